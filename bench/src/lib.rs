@@ -1,0 +1,93 @@
+//! Times treewise beside a peer in the same run, and prints the ratio as a Markdown table row.
+
+use std::hint::black_box;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+/// Whether to run the cases of `group`: all do, unless the command line names some.
+pub fn wanted(group: &str) -> bool {
+    let filters = filters();
+    filters.is_empty() || filters.iter().any(|filter| group.contains(filter))
+}
+
+/// Whether the command line names `group`, for cases too long to run by default.
+pub fn asked_for(group: &str) -> bool {
+    filters().iter().any(|filter| filter == group)
+}
+
+fn filters() -> Vec<String> {
+    std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect()
+}
+
+/// Seconds for one call of `work`, and its result.
+pub fn once<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let started = Instant::now();
+    let result = black_box(work());
+    (started.elapsed().as_secs_f64(), result)
+}
+
+/// The best seconds a call of `work` takes over about 0.3 s of calls, and its result.
+/// Short calls are timed in batches, so that the clock's own cost does not count.
+pub fn best<T>(mut work: impl FnMut() -> T) -> (f64, T) {
+    let started = Instant::now();
+    let (mut best, result) = once(&mut work);
+    while started.elapsed() < Duration::from_millis(300) {
+        let batch = (1e-4 / best.max(1e-9)).ceil() as u32;
+        let (seconds, ()) = once(|| (0..batch).for_each(|_| drop(black_box(work()))));
+        best = best.min(seconds / f64::from(batch));
+    }
+    (best, result)
+}
+
+/// Runs `work` with exactly `threads` threads for treewise's parallel calls.
+pub fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+/// Prints one row. Times are in seconds; `target` is the ratio that treewise should reach.
+pub fn row(case: &str, ours: f64, peer: &str, theirs: f64, target: Option<f64>) {
+    let ratio = theirs / ours;
+    let verdict = target.map_or(String::new(), |target| {
+        format!("{target}x {}", if ratio >= target { "met" } else { "**missed**" })
+    });
+    let (ours, theirs) = (Duration::from_secs_f64(ours), Duration::from_secs_f64(theirs));
+    println!("| {case} | {ours:.2?} | {peer} | {theirs:.2?} | {ratio:.2}x | {verdict} |");
+}
+
+/// Prints a row for a figure that is not a ratio of times, such as a size.
+pub fn figure(case: &str, ours: &str, peer: &str, theirs: &str) {
+    println!("| {case} | {ours} | {peer} | {theirs} | | |");
+}
+
+/// A path inside `bench/`.
+pub fn path(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+/// An input file: in `BENCH_DATA` if that is set, else in `bench/data/`.
+pub fn data(name: &str) -> PathBuf {
+    std::env::var_os("BENCH_DATA").map_or_else(|| path("data"), PathBuf::from).join(name)
+}
+
+/// The release build of the command.
+pub fn treewise() -> Command {
+    Command::new(path("../target/release/treewise"))
+}
+
+/// The Python that has the peers installed: `BENCH_PYTHON`, or the one that `bench/run` sets up.
+pub fn python() -> Command {
+    Command::new(
+        std::env::var_os("BENCH_PYTHON").map_or_else(|| path(".venv/bin/python"), PathBuf::from),
+    )
+}
+
+/// The standard output of `command`, which must succeed.
+pub fn stdout(command: &mut Command) -> Vec<u8> {
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .unwrap_or_else(|cause| panic!("{command:?}: {cause}"));
+    assert!(output.status.success(), "{command:?}: {}", output.status);
+    output.stdout
+}

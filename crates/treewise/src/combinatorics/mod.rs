@@ -1,0 +1,1 @@
+//! Subsets, combinations and permutations.

@@ -1,0 +1,203 @@
+//! Budgets, cancellation and progress for long calls.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+/// Why a call gave up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stop {
+    /// [`Control::cancel`] was called.
+    #[error("cancelled")]
+    Cancelled,
+    /// The time ran out.
+    #[error("the time ran out")]
+    Timeout,
+    /// The node budget ran out.
+    #[error("the node budget ran out")]
+    Nodes,
+    /// The memory budget ran out.
+    #[error("the memory budget ran out")]
+    Memory,
+}
+
+/// How far a long call has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress<'a> {
+    /// What it is doing, for people to read.
+    pub stage: &'a str,
+    /// Units of work finished in this stage.
+    pub done: u64,
+    /// Units of work in this stage, where known.
+    pub total: Option<u64>,
+}
+
+type Listener = Box<dyn Fn(Progress<'_>) + Send + Sync>;
+
+/// The budget of one job, shared by every call and thread that is given it. The default has no limits.
+///
+/// ```
+/// use std::time::Duration;
+/// let control = treewise::Control::new().timeout(Duration::from_secs(60));
+/// assert!(control.check().is_ok());
+/// control.cancel();
+/// assert!(control.check().is_err());
+/// ```
+#[derive(Default)]
+pub struct Control {
+    cancelled: AtomicBool,
+    deadline: Option<Instant>,
+    max_nodes: Option<u64>,
+    nodes_spent: AtomicU64,
+    max_memory: Option<usize>,
+    listener: Option<Listener>,
+}
+
+impl Control {
+    /// No limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Gives up `limit` from now.
+    pub fn timeout(mut self, limit: Duration) -> Self {
+        self.deadline = Instant::now().checked_add(limit);
+        self
+    }
+
+    /// Gives up after `nodes` search nodes. Each further thread may overshoot by a few thousand.
+    pub fn max_nodes(mut self, nodes: u64) -> Self {
+        self.max_nodes = Some(nodes);
+        self
+    }
+
+    /// Gives up rather than hold more than about `bytes` in tables.
+    pub fn max_memory(mut self, bytes: usize) -> Self {
+        self.max_memory = Some(bytes);
+        self
+    }
+
+    /// Sends progress to `listener`, from any thread that does the work.
+    pub fn on_progress(mut self, listener: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
+        self.listener = Some(Box::new(listener));
+        self
+    }
+
+    /// Stops the job soon. Call it from any thread.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    /// Fails if the job is cancelled or out of time. Reads the clock only under a timeout.
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.cancelled.load(Relaxed) {
+            Err(Stop::Cancelled)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Timeout)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Fails if holding `bytes` would pass the memory budget.
+    pub fn check_memory(&self, bytes: usize) -> Result<(), Stop> {
+        match self.max_memory {
+            Some(budget) if bytes > budget => Err(Stop::Memory),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether a timeout or node budget will end the job.
+    pub fn is_bounded(&self) -> bool {
+        self.deadline.is_some() || self.max_nodes.is_some()
+    }
+
+    /// Tells the listener, if any, how far `stage` has come.
+    pub fn report(&self, stage: &str, done: u64, total: Option<u64>) {
+        if let Some(listener) = &self.listener {
+            listener(Progress { stage, done, total });
+        }
+    }
+
+    /// A node counter for one thread's inner loop.
+    pub fn meter(&self) -> Meter<'_> {
+        Meter { control: self, granted: 0, left: 0, settled: 0 }
+    }
+}
+
+/// Counts one thread's nodes against a [`Control`], which it consults only every few thousand nodes.
+pub struct Meter<'a> {
+    control: &'a Control,
+    granted: u64,
+    left: u64,
+    settled: u64,
+}
+
+impl Meter<'_> {
+    const BATCH: u64 = 4096;
+
+    /// Counts one node, or fails if the job must stop. O(1).
+    #[inline(always)]
+    pub fn tick(&mut self) -> Result<(), Stop> {
+        if self.left == 0 {
+            self.renew()?;
+        }
+        self.left -= 1;
+        Ok(())
+    }
+
+    /// The nodes counted so far.
+    pub fn nodes(&self) -> u64 {
+        self.settled + self.granted - self.left
+    }
+
+    #[cold]
+    fn renew(&mut self) -> Result<(), Stop> {
+        let spent = self.settle();
+        self.control.check()?;
+        let remaining = self.control.max_nodes.map_or(u64::MAX, |max| max.saturating_sub(spent));
+        if remaining == 0 {
+            return Err(Stop::Nodes);
+        }
+        self.granted = remaining.min(Self::BATCH);
+        self.left = self.granted;
+        Ok(())
+    }
+
+    /// Charges this batch to the job, and returns the job's total.
+    fn settle(&mut self) -> u64 {
+        let used = self.granted - self.left;
+        self.settled += used;
+        (self.granted, self.left) = (0, 0);
+        self.control.nodes_spent.fetch_add(used, Relaxed) + used
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.settle();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_node_budget_is_exact_and_shared_between_calls() {
+        let control = Control::new().max_nodes(10_000);
+        let mut first = control.meter();
+        (0..5000).for_each(|_| first.tick().unwrap());
+        drop(first);
+        let mut second = control.meter();
+        while second.tick().is_ok() {}
+        assert_eq!((second.nodes(), second.tick()), (5000, Err(Stop::Nodes)));
+    }
+
+    #[test]
+    fn each_limit_names_itself() {
+        assert_eq!(Control::new().timeout(Duration::ZERO).check(), Err(Stop::Timeout));
+        assert_eq!(Control::new().timeout(Duration::MAX).check(), Ok(()));
+        assert_eq!(Control::new().max_memory(10).check_memory(11), Err(Stop::Memory));
+    }
+}

@@ -1,0 +1,111 @@
+//! The vector instructions in use, picked at run time.
+
+use std::sync::LazyLock;
+
+use crate::{Error, Result};
+
+/// A set of vector instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// Plain code, for any CPU.
+    Portable,
+    /// Arm NEON.
+    Neon,
+    /// AVX2, with BMI1, BMI2, LZCNT and POPCNT.
+    Avx2,
+    /// AVX-512 F, BW, VL, VBMI2 and VPOPCNTDQ. Work without an AVX-512 kernel runs its AVX2 one.
+    Avx512,
+}
+
+const LEVELS: [Level; 4] = [Level::Portable, Level::Neon, Level::Avx2, Level::Avx512];
+
+impl Level {
+    /// Its name, as `TREEWISE_SIMD` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            Self::Neon => "neon",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        }
+    }
+
+    fn runs_here(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        use std::arch::is_x86_feature_detected as has;
+        match self {
+            Self::Portable => true,
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => std::arch::is_aarch64_feature_detected!("neon"),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => {
+                has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt")
+            }
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => {
+                Self::Avx2.runs_here()
+                    && has!("avx512f")
+                    && has!("avx512bw")
+                    && has!("avx512vl")
+                    && has!("avx512vbmi2")
+                    && has!("avx512vpopcntdq")
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Proof that this CPU runs a [`Level`]: kernels rely on it for their safety.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Simd(Level);
+
+impl Simd {
+    /// Plain code, which every CPU runs.
+    pub const PORTABLE: Self = Self(Level::Portable);
+
+    /// The best level of this CPU, capped by `TREEWISE_SIMD`. A cap that [`cap`] rejects is ignored.
+    #[inline]
+    pub fn active() -> Self {
+        static ACTIVE: LazyLock<Simd> = LazyLock::new(|| {
+            let cap = cap().unwrap_or(Level::Avx512);
+            Simd::available().filter(|simd| simd.0 <= cap).last().unwrap_or(Simd::PORTABLE)
+        });
+        *ACTIVE
+    }
+
+    /// Every level that this CPU runs, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        LEVELS.into_iter().filter(|level| level.runs_here()).map(Self)
+    }
+
+    /// The level that it stands for.
+    #[inline]
+    pub fn level(self) -> Level {
+        self.0
+    }
+}
+
+/// The highest level that `TREEWISE_SIMD` allows, or an error if it names none.
+pub fn cap() -> Result<Level> {
+    let Some(name) = std::env::var_os("TREEWISE_SIMD").filter(|name| !name.is_empty()) else {
+        return Ok(Level::Avx512);
+    };
+    LEVELS.into_iter().find(|level| name.eq_ignore_ascii_case(level.name())).ok_or_else(|| {
+        Error::Input(format!("TREEWISE_SIMD is {name:?}; use portable, avx2, avx512 or neon"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::Write;
+
+    #[test]
+    fn the_active_level_runs_here() {
+        assert!(Simd::available().any(|simd| simd == Simd::active()));
+        let missing: Vec<_> = LEVELS.iter().filter(|level| !level.runs_here()).collect();
+        // Written directly, because the test runner hides what `eprintln!` prints.
+        writeln!(std::io::stderr(), "vector levels that this CPU cannot test: {missing:?}")
+            .unwrap();
+    }
+}

@@ -1,1 +1,5 @@
 //! Graphs.
+
+pub mod cut;
+pub mod euler;
+pub mod postman;

@@ -1,1 +1,7 @@
 //! Huffman codes and compression.
+
+pub mod block;
+pub mod code;
+pub mod gzip;
+pub mod lengths;
+pub mod tw;

@@ -1,0 +1,1 @@
+//! Codes over any symbols.

@@ -1,13 +1,13 @@
-//! The graph commands.
+//! `graph cut`, `graph euler` and `graph postman`.
 
 use anyhow::Result;
 
 use crate::session::{Exit, Session};
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Verb {}
 
-impl Command {
+impl Verb {
     pub fn run(self, _: &Session) -> Result<Exit> {
         match self {}
     }

@@ -1,0 +1,203 @@
+//! The graph type.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::weight::{Units, Weight, Weights};
+use crate::{Error, Result};
+
+/// A node, numbered from 0.
+pub type Node = u32;
+/// An edge, numbered from 0 in the order given.
+pub type Edge = u32;
+
+/// The most nodes that a graph can have.
+pub const MAX_NODES: usize = 1 << 28;
+/// The most edges that a graph can have.
+pub const MAX_EDGES: usize = 1 << 30;
+
+/// Whether edges are arrows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// An edge leads from its first end to its second.
+    Directed,
+    /// An edge leads both ways.
+    Undirected,
+}
+
+/// An immutable graph in flat arrays. Loops and parallel edges are kept.
+///
+/// ```
+/// use treewise::graph::Graph;
+/// let graph = Graph::directed(3, vec![[0, 2], [1, 2], [0, 1]])?;
+/// assert_eq!(graph.neighbors(0), [2, 1]);
+/// assert_eq!(graph.edges_from(0), [0, 2]);
+/// # Ok::<(), treewise::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Graph {
+    direction: Direction,
+    ends: Vec<[Node; 2]>,
+    /// Where each node's part of `neighbors` begins, and one more entry for the end.
+    starts: Vec<u32>,
+    neighbors: Vec<Node>,
+    /// Beside `neighbors`. Orders and traversals never need it, so it is built on first use.
+    edges_from: OnceLock<Vec<Edge>>,
+    weights: Option<Weights>,
+}
+
+impl Graph {
+    /// The graph on nodes `0..nodes` whose edges have these `ends`. O(nodes + edges).
+    pub fn new(direction: Direction, nodes: usize, ends: Vec<[Node; 2]>) -> Result<Self> {
+        if nodes > MAX_NODES || ends.len() > MAX_EDGES {
+            let limit = format!("a graph can have {MAX_NODES} nodes and {MAX_EDGES} edges");
+            return Err(Error::Limit(limit));
+        }
+        if let Some(&last) = ends.as_flattened().iter().max().filter(|&&n| n as usize >= nodes) {
+            return Err(Error::Input(format!("an edge names node {last} of only {nodes} nodes")));
+        }
+        Ok(Self::build(direction, nodes, ends))
+    }
+
+    /// Short for [`Graph::new`] with [`Direction::Directed`].
+    pub fn directed(nodes: usize, ends: Vec<[Node; 2]>) -> Result<Self> {
+        Self::new(Direction::Directed, nodes, ends)
+    }
+
+    /// Short for [`Graph::new`] with [`Direction::Undirected`].
+    pub fn undirected(nodes: usize, ends: Vec<[Node; 2]>) -> Result<Self> {
+        Self::new(Direction::Undirected, nodes, ends)
+    }
+
+    /// As [`Graph::new`], for ends that are known to be in range.
+    pub(crate) fn build(direction: Direction, nodes: usize, ends: Vec<[Node; 2]>) -> Self {
+        let mut starts = vec![0; nodes + 1];
+        for_each_arc(direction, &ends, |_, from, _| starts[from as usize + 1] += 1);
+        (0..nodes).for_each(|node| starts[node + 1] += starts[node]);
+        let (neighbors, edges_from) = (Vec::new(), OnceLock::new());
+        let mut graph = Self { direction, ends, starts, neighbors, edges_from, weights: None };
+        graph.neighbors = graph.by_source(|_, to| to);
+        graph
+    }
+
+    /// One value for each way to leave a node, grouped by that node.
+    fn by_source(&self, value: impl Fn(Edge, Node) -> u32) -> Vec<u32> {
+        let mut values = vec![0; self.starts[self.node_count()] as usize];
+        let mut next = self.starts.clone();
+        for_each_arc(self.direction, &self.ends, |edge, from, to| {
+            let slot = &mut next[from as usize];
+            values[*slot as usize] = value(edge, to);
+            *slot += 1;
+        });
+        values
+    }
+
+    /// Gives the edges these `weights`, in order. Fails if the counts differ, or if their sum
+    /// has more than 36 digits, decimals included. O(edges).
+    pub fn with_weights(mut self, weights: &[Weight]) -> Result<Self> {
+        let (given, edges) = (weights.len(), self.edge_count());
+        if given != edges {
+            return Err(Error::Input(format!("there are {given} weights for {edges} edges")));
+        }
+        self.weights = Some(Weights::new(weights)?);
+        Ok(self)
+    }
+
+    /// The same nodes, edge numbers and weights, with every arrow turned. O(nodes + edges).
+    pub fn reversed(&self) -> Self {
+        let ends = self.ends.iter().map(|&[from, to]| [to, from]).collect();
+        let weights = self.weights.clone();
+        Self { weights, ..Self::build(self.direction, self.node_count(), ends) }
+    }
+
+    /// Whether edges are arrows. O(1).
+    #[inline]
+    pub fn is_directed(&self) -> bool {
+        self.direction == Direction::Directed
+    }
+
+    /// How many nodes it has. O(1).
+    #[inline]
+    pub fn node_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// How many edges it has. O(1).
+    #[inline]
+    pub fn edge_count(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Every node, ascending.
+    #[inline]
+    pub fn nodes(&self) -> Range<Node> {
+        0..self.node_count() as Node
+    }
+
+    /// The two ends of every edge, as given, indexed by [`Edge`]. O(1).
+    #[inline]
+    pub fn ends(&self) -> &[[Node; 2]] {
+        &self.ends
+    }
+
+    /// Where the edges from `node` lead, in the order given. An undirected edge is listed at both
+    /// its ends, so an undirected loop is listed twice. O(1). Panics if there is no such node.
+    #[inline]
+    pub fn neighbors(&self, node: Node) -> &[Node] {
+        &self.neighbors[self.span(node)]
+    }
+
+    /// The edges that lead to [`Graph::neighbors`], in the same order. The first call takes
+    /// O(nodes + edges), later ones O(1). Panics if there is no such node.
+    #[inline]
+    pub fn edges_from(&self, node: Node) -> &[Edge] {
+        &self.edges_from.get_or_init(|| self.by_source(|edge, _| edge))[self.span(node)]
+    }
+
+    /// [`Graph::edges_from`] and [`Graph::neighbors`], paired.
+    #[inline]
+    pub fn arcs(&self, node: Node) -> impl Iterator<Item = (Edge, Node)> + '_ {
+        self.edges_from(node).iter().copied().zip(self.neighbors(node).iter().copied())
+    }
+
+    #[inline]
+    fn span(&self, node: Node) -> Range<usize> {
+        self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize
+    }
+
+    /// Whether its edges were given weights. O(1).
+    #[inline]
+    pub fn is_weighted(&self) -> bool {
+        self.weights.is_some()
+    }
+
+    /// The weight of `edge` as a whole number of this graph's unit; 1 without weights. All edges
+    /// together weigh less than 2^120 units. O(1).
+    #[inline]
+    pub fn units(&self, edge: Edge) -> Units {
+        self.weights.as_ref().map_or(1, |weights| weights.units[edge as usize])
+    }
+
+    /// The exact decimal that a sum of [`Graph::units`] stands for. O(1).
+    pub fn weight(&self, units: Units) -> Weight {
+        Weight::new(units, self.weights.as_ref().map_or(0, |weights| weights.decimals))
+    }
+
+    /// Fails if there is no such `node`. O(1).
+    pub fn check_node(&self, node: Node) -> Result<()> {
+        if self.nodes().contains(&node) {
+            return Ok(());
+        }
+        Err(Error::Input(format!("there is no node {node} among {} nodes", self.node_count())))
+    }
+}
+
+#[inline]
+fn for_each_arc(direction: Direction, ends: &[[Node; 2]], mut visit: impl FnMut(Edge, Node, Node)) {
+    for (edge, &[from, to]) in ends.iter().enumerate() {
+        visit(edge as Edge, from, to);
+        if direction == Direction::Undirected {
+            visit(edge as Edge, to, from);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Exact decimal weights.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, Result};
+
+/// A weight as a whole number of one graph's unit, which is its smallest decimal place.
+pub type Units = u128;
+
+const MAX_DIGITS: u32 = 36;
+/// Below 2^120, which leaves room to double, negate and add up sums in an `i128`.
+const UNITS_LIMIT: Units = 10u128.pow(MAX_DIGITS);
+
+/// An exact decimal that is not negative. It prints exactly; in JSON it is the nearest number.
+///
+/// ```
+/// use treewise::graph::Graph;
+/// let graph = Graph::directed(3, vec![[0, 1], [1, 2]])?;
+/// let graph = graph.with_weights(&["0.1".parse()?, "0.2".parse()?])?;
+/// assert_eq!(graph.weight(graph.units(0) + graph.units(1)).to_string(), "0.3");
+/// # Ok::<(), treewise::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Weight {
+    units: Units,
+    decimals: u32,
+}
+
+impl Weight {
+    pub(crate) fn new(mut units: Units, mut decimals: u32) -> Self {
+        while decimals > 0 && units.is_multiple_of(10) {
+            (units, decimals) = (units / 10, decimals - 1);
+        }
+        Self { units, decimals }
+    }
+
+    /// Its value, if that is a whole number. O(1).
+    pub fn whole(self) -> Option<u128> {
+        (self.decimals == 0).then_some(self.units)
+    }
+
+    /// The nearest `f64`. O(1).
+    pub fn to_f64(self) -> f64 {
+        self.to_string().parse().expect("a decimal is a float")
+    }
+}
+
+impl From<u64> for Weight {
+    fn from(whole: u64) -> Self {
+        Self::new(whole.into(), 0)
+    }
+}
+
+/// The shortest decimal that reads back as this float, so that 0.1 is exactly a tenth.
+impl TryFrom<f64> for Weight {
+    type Error = Error;
+
+    fn try_from(value: f64) -> Result<Self> {
+        format!("{value:e}").parse()
+    }
+}
+
+/// Reads `12`, `0.5`, `.5` or `1.2e3`.
+impl FromStr for Weight {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let refuse = |why: &str| Error::Input(format!("the weight {text:?} {why}"));
+        let (malformed, too_long) = ("is not a number", "has more than 36 digits");
+        let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+        let (digits, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+        let exponent: i32 = exponent.parse().map_err(|_| refuse(malformed))?;
+        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+        if whole.len() + fraction.len() == 0 {
+            return Err(refuse(malformed));
+        }
+        let fraction = fraction.trim_end_matches('0');
+        let mut units: Units = 0;
+        for digit in whole.chars().chain(fraction.chars()) {
+            units = units * 10 + Units::from(digit.to_digit(10).ok_or_else(|| refuse(malformed))?);
+            if units >= UNITS_LIMIT {
+                return Err(refuse(too_long));
+            }
+        }
+        if units == 0 {
+            return Ok(Self::from(0));
+        }
+        if text.starts_with('-') {
+            return Err(refuse("is negative"));
+        }
+        let decimals = fraction.len() as i64 - i64::from(exponent);
+        match u32::try_from(decimals.abs()) {
+            Ok(places @ 0..=MAX_DIGITS) if decimals >= 0 => Some(Self::new(units, places)),
+            Ok(places @ 0..=MAX_DIGITS) => shifted(units, places).map(|units| Self::new(units, 0)),
+            _ => None,
+        }
+        .ok_or_else(|| refuse(too_long))
+    }
+}
+
+fn shifted(units: Units, places: u32) -> Option<Units> {
+    units.checked_mul(10u128.pow(places)).filter(|&units| units < UNITS_LIMIT)
+}
+
+impl fmt::Display for Weight {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let one = 10u128.pow(self.decimals);
+        match self.decimals as usize {
+            0 => write!(out, "{}", self.units),
+            width => write!(out, "{}.{:0width$}", self.units / one, self.units % one),
+        }
+    }
+}
+
+impl serde::Serialize for Weight {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.whole().and_then(|whole| u64::try_from(whole).ok()) {
+            Some(whole) => serializer.serialize_u64(whole),
+            None => serializer.serialize_f64(self.to_f64()),
+        }
+    }
+}
+
+/// The weights of all edges, in one unit.
+#[derive(Clone, Debug)]
+pub(super) struct Weights {
+    pub units: Vec<Units>,
+    pub decimals: u32,
+}
+
+impl Weights {
+    pub fn new(weights: &[Weight]) -> Result<Self> {
+        let decimals = weights.iter().map(|weight| weight.decimals).max().unwrap_or(0);
+        let mut total = 0;
+        let units = weights.iter().map(|weight| {
+            let units = shifted(weight.units, decimals - weight.decimals)?;
+            total += units;
+            (total < UNITS_LIMIT).then_some(units)
+        });
+        let units = units.collect::<Option<_>>().ok_or_else(|| {
+            Error::Limit(format!(
+                "the sum of all weights has more than {MAX_DIGITS} digits, {decimals} of them \
+                 decimals; round the weights"
+            ))
+        })?;
+        Ok(Self { units, decimals })
+    }
+}

@@ -1,0 +1,76 @@
+use super::queue::{Entry, Queue};
+use super::report::{Outcome, report};
+use super::tree::Tree;
+use super::{Cost, Problem, Search, Statistics, Visited, cost};
+use crate::Error;
+
+#[derive(Clone, Copy)]
+struct Label<C> {
+    /// The cheapest known cost from the start.
+    cost: C,
+    /// Whether the state has yet to be expanded at that cost.
+    open: bool,
+}
+
+impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
+    /// A cheapest path, by Dijkstra's algorithm. O(moves + states × log of the largest cost) time,
+    /// O(states) memory.
+    pub fn dijkstra(self) -> Outcome<P> {
+        self.best_first(|_| Ok(P::Cost::ZERO))
+    }
+
+    /// A cheapest path, by A\* on [`Problem::estimate`]. Bounds as for [`dijkstra`](Self::dijkstra)
+    /// if the estimate is consistent; otherwise states may be expanded again.
+    pub fn a_star(self) -> Outcome<P> {
+        let problem = self.problem;
+        self.best_first(|state| problem.estimate(state))
+    }
+
+    fn best_first(self, estimate: impl Fn(&P::State) -> Result<P::Cost, P::Error>) -> Outcome<P> {
+        let Self { problem, start, visited, control } = self;
+        let mut tree = Tree::new(start, visited, size_of::<(Label<P::Cost>, Entry)>(), control)?;
+        let mut labels = vec![Label { cost: P::Cost::ZERO, open: true }];
+        let mut queue = Queue::new();
+        queue.push(0, 0);
+        let mut meter = control.meter();
+        let mut successors = Vec::new();
+        let goal = loop {
+            let Some(node) = queue.pop() else { break None };
+            let label = &mut labels[node as usize];
+            if !std::mem::take(&mut label.open) {
+                continue;
+            }
+            let (state, so_far) = (&tree.states[node as usize], label.cost);
+            if problem.is_goal(state)? {
+                break Some(node);
+            }
+            meter.tick().map_err(Error::from)?;
+            let came_from = &tree.states[tree.parents[node as usize] as usize];
+            problem.moves(state, |_, next, step| {
+                // A bad cost is reported even on a move that leads straight back.
+                if next != *came_from || P::Cost::ZERO.plus(step).is_none() {
+                    successors.push((tree.index.key(&next), next, step));
+                }
+            })?;
+            tree.make_room(successors.len())?;
+            for (key, next, step) in successors.drain(..) {
+                let label = Label { cost: cost::add(so_far, step)?, open: true };
+                let child = match tree.add(key, next, node)? {
+                    None => {
+                        labels.push(label);
+                        tree.len() - 1
+                    }
+                    Some(known) if label.cost < labels[known as usize].cost => {
+                        labels[known as usize] = label;
+                        tree.parents[known as usize] = node;
+                        known
+                    }
+                    Some(_) => continue,
+                };
+                queue.push(cost::add(label.cost, estimate(&tree.states[child as usize])?)?.key(), child);
+            }
+        };
+        let statistics = Statistics { expanded: meter.nodes(), stored: tree.len().into(), levels: Vec::new() };
+        report(problem, goal.map(|goal| tree.path_to(goal)), statistics)
+    }
+}

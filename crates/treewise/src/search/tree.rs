@@ -1,0 +1,81 @@
+//! The states that a search has reached, each with the state that it came from.
+
+use super::visited::Index;
+use crate::control::Stop;
+use crate::{Control, Error, Result};
+
+/// Positions are 32 bits wide.
+const MAX_STATES: usize = u32::MAX as usize - 1;
+
+pub(super) fn no_memory<Cause>(_: Cause) -> Error {
+    Stop::Memory.into()
+}
+
+/// States are numbered in the order they are added. A root is its own parent.
+pub(super) struct Tree<'a, S, V> {
+    pub states: Vec<S>,
+    pub parents: Vec<u32>,
+    pub index: V,
+    capacity: usize,
+    /// What the search keeps beside each state, for the memory budget.
+    extra_bytes: usize,
+    control: &'a Control,
+}
+
+impl<'a, S: Clone, V: Index<S>> Tree<'a, S, V> {
+    pub fn new(root: S, index: V, extra_bytes: usize, control: &'a Control) -> Result<Self> {
+        let mut tree = Self { states: Vec::new(), parents: Vec::new(), index, capacity: 0, extra_bytes, control };
+        tree.make_room(1)?;
+        tree.add(tree.index.key(&root), root, 0)?;
+        Ok(tree)
+    }
+
+    #[inline(always)]
+    pub fn len(&self) -> u32 {
+        self.states.len() as u32
+    }
+
+    /// Must come before `more` calls of `add`.
+    #[inline(always)]
+    pub fn make_room(&mut self, more: usize) -> Result<()> {
+        if self.states.len() + more > self.capacity { self.grow(self.states.len() + more) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn grow(&mut self, needed: usize) -> Result<()> {
+        if needed > MAX_STATES {
+            return Err(Error::Limit(format!("a search can remember at most {MAX_STATES} states")));
+        }
+        let capacity = needed.max(self.capacity * 2).clamp(64, MAX_STATES);
+        let each = size_of::<S>() + size_of::<u32>() + self.extra_bytes;
+        self.control.check_memory(self.index.bytes_for(capacity).saturating_add(capacity * each))?;
+        self.control.report("states reached", self.states.len() as u64, None);
+        self.states.try_reserve_exact(capacity - self.states.len()).map_err(no_memory)?;
+        self.parents.try_reserve_exact(capacity - self.parents.len()).map_err(no_memory)?;
+        self.capacity = capacity;
+        self.index.reserve(&self.states, capacity)
+    }
+
+    /// Adds `state`, or returns the number that it already has.
+    #[inline(always)]
+    pub fn add(&mut self, key: u64, state: S, parent: u32) -> Result<Option<u32>> {
+        let known = self.index.find_or_note(key, &state, &self.states)?;
+        if known.is_none() {
+            self.states.push(state);
+            self.parents.push(parent);
+        }
+        Ok(known)
+    }
+
+    /// The numbers from `node` up to its root.
+    pub fn ancestry(&self, node: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(node), |&node| Some(self.parents[node as usize]).filter(|&parent| parent != node))
+    }
+
+    /// The states from the root down to `node`.
+    pub fn path_to(&self, node: u32) -> Vec<S> {
+        let mut path: Vec<S> = self.ancestry(node).map(|node| self.states[node as usize].clone()).collect();
+        path.reverse();
+        path
+    }
+}

@@ -1,0 +1,4 @@
+//! Search over the caller's own problems.
+
+mod backtracking;
+mod paths;

@@ -27,6 +27,7 @@ pub mod simd;
 pub mod text;
 
 mod error;
+mod memory;
 mod observer;
 mod random;
 

@@ -1,0 +1,34 @@
+//! Hints that speed up large tables and change no result.
+
+/// Starts to load the cache line at `place`, which need not be valid.
+#[inline(always)]
+pub fn prefetch<T>(place: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of x86-64, and a prefetch never faults, whatever the address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(place.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch never faults, whatever the address.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) place, options(nostack, readonly, preserves_flags));
+    }
+    let _ = place;
+}
+
+/// Asks for huge pages behind a large vector's whole capacity, best before it is first written.
+/// They take far fewer page faults and address translations.
+#[inline]
+pub fn prefer_huge_pages<T>(vector: &Vec<T>) {
+    let (start, bytes) = (vector.as_ptr().cast::<u8>(), vector.capacity() * size_of::<T>());
+    #[cfg(target_os = "linux")]
+    if bytes >= 4 << 20 {
+        // Whole pages around the vector: advising only its middle would split its mapping, and
+        // the allocator could then no longer grow it in place.
+        let lead = start.addr() % 4096;
+        let first_page = start.wrapping_sub(lead).cast_mut().cast();
+        // SAFETY: this advice changes neither the content nor the access rights of any memory.
+        let _ = unsafe { rustix::mm::madvise(first_page, lead + bytes, rustix::mm::Advice::LinuxHugepage) };
+    }
+    let _ = (start, bytes);
+}

@@ -12,21 +12,31 @@ struct Label<C> {
     open: bool,
 }
 
+/// Orders by estimated total, and equal totals by nearness to the goal, which saves most of the
+/// last layer. Totals past 32 bits rarely tie, and go without.
+#[inline(always)]
+fn priority<C: Cost>(so_far: C, estimate: C) -> Result<u64, Error> {
+    match cost::add(so_far, estimate)?.key() {
+        total @ ..0x1_0000_0000 => Ok(total << 6 | estimate.key().min(63)),
+        total => total.checked_add(63 << 32).ok_or_else(|| cost::unusable(so_far, estimate)),
+    }
+}
+
 impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
     /// A cheapest path, by Dijkstra's algorithm. O(moves + states × log of the largest cost) time,
     /// O(states) memory.
     pub fn dijkstra(self) -> Outcome<P> {
-        self.best_first(|_| Ok(P::Cost::ZERO))
+        self.best_first(|_, cost| Ok(cost.key()))
     }
 
     /// A cheapest path, by A\* on [`Problem::estimate`]. Bounds as for [`dijkstra`](Self::dijkstra)
     /// if the estimate is consistent; otherwise states may be expanded again.
     pub fn a_star(self) -> Outcome<P> {
         let problem = self.problem;
-        self.best_first(|state| problem.estimate(state))
+        self.best_first(|state, cost| Ok(priority(cost, problem.estimate(state)?)?))
     }
 
-    fn best_first(self, estimate: impl Fn(&P::State) -> Result<P::Cost, P::Error>) -> Outcome<P> {
+    fn best_first(self, priority: impl Fn(&P::State, P::Cost) -> Result<u64, P::Error>) -> Outcome<P> {
         let Self { problem, start, visited, control } = self;
         let mut tree = Tree::new(start, visited, size_of::<(Label<P::Cost>, Entry)>(), control)?;
         let mut labels = vec![Label { cost: P::Cost::ZERO, open: true }];
@@ -67,7 +77,7 @@ impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
                     }
                     Some(_) => continue,
                 };
-                queue.push(cost::add(label.cost, estimate(&tree.states[child as usize])?)?.key(), child);
+                queue.push(priority(&tree.states[child as usize], label.cost)?, child);
             }
         };
         let statistics = Statistics { expanded: meter.nodes(), stored: tree.len().into(), levels: Vec::new() };

@@ -65,11 +65,6 @@ impl<M, S, I: Iterator<Item = (M, S)>> Iterator for UnitCosts<I> {
     fn next(&mut self) -> Option<Self::Item> {
         self.0.next().map(|(step, state)| (step, state, 1))
     }
-
-    #[inline]
-    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, first: B, mut fold: F) -> B {
-        self.0.fold(first, |folded, (step, state)| fold(folded, (step, state, 1)))
-    }
 }
 
 impl<S, F, G, H> Closures<S, F, G, H> {
@@ -100,7 +95,9 @@ where
 
     #[inline(always)]
     fn moves(&self, state: &S, mut visit: impl FnMut(M, S, C)) -> Result<(), Error> {
-        (self.moves)(state).into_iter().for_each(|(step, next, cost)| visit(step, next, cost));
+        for (step, next, cost) in (self.moves)(state) {
+ visit(step, next, cost);
+}
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use super::visited::Index;
 use crate::control::Stop;
+use crate::memory::prefer_huge_pages;
 use crate::{Control, Error, Result};
 
 /// Positions are 32 bits wide.
@@ -52,6 +53,8 @@ impl<'a, S: Clone, V: Index<S>> Tree<'a, S, V> {
         self.control.report("states reached", self.states.len() as u64, None);
         self.states.try_reserve_exact(capacity - self.states.len()).map_err(no_memory)?;
         self.parents.try_reserve_exact(capacity - self.parents.len()).map_err(no_memory)?;
+        prefer_huge_pages(&self.states);
+        prefer_huge_pages(&self.parents);
         self.capacity = capacity;
         self.index.reserve(&self.states, capacity)
     }

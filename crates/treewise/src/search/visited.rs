@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::fast::FixedState;
 
+use crate::memory::{prefer_huge_pages, prefetch};
 use crate::{Error, Result};
 
 /// A visited set: [`Hashed`] or [`Dense`].
@@ -27,16 +28,6 @@ pub trait Index<S> {
 }
 
 #[inline(always)]
-fn prefetch<T>(place: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE is part of x86-64, and a prefetch never faults, whatever the address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(place.cast(), std::arch::x86_64::_MM_HINT_T0);
-    }
-    let _ = place;
-}
-
-#[inline(always)]
 pub(super) fn hash_of(state: &impl Hash) -> u64 {
     // The last product carries every bit of the hash into the top ones, which pick the bucket.
     FixedState::default().hash_one(state).wrapping_mul(0x9e37_79b9_7f4a_7c15)
@@ -44,12 +35,21 @@ pub(super) fn hash_of(state: &impl Hash) -> u64 {
 
 const SLOTS: usize = 12;
 const MEAN_LOAD: usize = 8;
+static ONLY_SLOT: [[u8; 16]; SLOTS] = {
+    let mut masks = [[0; 16]; SLOTS];
+    let mut slot = 0;
+    while slot < SLOTS {
+        masks[slot][slot] = 0xff;
+        slot += 1;
+    }
+    masks
+};
 
 /// One cache line, so that one prefetch serves a whole look-up.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(64))]
 struct Bucket {
-    /// Seven hash bits for each used slot, with the top bit set. The last byte counts them.
+    /// Seven hash bits for each used slot, with the top bit set.
     tags: [u8; 16],
     positions: [u32; SLOTS],
 }
@@ -70,10 +70,11 @@ impl Bucket {
 
     #[inline(always)]
     fn try_push(&mut self, tag: u8, position: u32) -> bool {
-        let used = usize::from(self.tags[15]);
+        let used = self.matches(0).trailing_zeros() as usize;
         if used < SLOTS {
-            (self.tags[used], self.positions[used]) = (tag, position);
-            self.tags[15] += 1;
+            // All tags are stored at once: a look-up that follows a one-byte store would stall.
+            self.tags = std::array::from_fn(|slot| self.tags[slot] | ONLY_SLOT[used][slot] & tag);
+            self.positions[used] = position;
         }
         used < SLOTS
     }
@@ -111,6 +112,7 @@ impl<S: Hash + Eq> Index<S> for Hashed {
         // The table is rebuilt from the states, so the old one can go first.
         self.buckets = Vec::new();
         self.buckets.try_reserve_exact(count.div_ceil(MEAN_LOAD)).map_err(super::tree::no_memory)?;
+        prefer_huge_pages(&self.buckets);
         self.buckets.resize(count.div_ceil(MEAN_LOAD), Bucket::default());
         let mut keys = [0; 32];
         let mut position = 0;
@@ -186,6 +188,7 @@ impl<S: Eq, R: Fn(&S) -> usize> Index<S> for Dense<R> {
     fn reserve(&mut self, _: &[S], _: usize) -> Result<()> {
         if self.positions.is_empty() {
             self.positions = bytemuck::allocation::try_zeroed_vec(self.ranks).map_err(super::tree::no_memory)?;
+            prefer_huge_pages(&self.positions);
         }
         Ok(())
     }

@@ -88,13 +88,18 @@ fn contest<W: World>(name: &str, world: &W, algorithms: &[&str]) {
         .heuristic(|&state| world.estimate(state));
     let steps = |state: &W::State| world.steps(*state);
     let neighbours = |state: &W::State| world.steps(*state).map(|(next, _)| next);
-    let (estimate, is_goal) = (|state: &W::State| world.estimate(*state), |state: &W::State| *state == goal);
-    let length = |report: treewise::Result<Report<_, (), u32>>| report.unwrap().path.unwrap().states.len() as u32;
+    let (estimate, is_goal) =
+        (|state: &W::State| world.estimate(*state), |state: &W::State| *state == goal);
+    let length = |report: treewise::Result<Report<_, (), u32>>| {
+        report.unwrap().path.unwrap().states.len() as u32
+    };
     let cost = |report: treewise::Result<Report<_, (), u32>>| report.unwrap().path.unwrap().cost;
     for &algorithm in algorithms {
         let theirs = || match algorithm {
             "breadth-first" => peer::bfs(&start, neighbours, is_goal).unwrap().len() as u32,
-            "both ends" => peer::bfs_bidirectional(&start, &goal, neighbours, neighbours).unwrap().len() as u32,
+            "both ends" => {
+                peer::bfs_bidirectional(&start, &goal, neighbours, neighbours).unwrap().len() as u32
+            }
             "all distances" => peer::bfs_reach(start, neighbours).count() as u32,
             "Dijkstra" => peer::dijkstra(&start, steps, is_goal).unwrap().1,
             "A*" => peer::astar(&start, steps, estimate, is_goal).unwrap().1,
@@ -130,11 +135,22 @@ struct Tiles {
 
 impl Tiles {
     fn new(side: usize, tiles: &[u64]) -> Self {
-        let apart = |a: usize, b: usize| ((a / side).abs_diff(b / side) + (a % side).abs_diff(b % side)) as u8;
+        let apart = |a: usize, b: usize| {
+            ((a / side).abs_diff(b / side) + (a % side).abs_diff(b % side)) as u8
+        };
         let cells = side * side;
-        let beside = |cell| (0..cells).filter(|&other| apart(cell, other) == 1).map(|other| other as u32).collect();
-        let distance = std::array::from_fn(|cell| std::array::from_fn(|tile| if tile == 0 { 0 } else { apart(cell, tile) }));
-        Self { start: Self::pack(tiles.iter().copied()), cells, neighbours: (0..cells).map(beside).collect(), distance }
+        let beside = |cell| {
+            (0..cells).filter(|&other| apart(cell, other) == 1).map(|other| other as u32).collect()
+        };
+        let distance = std::array::from_fn(|cell| {
+            std::array::from_fn(|tile| if tile == 0 { 0 } else { apart(cell, tile) })
+        });
+        Self {
+            start: Self::pack(tiles.iter().copied()),
+            cells,
+            neighbours: (0..cells).map(beside).collect(),
+            distance,
+        }
     }
 
     fn pack(tiles: impl DoubleEndedIterator<Item = u64>) -> u64 {
@@ -159,7 +175,9 @@ impl World for Tiles {
     }
 
     fn estimate(&self, board: u64) -> u32 {
-        (0..self.cells).map(|cell| u32::from(self.distance[cell][(board >> (4 * cell)) as usize % 16])).sum()
+        (0..self.cells)
+            .map(|cell| u32::from(self.distance[cell][(board >> (4 * cell)) as usize % 16]))
+            .sum()
     }
 }
 
@@ -175,7 +193,11 @@ impl Terrain {
         let cost = |cell: u32| {
             let (x, y) = (cell % side, cell / side);
             let margin = x.min(y).min(side - 1 - x).min(side - 1 - y);
-            if margin == 0 || (margin > 1 && random.below(5) == 0) { 0 } else { 1 + random.below(9) as u8 }
+            if margin == 0 || (margin > 1 && random.below(5) == 0) {
+                0
+            } else {
+                1 + random.below(9) as u8
+            }
         };
         Self { side, costs: (0..side * side).map(cost).collect() }
     }
@@ -190,7 +212,10 @@ impl World for Terrain {
 
     fn steps(&self, (x, y): Self::State) -> impl Iterator<Item = (Self::State, u32)> {
         let around = [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)];
-        around.into_iter().map(|cell| (cell, self.costs[self.rank(cell)].into())).filter(|&(_, cost)| cost > 0)
+        around
+            .into_iter()
+            .map(|cell| (cell, self.costs[self.rank(cell)].into()))
+            .filter(|&(_, cost)| cost > 0)
     }
 
     fn estimate(&self, (x, y): Self::State) -> u32 {
@@ -209,15 +234,25 @@ impl World for Terrain {
 fn backtracking_threads() {
     const SIDE: u32 = 13;
     let attacks = |placed: &[u32], column: u32| {
-        placed.iter().rev().zip(1..).any(|(&other, rows)| other == column || other.abs_diff(column) == rows)
+        placed
+            .iter()
+            .rev()
+            .zip(1..)
+            .any(|(&other, rows)| other == column || other.abs_diff(column) == rows)
     };
     let queens = choices(
-        |placed: &Vec<u32>, offer| (0..SIDE).filter(|&column| !attacks(placed, column)).for_each(offer),
+        |placed: &Vec<u32>, offer| {
+            (0..SIDE).filter(|&column| !attacks(placed, column)).for_each(offer)
+        },
         |placed, &column| placed.push(column),
         |placed, _| placed.truncate(placed.len() - 1),
         |placed| placed.len() == SIDE as usize,
     );
-    let count = |threads| with_threads(threads, || best(|| Backtrack::new(&queens, Vec::new()).count().unwrap().count));
+    let count = |threads| {
+        with_threads(threads, || {
+            best(|| Backtrack::new(&queens, Vec::new()).count().unwrap().count)
+        })
+    };
     let ((one, alone), (two, together)) = (count(1), count(2));
     assert_eq!((alone, together), (73_712, 73_712));
     row("backtracking count, two threads", two, "one thread", one, None);

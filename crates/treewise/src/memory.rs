@@ -28,7 +28,9 @@ pub fn prefer_huge_pages<T>(vector: &Vec<T>) {
         let lead = start.addr() % 4096;
         let first_page = start.wrapping_sub(lead).cast_mut().cast();
         // SAFETY: this advice changes neither the content nor the access rights of any memory.
-        let _ = unsafe { rustix::mm::madvise(first_page, lead + bytes, rustix::mm::Advice::LinuxHugepage) };
+        let _ = unsafe {
+            rustix::mm::madvise(first_page, lead + bytes, rustix::mm::Advice::LinuxHugepage)
+        };
     }
     let _ = (start, bytes);
 }

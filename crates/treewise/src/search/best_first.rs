@@ -36,7 +36,10 @@ impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
         self.best_first(|state, cost| Ok(priority(cost, problem.estimate(state)?)?))
     }
 
-    fn best_first(self, priority: impl Fn(&P::State, P::Cost) -> Result<u64, P::Error>) -> Outcome<P> {
+    fn best_first(
+        self,
+        priority: impl Fn(&P::State, P::Cost) -> Result<u64, P::Error>,
+    ) -> Outcome<P> {
         let Self { problem, start, visited, control } = self;
         let mut tree = Tree::new(start, visited, size_of::<(Label<P::Cost>, Entry)>(), control)?;
         let mut labels = vec![Label { cost: P::Cost::ZERO, open: true }];
@@ -80,7 +83,8 @@ impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
                 queue.push(priority(&tree.states[child as usize], label.cost)?, child);
             }
         };
-        let statistics = Statistics { expanded: meter.nodes(), stored: tree.len().into(), levels: Vec::new() };
+        let statistics =
+            Statistics { expanded: meter.nodes(), stored: tree.len().into(), levels: Vec::new() };
         report(problem, goal.map(|goal| tree.path_to(goal)), statistics)
     }
 }

@@ -68,7 +68,8 @@ impl<'a, S: Clone + Eq, V: Visited<S>> Levels<'a, S, V> {
         while !level.is_empty() {
             sizes.push(level.len() as u64);
             if goal.is_none() {
-                let found = self.expand(problem, level.clone(), |state, _, new| Ok(new && is_goal(state)?))?;
+                let found = self
+                    .expand(problem, level.clone(), |state, _, new| Ok(new && is_goal(state)?))?;
                 goal = found.map(|(_, node)| node);
             }
             level = level.end..self.tree.len();
@@ -107,7 +108,11 @@ impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
         // Both ends share one tree, so one look-up both adds a state and notices a meeting.
         let mut levels = Levels::new(self.start, self.visited, self.control)?;
         if levels.tree.add(levels.tree.index.key(&goal), goal, 1)?.is_some() {
-            return report(self.problem, Some(levels.tree.path_to(0)), levels.statistics(Vec::new()));
+            return report(
+                self.problem,
+                Some(levels.tree.path_to(0)),
+                levels.statistics(Vec::new()),
+            );
         }
         let (mut ahead, mut behind) = (0..1, 1..2);
         let mut meeting = None;
@@ -115,10 +120,12 @@ impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
             let first_new = levels.tree.len();
             // The ends can first touch only at the other's newest level.
             if ahead.len() <= behind.len() {
-                meeting = levels.expand(self.problem, ahead, |_, node, _| Ok(behind.contains(&node)))?;
+                meeting =
+                    levels.expand(self.problem, ahead, |_, node, _| Ok(behind.contains(&node)))?;
                 ahead = first_new..levels.tree.len();
             } else {
-                let touch = levels.expand(backward, behind, |_, node, _| Ok(ahead.contains(&node)))?;
+                let touch =
+                    levels.expand(backward, behind, |_, node, _| Ok(ahead.contains(&node)))?;
                 meeting = touch.map(|(from_goal, from_start)| (from_start, from_goal));
                 behind = first_new..levels.tree.len();
             }

@@ -114,6 +114,10 @@ impl<P: Problem<State: Hash>> Search<'_, P> {
             next_bound = (least_excess < u64::MAX).then(|| bound + least_excess + 1);
         }
         let states = found.then(|| trail.steps.into_iter().map(|step| step.state).collect());
-        report(problem, states, Statistics { expanded: meter.nodes(), stored: deepest as u64, levels: Vec::new() })
+        report(
+            problem,
+            states,
+            Statistics { expanded: meter.nodes(), stored: deepest as u64, levels: Vec::new() },
+        )
     }
 }

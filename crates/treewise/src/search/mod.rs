@@ -57,7 +57,11 @@ impl<'a, P: Problem> Search<'a, P> {
 
     /// Finds visited states in an array of four bytes a rank, without hashing. `rank` must give
     /// each state its own number below `ranks`.
-    pub fn dense<R: Fn(&P::State) -> usize>(self, ranks: usize, rank: R) -> Search<'a, P, Dense<R>> {
+    pub fn dense<R: Fn(&P::State) -> usize>(
+        self,
+        ranks: usize,
+        rank: R,
+    ) -> Search<'a, P, Dense<R>> {
         let Self { problem, start, control, .. } = self;
         Search { problem, start, visited: Dense::new(ranks, rank), control }
     }

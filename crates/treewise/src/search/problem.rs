@@ -96,8 +96,8 @@ where
     #[inline(always)]
     fn moves(&self, state: &S, mut visit: impl FnMut(M, S, C)) -> Result<(), Error> {
         for (step, next, cost) in (self.moves)(state) {
- visit(step, next, cost);
-}
+            visit(step, next, cost);
+        }
         Ok(())
     }
 

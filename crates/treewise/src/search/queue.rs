@@ -24,7 +24,13 @@ pub(super) struct Queue {
 
 impl Queue {
     pub fn new() -> Self {
-        Self { floor: 0, heads: [[NONE; 64]; LEVELS], occupied: [0; LEVELS], entries: Vec::new(), free: NONE }
+        Self {
+            floor: 0,
+            heads: [[NONE; 64]; LEVELS],
+            occupied: [0; LEVELS],
+            entries: Vec::new(),
+            free: NONE,
+        }
     }
 
     #[inline(always)]

@@ -47,15 +47,23 @@ impl<S> Distances<S> {
     /// Each state with its distance, in the order of `states`.
     pub fn iter(&self) -> impl Iterator<Item = (&S, usize)> {
         let sizes = self.levels.iter().enumerate();
-        self.states.iter().zip(sizes.flat_map(|(level, &size)| std::iter::repeat_n(level, size as usize)))
+        self.states
+            .iter()
+            .zip(sizes.flat_map(|(level, &size)| std::iter::repeat_n(level, size as usize)))
     }
 }
 
-pub(super) type Outcome<P> =
-    Result<Report<<P as Problem>::State, <P as Problem>::Move, <P as Problem>::Cost>, <P as Problem>::Error>;
+pub(super) type Outcome<P> = Result<
+    Report<<P as Problem>::State, <P as Problem>::Move, <P as Problem>::Cost>,
+    <P as Problem>::Error,
+>;
 
 /// Searches store no moves, to save memory. This asks the problem for those along the path again.
-pub(super) fn report<P: Problem>(problem: &P, states: Option<Vec<P::State>>, statistics: Statistics) -> Outcome<P> {
+pub(super) fn report<P: Problem>(
+    problem: &P,
+    states: Option<Vec<P::State>>,
+    statistics: Statistics,
+) -> Outcome<P> {
     let Some(states) = states else {
         return Ok(Report { path: None, statistics });
     };

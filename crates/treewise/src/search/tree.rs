@@ -25,7 +25,14 @@ pub(super) struct Tree<'a, S, V> {
 
 impl<'a, S: Clone, V: Index<S>> Tree<'a, S, V> {
     pub fn new(root: S, index: V, extra_bytes: usize, control: &'a Control) -> Result<Self> {
-        let mut tree = Self { states: Vec::new(), parents: Vec::new(), index, capacity: 0, extra_bytes, control };
+        let mut tree = Self {
+            states: Vec::new(),
+            parents: Vec::new(),
+            index,
+            capacity: 0,
+            extra_bytes,
+            control,
+        };
         tree.make_room(1)?;
         tree.add(tree.index.key(&root), root, 0)?;
         Ok(tree)
@@ -39,7 +46,11 @@ impl<'a, S: Clone, V: Index<S>> Tree<'a, S, V> {
     /// Must come before `more` calls of `add`.
     #[inline(always)]
     pub fn make_room(&mut self, more: usize) -> Result<()> {
-        if self.states.len() + more > self.capacity { self.grow(self.states.len() + more) } else { Ok(()) }
+        if self.states.len() + more > self.capacity {
+            self.grow(self.states.len() + more)
+        } else {
+            Ok(())
+        }
     }
 
     #[cold]
@@ -49,7 +60,8 @@ impl<'a, S: Clone, V: Index<S>> Tree<'a, S, V> {
         }
         let capacity = needed.max(self.capacity * 2).clamp(64, MAX_STATES);
         let each = size_of::<S>() + size_of::<u32>() + self.extra_bytes;
-        self.control.check_memory(self.index.bytes_for(capacity).saturating_add(capacity * each))?;
+        self.control
+            .check_memory(self.index.bytes_for(capacity).saturating_add(capacity * each))?;
         self.control.report("states reached", self.states.len() as u64, None);
         self.states.try_reserve_exact(capacity - self.states.len()).map_err(no_memory)?;
         self.parents.try_reserve_exact(capacity - self.parents.len()).map_err(no_memory)?;
@@ -72,12 +84,15 @@ impl<'a, S: Clone, V: Index<S>> Tree<'a, S, V> {
 
     /// The numbers from `node` up to its root.
     pub fn ancestry(&self, node: u32) -> impl Iterator<Item = u32> {
-        std::iter::successors(Some(node), |&node| Some(self.parents[node as usize]).filter(|&parent| parent != node))
+        std::iter::successors(Some(node), |&node| {
+            Some(self.parents[node as usize]).filter(|&parent| parent != node)
+        })
     }
 
     /// The states from the root down to `node`.
     pub fn path_to(&self, node: u32) -> Vec<S> {
-        let mut path: Vec<S> = self.ancestry(node).map(|node| self.states[node as usize].clone()).collect();
+        let mut path: Vec<S> =
+            self.ancestry(node).map(|node| self.states[node as usize].clone()).collect();
         path.reverse();
         path
     }

@@ -62,7 +62,8 @@ impl Bucket {
         // SAFETY: SSE2 is part of x86-64.
         unsafe {
             use std::arch::x86_64::*;
-            _mm_movemask_epi8(_mm_cmpeq_epi8(bytemuck::cast(self.tags), _mm_set1_epi8(tag as i8))) as u32
+            _mm_movemask_epi8(_mm_cmpeq_epi8(bytemuck::cast(self.tags), _mm_set1_epi8(tag as i8)))
+                as u32
         }
         #[cfg(not(target_arch = "x86_64"))]
         (0..SLOTS).fold(0, |mask, slot| mask | u32::from(self.tags[slot] == tag) << slot)
@@ -111,7 +112,9 @@ impl<S: Hash + Eq> Index<S> for Hashed {
     fn reserve(&mut self, states: &[S], count: usize) -> Result<()> {
         // The table is rebuilt from the states, so the old one can go first.
         self.buckets = Vec::new();
-        self.buckets.try_reserve_exact(count.div_ceil(MEAN_LOAD)).map_err(super::tree::no_memory)?;
+        self.buckets
+            .try_reserve_exact(count.div_ceil(MEAN_LOAD))
+            .map_err(super::tree::no_memory)?;
         prefer_huge_pages(&self.buckets);
         self.buckets.resize(count.div_ceil(MEAN_LOAD), Bucket::default());
         let mut keys = [0; 32];
@@ -187,7 +190,8 @@ impl<S: Eq, R: Fn(&S) -> usize> Index<S> for Dense<R> {
 
     fn reserve(&mut self, _: &[S], _: usize) -> Result<()> {
         if self.positions.is_empty() {
-            self.positions = bytemuck::allocation::try_zeroed_vec(self.ranks).map_err(super::tree::no_memory)?;
+            self.positions =
+                bytemuck::allocation::try_zeroed_vec(self.ranks).map_err(super::tree::no_memory)?;
             prefer_huge_pages(&self.positions);
         }
         Ok(())

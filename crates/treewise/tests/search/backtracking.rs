@@ -5,7 +5,9 @@ use treewise::{Control, Error};
 /// The ways to write `total` as an ordered sum of 2s, 3s and 7s: solutions lie at many depths.
 fn sums(total: u32) -> impl Choices<State = u32, Choice = u32, Error = Error> + Sync {
     choices(
-        move |&sum: &u32, offer| [2, 3, 7].into_iter().filter(|part| sum + part <= total).for_each(offer),
+        move |&sum: &u32, offer| {
+            [2, 3, 7].into_iter().filter(|part| sum + part <= total).for_each(offer)
+        },
         |sum, part| *sum += part,
         |sum, part| *sum -= part,
         move |&sum| sum == total,
@@ -16,7 +18,8 @@ fn brute_force(total: u32) -> Vec<Vec<u32>> {
     if total == 0 {
         return vec![vec![]];
     }
-    let starting_with = |part| brute_force(total - part).into_iter().map(move |rest| [vec![part], rest].concat());
+    let starting_with =
+        |part| brute_force(total - part).into_iter().map(move |rest| [vec![part], rest].concat());
     [2, 3, 7].into_iter().filter(|&part| part <= total).flat_map(starting_with).collect()
 }
 
@@ -32,10 +35,13 @@ fn threads_and_shards_find_each_solution_once() {
             let mut all = Vec::new();
             for index in 1..=shards {
                 let search = Backtrack::new(&problem, 0).shard(Shard::new(index, shards).unwrap());
-                let listed: Vec<_> = search.solutions().unwrap().map(|found| found.unwrap().choices).collect();
+                let listed: Vec<_> =
+                    search.solutions().unwrap().map(|found| found.unwrap().choices).collect();
                 assert!(listed.is_sorted());
                 for threads in [1, 4] {
-                    let (tally, first) = with_threads(threads, || (search.count().unwrap(), search.first().unwrap()));
+                    let (tally, first) = with_threads(threads, || {
+                        (search.count().unwrap(), search.first().unwrap())
+                    });
                     assert_eq!(tally.count, listed.len() as u64);
                     assert_eq!(first.map(|found| found.choices).as_ref(), listed.first());
                 }

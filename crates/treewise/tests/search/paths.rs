@@ -9,13 +9,19 @@ fn distances_to(goal: usize, nodes: usize, edges: &[(usize, usize, u64)]) -> Vec
     let mut distance = vec![FAR; nodes];
     distance[goal] = 0;
     for _ in 0..nodes {
-        edges.iter().for_each(|&(from, to, cost)| distance[from] = distance[from].min(distance[to] + cost));
+        edges
+            .iter()
+            .for_each(|&(from, to, cost)| distance[from] = distance[from].min(distance[to] + cost));
     }
     distance
 }
 
 /// Checks that the report's path is real, and returns its length in moves and its cost.
-fn measure(report: Report<usize, usize, u64>, goal: usize, edges: &[(usize, usize, u64)]) -> (u64, u64) {
+fn measure(
+    report: Report<usize, usize, u64>,
+    goal: usize,
+    edges: &[(usize, usize, u64)],
+) -> (u64, u64) {
     let Some(path) = report.path else { return (FAR, FAR) };
     assert_eq!((path.states[0], path.states[path.moves.len()]), (0, goal));
     for (pair, &edge) in path.states.windows(2).zip(&path.moves) {
@@ -41,15 +47,19 @@ fn every_algorithm_matches_brute_force_on_random_graphs() {
         let (cheapest, fewest) = (costs[0], distances_to(goal, nodes, &unit_edges)[0]);
         unreachable += usize::from(cheapest == FAR);
         // Admissible, but far from consistent.
-        let estimates: Vec<u64> = costs.iter().map(|&cost| random.bits() % (cost.min(1 << 40) + 1)).collect();
+        let estimates: Vec<u64> =
+            costs.iter().map(|&cost| random.bits() % (cost.min(1 << 40) + 1)).collect();
         let numbered = || edges.iter().copied().enumerate();
         let problem = weighted_moves(|&node: &usize| {
-            numbered().filter(move |(_, edge)| edge.0 == node).map(|(id, edge)| (id, edge.1, edge.2))
+            numbered()
+                .filter(move |(_, edge)| edge.0 == node)
+                .map(|(id, edge)| (id, edge.1, edge.2))
         })
         .goal(|&node| node == goal)
         .heuristic(|&node| estimates[node]);
-        let backward =
-            moves(|&node: &usize| edges.iter().filter(move |edge| edge.1 == node).map(|edge| ((), edge.0)));
+        let backward = moves(|&node: &usize| {
+            edges.iter().filter(move |edge| edge.1 == node).map(|edge| ((), edge.0))
+        });
         let hashed = || Search::new(&problem, 0);
         let dense = || hashed().dense(nodes, |&node| node);
         let agreed = |one: Result<_, Error>, other: Result<_, Error>| {
@@ -58,21 +68,30 @@ fn every_algorithm_matches_brute_force_on_random_graphs() {
             measure(one, goal, &edges)
         };
         assert_eq!(agreed(hashed().breadth_first(), dense().breadth_first()).0, fewest);
-        assert_eq!(agreed(hashed().bidirectional(goal, &backward), dense().bidirectional(goal, &backward)).0, fewest);
+        assert_eq!(
+            agreed(hashed().bidirectional(goal, &backward), dense().bidirectional(goal, &backward))
+                .0,
+            fewest
+        );
         assert_eq!(agreed(hashed().dijkstra(), dense().dijkstra()).1, cheapest);
         assert_eq!(agreed(hashed().a_star(), dense().a_star()).1, cheapest);
         if nodes < 10 {
             assert_eq!(measure(hashed().ida_star().unwrap(), goal, &edges).1, cheapest);
         }
         let all = hashed().distances().unwrap();
-        assert_eq!(all.iter().find(|(node, _)| **node == goal).map_or(FAR, |(_, level)| level as u64), fewest);
+        assert_eq!(
+            all.iter().find(|(node, _)| **node == goal).map_or(FAR, |(_, level)| level as u64),
+            fewest
+        );
     }
     assert!((100..1400).contains(&unreachable));
 }
 
 #[test]
 fn float_costs_order_rightly() {
-    let problem = weighted_moves(|&n: &u32| [('a', n + 1, 0.25), ('b', n + 3, 0.875), ('c', n + 2, 0.375)]).goal(|&n| n == 9);
+    let problem =
+        weighted_moves(|&n: &u32| [('a', n + 1, 0.25), ('b', n + 3, 0.875), ('c', n + 2, 0.375)])
+            .goal(|&n| n == 9);
     let search = || Search::new(&problem, 0);
     for report in [search().dijkstra(), search().a_star(), search().ida_star()] {
         assert_eq!(report.unwrap().path.unwrap().cost, 1.75);
@@ -81,7 +100,8 @@ fn float_costs_order_rightly() {
 
 #[test]
 fn a_path_of_a_million_moves_is_ordinary() {
-    let problem = moves(|&n: &u32| [((), n + 1)]).goal(|&n| n == 1_000_000).heuristic(|&n| 1_000_000 - n);
+    let problem =
+        moves(|&n: &u32| [((), n + 1)]).goal(|&n| n == 1_000_000).heuristic(|&n| 1_000_000 - n);
     let search = || Search::new(&problem, 0);
     for report in [search().breadth_first(), search().a_star(), search().ida_star()] {
         assert_eq!(report.unwrap().path.unwrap().cost, 1_000_000);
@@ -113,8 +133,14 @@ fn a_faulty_problem_gets_an_error_that_names_the_fault() {
     assert!(message(Search::new(&ring(-1), 0).ida_star()).contains("zero or more"));
     assert!(message(Search::new(&ring(i32::MAX), 0).a_star()).contains("too large"));
     assert!(message(Search::new(&ring(1), 0).dense(3, |&n| n).breadth_first()).contains("below 3"));
-    assert!(message(Search::new(&ring(1), 0).dense(5, |&n| n / 2).breadth_first()).contains("two different"));
-    assert!(message(Search::new(&ring(1), 0).dense(usize::MAX, |&n| n).breadth_first()).contains("memory"));
+    assert!(
+        message(Search::new(&ring(1), 0).dense(5, |&n| n / 2).breadth_first())
+            .contains("two different")
+    );
+    assert!(
+        message(Search::new(&ring(1), 0).dense(usize::MAX, |&n| n).breadth_first())
+            .contains("memory")
+    );
 }
 
 #[test]

@@ -73,7 +73,8 @@ impl<'a, P: Choices<State: Clone>> Backtrack<'a, P> {
 
     /// The solutions in depth-first order, each found only when asked for, on this thread.
     pub fn solutions(&self) -> Result<Solutions<'a, P>, P::Error> {
-        let split_depth = if self.shard == Shard::WHOLE { None } else { Some(self.split(self.shard.count())?.0) };
+        let split_depth =
+            if self.shard == Shard::WHOLE { None } else { Some(self.split(self.shard.count())?.0) };
         Ok(self.walk(split_depth))
     }
 
@@ -93,7 +94,10 @@ impl<'a, P: Choices<State: Clone>> Backtrack<'a, P> {
             let (mut tasks, mut goes_deeper) = (0, false);
             loop {
                 match probe.walk.resume(self.problem, self.control, &mut probe.meter)? {
-                    Pause::Task => (tasks, goes_deeper) = (tasks + 1, goes_deeper || probe.walk.depth() == depth),
+                    Pause::Task => {
+                        (tasks, goes_deeper) =
+                            (tasks + 1, goes_deeper || probe.walk.depth() == depth)
+                    }
                     Pause::Finished => break,
                     _ => {}
                 }
@@ -112,7 +116,8 @@ where
     /// The first solution in depth-first order, or `None` if there is none. Uses all threads.
     pub fn first(&self) -> Result<Option<Found<P>>, P::Error> {
         let shares = self.search(true)?;
-        let earliest = shares.into_iter().filter_map(|share| share.first).min_by_key(|(task, _)| *task);
+        let earliest =
+            shares.into_iter().filter_map(|share| share.first).min_by_key(|(task, _)| *task);
         Ok(earliest.map(|(_, solution)| solution))
     }
 
@@ -126,7 +131,12 @@ where
     }
 
     fn search(&self, stop_at_first: bool) -> Result<Vec<Share<P>>, P::Error> {
-        let team = |tasks| Team { stop_at_first, tasks, claimed: AtomicU64::new(0), last_needed: u64::MAX.into() };
+        let team = |tasks| Team {
+            stop_at_first,
+            tasks,
+            claimed: AtomicU64::new(0),
+            last_needed: u64::MAX.into(),
+        };
         let mut shares = self.shard.count();
         if self.shard == Shard::WHOLE {
             let crowded = |nodes| nodes >= SMALL_JOB && rayon::current_num_threads() > 1;
@@ -137,8 +147,16 @@ where
         }
         let (depth, tasks) = self.split(shares)?;
         let team = team(Some(tasks));
-        let work = |_| self.walk(Some(depth)).work(&team, |_| false).inspect_err(|_| team.last_needed.store(0, Relaxed));
-        (0..rayon::current_num_threads()).into_par_iter().map(work).filter_map(Result::transpose).collect()
+        let work = |_| {
+            self.walk(Some(depth))
+                .work(&team, |_| false)
+                .inspect_err(|_| team.last_needed.store(0, Relaxed))
+        };
+        (0..rayon::current_num_threads())
+            .into_par_iter()
+            .map(work)
+            .filter_map(Result::transpose)
+            .collect()
     }
 }
 
@@ -192,7 +210,11 @@ impl<P: Choices<State: Clone>> Solutions<'_, P> {
     }
 
     /// Does one thread's share, or returns `None` once `leaves_off` says so of its node count.
-    fn work(mut self, team: &Team, leaves_off: impl Fn(u64) -> bool) -> Result<Option<Share<P>>, P::Error> {
+    fn work(
+        mut self,
+        team: &Team,
+        leaves_off: impl Fn(u64) -> bool,
+    ) -> Result<Option<Share<P>>, P::Error> {
         let control = self.control;
         let claims = |task| {
             let mine = team.claimed.fetch_max(task, Relaxed) < task;

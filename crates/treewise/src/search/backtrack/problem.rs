@@ -14,7 +14,11 @@ pub trait Choices {
 
     /// Calls `offer` with each way to extend `state`, always in the same order. To prune, leave a
     /// choice out; to abandon `state`, offer none.
-    fn choices(&self, state: &Self::State, offer: impl FnMut(Self::Choice)) -> Result<(), Self::Error>;
+    fn choices(
+        &self,
+        state: &Self::State,
+        offer: impl FnMut(Self::Choice),
+    ) -> Result<(), Self::Error>;
 
     /// Makes a choice.
     fn apply(&self, state: &mut Self::State, choice: &Self::Choice) -> Result<(), Self::Error>;

@@ -58,14 +58,21 @@ impl<P: Choices> Walk<P> {
 
     /// Walks on to the next pause, expanding at most a few thousand nodes.
     #[inline(always)]
-    pub fn resume(&mut self, problem: &P, control: &Control, meter: &mut Meter<'_>) -> Result<Pause, P::Error> {
+    pub fn resume(
+        &mut self,
+        problem: &P,
+        control: &Control,
+        meter: &mut Meter<'_>,
+    ) -> Result<Pause, P::Error> {
         let mut next = std::mem::replace(&mut self.next, Next::Nothing);
         let mut allowance = 4096;
         let pause = loop {
             next = match next {
                 Next::Arrive => match self.split_depth {
                     Some(split) if self.depth() == split => break Pause::Task,
-                    Some(split) if self.depth() < split && problem.is_solution(&self.state)? => break Pause::Task,
+                    Some(split) if self.depth() < split && problem.is_solution(&self.state)? => {
+                        break Pause::Task;
+                    }
                     _ => Next::Examine,
                 },
                 Next::Examine if allowance == 0 => {

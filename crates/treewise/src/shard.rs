@@ -93,12 +93,28 @@ pub struct ShardCount {
     /// The shard's share of the answer.
     #[serde(with = "decimal")]
     pub count: UBig,
+    /// Eighths to add to `count`. Only counts up to symmetry have any, where a class of eight
+    /// images straddles shards.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub eighths: u8,
     /// The job, such as `queens count 20`.
     pub problem: String,
     /// The version of the rule that divides this job. Shards of different rules overlap.
     pub split: u32,
     /// Which part this is.
     pub shard: Shard,
+}
+
+fn is_zero(eighths: &u8) -> bool {
+    *eighths == 0
+}
+
+/// The exact share, such as `92` or `11.5`.
+impl fmt::Display for ShardCount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let fraction = (f64::from(self.eighths % 8) / 8.0).to_string();
+        write!(f, "{}{}", &self.count + self.eighths / 8, &fraction[1..])
+    }
 }
 
 /// Reads the JSON results in a file, one after another. O(n).
@@ -149,8 +165,12 @@ pub fn merge(parts: &[ShardCount]) -> Result<ShardCount> {
             "shard {gap}/{count} is missing ({missing} of {count} missing in all)"
         ));
     }
-    let total = parts.iter().map(|part| &part.count).sum();
-    Ok(ShardCount { count: total, shard: Shard::WHOLE, ..first.clone() })
+    let eighths: u64 = parts.iter().map(|part| u64::from(part.eighths)).sum();
+    if !eighths.is_multiple_of(8) {
+        return refuse("the shards do not add up to a whole number, so one is damaged".into());
+    }
+    let total = parts.iter().map(|part| &part.count).sum::<UBig>() + eighths / 8;
+    Ok(ShardCount { count: total, eighths: 0, shard: Shard::WHOLE, ..first.clone() })
 }
 
 /// Counts travel as decimal strings, because JSON readers round numbers past 2^53.

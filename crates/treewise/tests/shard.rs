@@ -6,6 +6,7 @@ use treewise::shard::{Shard, ShardCount, merge, read_counts};
 fn part(shard: &str, count: u64) -> ShardCount {
     ShardCount {
         count: count.into(),
+        eighths: 0,
         problem: "job".into(),
         split: 1,
         shard: shard.parse().unwrap(),
@@ -56,4 +57,13 @@ fn wrong_merges_name_their_cause() {
         let message = merge(&[part("1/3", 1), second]).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn eighths_are_shown_and_must_add_up_to_a_whole() {
+    let share = |shard, eighths| ShardCount { eighths, ..part(shard, 5) };
+    assert_eq!(share("1/2", 3).to_string(), "5.375");
+    assert_eq!(merge(&[share("1/2", 3), share("2/2", 5)]).unwrap().to_string(), "11");
+    let message = merge(&[share("1/2", 3), share("2/2", 4)]).unwrap_err().to_string();
+    assert!(message.contains("whole number"), "{message}");
 }

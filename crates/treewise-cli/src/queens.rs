@@ -1,14 +1,196 @@
 //! The queens commands.
 
-use anyhow::Result;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use treewise::queens::{self, Board, Completion, CountOptions, LineFormat, Solutions, Square};
+use treewise::shard::Shard;
 
 use crate::session::{Exit, Session};
+use crate::{input, output};
+
+const MAX_FILE_BYTES: u64 = 256 << 20;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Count, list, find and check placements of N queens
+    #[command(subcommand)]
+    Queens(Verb),
+}
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    Count(Count),
+    List(List),
+    Solve(Solve),
+    Check(Check),
+}
 
 impl Command {
-    pub fn run(self, _: &Session) -> Result<Exit> {
-        match self {}
+    pub fn run(self, session: &Session) -> Result<Exit> {
+        let Self::Queens(verb) = self;
+        match verb {
+            Verb::Count(count) => count.run(session),
+            Verb::List(list) => list.run(session),
+            Verb::Solve(solve) => solve.run(session),
+            Verb::Check(check) => check.run(session),
+        }
+    }
+}
+
+/// Count the solutions
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  treewise queens count 16
+  treewise queens count 22 --shard 3/100 --checkpoint 3.checkpoint --json > 3.json")]
+pub struct Count {
+    /// The number of queens, and of rows and columns
+    n: usize,
+    /// Count solutions that are turns or reflections of one another as one
+    #[arg(long)]
+    unique: bool,
+    /// Do only part I of N; `treewise merge` adds up the --json results
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Save progress in this file every second, and resume from it
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+}
+
+impl Count {
+    fn run(self, session: &Session) -> Result<Exit> {
+        let Self { n, unique, shard, checkpoint } = self;
+        let shard = shard.unwrap_or(Shard::WHOLE);
+        let options = CountOptions { unique, shard, checkpoint, ..CountOptions::default() };
+        let counted = queens::count_with(n, &options, &session.control())?;
+        output::answer(session.json, &counted, &counted)?;
+        Ok(Exit::ANSWERED)
+    }
+}
+
+/// List the solutions in lexicographic order: each row's column, from 1
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  treewise queens list 8 --unique")]
+pub struct List {
+    /// The number of queens, and of rows and columns
+    n: usize,
+    /// List only the first of solutions that are turns or reflections of one another
+    #[arg(long)]
+    unique: bool,
+    /// Stop after this many
+    #[arg(long, value_name = "M")]
+    limit: Option<u64>,
+}
+
+impl List {
+    fn run(self, session: &Session) -> Result<Exit> {
+        let Self { n, unique, limit } = self;
+        let control = session.control();
+        let mut solutions = if unique { Solutions::unique(n) } else { Solutions::all(n) }?;
+        let format = if session.json { LineFormat::Json } else { LineFormat::Text };
+        output::print(|output| Ok(solutions.write(output, format, limit, &control)?))?;
+        Ok(Exit::ANSWERED)
+    }
+}
+
+/// Find one solution, or complete a board, or prove that impossible
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  treewise queens solve 1000000 --seed 7
+  treewise queens solve 8 --place 1:4,5:1 --block 2:2
+
+A board file is a grid of Q (queen), x (blocked) and . (open), or each row's column with 0 for an
+open row. Exit status: 0 solved, 1 proven impossible, 3 gave up.")]
+pub struct Solve {
+    /// The number of queens, and of rows and columns [default: as in the board file]
+    #[arg(required_unless_present = "board")]
+    n: Option<usize>,
+    /// Queens that must stay, with rows and columns from 1
+    #[arg(long, value_name = "ROW:COL,...", value_delimiter = ',')]
+    place: Vec<Square>,
+    /// Squares on which no queen may stand
+    #[arg(long, value_name = "ROW:COL,...", value_delimiter = ',')]
+    block: Vec<Square>,
+    /// The board to complete
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+    /// Picks the solution
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+}
+
+impl Solve {
+    fn run(self, session: &Session) -> Result<Exit> {
+        let board = self.board()?;
+        let completion = queens::solve(&board, self.seed, &session.control())?;
+        match &completion {
+            _ if session.json => output::answer(true, &completion, "")?,
+            Completion::Solved { columns } => output::print(|output| {
+                let mut separator = "";
+                for column in columns {
+                    write!(output, "{separator}{column}")?;
+                    separator = " ";
+                }
+                Ok(writeln!(output)?)
+            })?,
+            Completion::Impossible(obstacle) => {
+                output::answer(false, &completion, format!("impossible: {obstacle}"))?;
+            }
+        }
+        Ok(match completion {
+            Completion::Solved { .. } => Exit::ANSWERED,
+            Completion::Impossible(_) => Exit::PROVEN_NO,
+        })
+    }
+
+    fn board(&self) -> Result<Board> {
+        let file = self.board.as_deref();
+        let mut board = match file {
+            Some(_) => input::parse(file, MAX_FILE_BYTES, Board::parse)?,
+            None => Board::new(self.n.unwrap_or_default()),
+        };
+        let (n, size) = (self.n.unwrap_or(board.size), board.size);
+        ensure!(n == size, "{}: the board has {size} rows, not {n}", input::label(file));
+        board.queens.extend(&self.place);
+        board.blocked.extend(&self.block);
+        Ok(board)
+    }
+}
+
+/// Say whether a placement is a solution, or name two queens that attack each other
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  echo 2 4 1 3 | treewise queens check
+  treewise queens list 8 | treewise queens check")]
+pub struct Check {
+    /// Each row's column, a placement a line; or a grid of Q and . [default: standard input]
+    file: Option<PathBuf>,
+}
+
+impl Check {
+    fn run(self, session: &Session) -> Result<Exit> {
+        let mut exit = Exit::ANSWERED;
+        output::print(|output| {
+            let judge = |board: Board| {
+                let verdict = board.check()?;
+                if !verdict.valid {
+                    exit = Exit::PROVEN_NO;
+                }
+                Ok(match &verdict.obstacle {
+                    _ if session.json => output::json_line(output, &verdict),
+                    None => writeln!(output, "a solution"),
+                    Some(obstacle) => writeln!(output, "not a solution: {obstacle}"),
+                }?)
+            };
+            let file = self.file.as_deref();
+            input::parse(file, MAX_FILE_BYTES, |bytes| queens::read_placements(bytes, judge))
+        })?;
+        Ok(exit)
     }
 }

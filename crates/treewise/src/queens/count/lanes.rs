@@ -1,0 +1,184 @@
+//! Four 64-bit lanes, in plain code and in AVX2, so that the kernels are written once.
+
+/// The operations of the kernels, lane by lane.
+pub trait Lanes: Copy {
+    fn new(lanes: [u64; 4]) -> Self;
+    fn get(self) -> [u64; 4];
+    fn and(self, other: Self) -> Self;
+    fn and_not(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn shift_left(self, bits: u32) -> Self;
+    fn shift_right(self, bits: u32) -> Self;
+    fn count_ones(self) -> Self;
+    fn is_zero(self) -> bool;
+    /// Moves the lanes in which `test` is zero to the front, and says how many they are.
+    fn keep_where_zero(self, test: Self) -> (Self, usize);
+
+    #[inline(always)]
+    fn splat(lane: u64) -> Self {
+        Self::new([lane; 4])
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Portable([u64; 4]);
+
+macro_rules! each_lane {
+    ($($name:ident($other:ident: $kind:ty) = |$lane:ident, $at:pat_param| $value:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, $other: $kind) -> Self {
+            let apply = |$lane: u64, $at: usize| $value;
+            let [a, b, c, d] = self.0;
+            Self([apply(a, 0), apply(b, 1), apply(c, 2), apply(d, 3)])
+        }
+    )*};
+}
+
+impl Lanes for Portable {
+    each_lane! {
+        and(other: Self) = |lane, at| lane & other.0[at];
+        and_not(other: Self) = |lane, at| lane & !other.0[at];
+        or(other: Self) = |lane, at| lane | other.0[at];
+        xor(other: Self) = |lane, at| lane ^ other.0[at];
+        add(other: Self) = |lane, at| lane + other.0[at];
+        shift_left(bits: u32) = |lane, _| lane << bits;
+        shift_right(bits: u32) = |lane, _| lane >> bits;
+    }
+
+    #[inline(always)]
+    fn new(lanes: [u64; 4]) -> Self {
+        Self(lanes)
+    }
+
+    #[inline(always)]
+    fn get(self) -> [u64; 4] {
+        self.0
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        Self(self.0.map(|lane| lane.count_ones().into()))
+    }
+
+    #[inline(always)]
+    fn is_zero(self) -> bool {
+        self.0 == [0; 4]
+    }
+
+    #[inline(always)]
+    fn keep_where_zero(self, test: Self) -> (Self, usize) {
+        let (mut front, mut kept) = ([0; 4], 0);
+        for at in 0..4 {
+            front[kept % 4] = self.0[at];
+            kept += usize::from(test.0[at] == 0);
+        }
+        (Self(front), kept)
+    }
+}
+
+/// Work that is generic over [`Lanes`]. Its `run` must be `#[inline(always)]`, as must all that it
+/// calls with lanes, so that it is compiled with the instructions of the level.
+pub trait Kernel {
+    type Output;
+
+    fn run<L: Lanes>(self) -> Self::Output;
+
+    /// Runs it with the best lanes that `simd` allows.
+    fn run_at(self, simd: crate::simd::Simd) -> Self::Output
+    where
+        Self: Sized,
+    {
+        match simd.level() {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: `simd` proves that this CPU has the features.
+            level if level >= crate::simd::Level::Avx2 => unsafe { avx2::run(self) },
+            _ => self.run::<Portable>(),
+        }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    use bytemuck::cast;
+
+    use super::{Kernel, Lanes};
+
+    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+    pub fn run<K: Kernel>(kernel: K) -> K::Output {
+        kernel.run::<Avx2>()
+    }
+
+    #[derive(Clone, Copy)]
+    struct Avx2(__m256i);
+
+    /// For each set of lanes, the 32-bit halves that bring them to the front.
+    static TO_FRONT: [[u32; 8]; 16] = {
+        let mut table = [[0; 8]; 16];
+        let mut entry = 0;
+        while entry < 16 * 4 {
+            let (set, lane) = (entry / 4, entry as u32 % 4);
+            let before = (set & ((1usize << lane) - 1)).count_ones() as usize;
+            (table[set][2 * before], table[set][2 * before + 1]) = (2 * lane, 2 * lane + 1);
+            entry += 1;
+        }
+        table
+    };
+
+    macro_rules! with_avx2 {
+        ($(fn $name:ident($($parameters:tt)*) -> $output:ty $body:block)*) => {$(
+            #[inline(always)]
+            fn $name($($parameters)*) -> $output {
+                // SAFETY: `Avx2` is private to this module, and only `run` hands it out.
+                unsafe { $body }
+            }
+        )*};
+    }
+
+    impl Lanes for Avx2 {
+        #[inline(always)]
+        fn new(lanes: [u64; 4]) -> Self {
+            Self(cast(lanes))
+        }
+
+        #[inline(always)]
+        fn get(self) -> [u64; 4] {
+            cast(self.0)
+        }
+
+        with_avx2! {
+            fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
+            fn and_not(self, other: Self) -> Self { Self(_mm256_andnot_si256(other.0, self.0)) }
+            fn or(self, other: Self) -> Self { Self(_mm256_or_si256(self.0, other.0)) }
+            fn xor(self, other: Self) -> Self { Self(_mm256_xor_si256(self.0, other.0)) }
+            fn add(self, other: Self) -> Self { Self(_mm256_add_epi64(self.0, other.0)) }
+            fn is_zero(self) -> bool { _mm256_testz_si256(self.0, self.0) == 1 }
+
+            fn shift_left(self, bits: u32) -> Self {
+                Self(_mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32)))
+            }
+
+            fn shift_right(self, bits: u32) -> Self {
+                Self(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32)))
+            }
+
+            fn count_ones(self) -> Self {
+                const ONES: [[u8; 16]; 2] = [[0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; 2];
+                let nibble = Self(_mm256_set1_epi8(0xf));
+                let low = _mm256_shuffle_epi8(cast(ONES), self.and(nibble).0);
+                let high = _mm256_shuffle_epi8(cast(ONES), self.shift_right(4).and(nibble).0);
+                Self(_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256()))
+            }
+
+            fn keep_where_zero(self, test: Self) -> (Self, usize) {
+                let zero = _mm256_cmpeq_epi64(test.0, _mm256_setzero_si256());
+                let set = _mm256_movemask_pd(_mm256_castsi256_pd(zero)) as usize;
+                let front = _mm256_permutevar8x32_epi32(self.0, cast(TO_FRONT[set]));
+                (Self(front), set.count_ones() as usize)
+            }
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Listing the solutions in lexicographic order.
+
+mod search;
+
+use std::io::Write;
+
+use rayon::prelude::*;
+
+use self::search::{Finisher, Start, Starts};
+use crate::{Control, Error, Result};
+
+/// The largest board that [`Solutions`] takes.
+pub const MAX_LISTED: usize = 32;
+
+/// How many starts are finished together.
+const BATCH: usize = 16;
+/// The batches done on the caller's thread alone, which is all of them for a small board or limit.
+const FIRST_BATCHES: u64 = 32;
+/// Later, the batches that each thread does at a time.
+const BATCHES_A_THREAD: usize = 32;
+
+/// How [`Solutions::write`] spells a solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineFormat {
+    /// `2 4 1 3`
+    Text,
+    /// `[2,4,1,3]`
+    Json,
+}
+
+/// The solutions of an empty board in lexicographic order, found as they are asked for.
+///
+/// Backtracks with bit masks on all threads, in a few megabytes a thread. The time to the next
+/// solution grows exponentially with the board.
+///
+/// ```
+/// let solutions: Vec<_> = treewise::queens::Solutions::all(4)?.collect();
+/// assert_eq!(solutions, [[2, 4, 1, 3], [3, 1, 4, 2]]);
+/// # Ok::<(), treewise::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Solutions {
+    starts: Starts,
+    waiting: Vec<Start>,
+    finisher: Finisher,
+    batches_done: u64,
+    /// Solutions found but not yet given out.
+    found: std::vec::IntoIter<Columns>,
+}
+
+/// Each row's column, from 0.
+type Columns = [u8; MAX_LISTED];
+
+impl Solutions {
+    /// Every solution for `n` queens, at most [`MAX_LISTED`].
+    pub fn all(n: usize) -> Result<Self> {
+        Self::new(n, false)
+    }
+
+    /// Of solutions that are turns or reflections of one another, only the first.
+    pub fn unique(n: usize) -> Result<Self> {
+        Self::new(n, true)
+    }
+
+    fn new(n: usize, unique: bool) -> Result<Self> {
+        if n > MAX_LISTED {
+            return Err(Error::Limit(format!(
+                "listing takes at most {MAX_LISTED} queens, not {n}; `solve` finds one solution"
+            )));
+        }
+        let (starts, finisher) = (Starts::new(n, unique), Finisher::new(n, unique));
+        Ok(Self { starts, waiting: vec![], finisher, batches_done: 0, found: vec![].into_iter() })
+    }
+
+    /// As [`Iterator::next`], within a budget. After giving up, it can go on with a new one.
+    /// A node of the budget is a placement of all rows but the last ten.
+    pub fn try_next(&mut self, control: &Control) -> Result<Option<Vec<u32>>> {
+        self.find_more(control)?;
+        let n = self.finisher.n;
+        Ok(self.found.next().map(|found| found[..n].iter().map(|&at| u32::from(at) + 1).collect()))
+    }
+
+    /// Writes the next `limit` solutions, or all that are left, a line each, and returns how many.
+    /// Flushes whenever it has caught up with the search.
+    pub fn write(
+        &mut self,
+        output: &mut impl Write,
+        format: LineFormat,
+        limit: Option<u64>,
+        control: &Control,
+    ) -> Result<u64> {
+        let (open, separator, close) = match format {
+            LineFormat::Text => ("", ' ', "\n"),
+            LineFormat::Json => ("[", ',', "]\n"),
+        };
+        let words: [([u8; 4], usize); MAX_LISTED] = std::array::from_fn(|column| {
+            let word = format!("{}{separator}", column + 1);
+            (std::array::from_fn(|at| *word.as_bytes().get(at).unwrap_or(&0)), word.len())
+        });
+        let (n, limit) = (self.finisher.n, limit.unwrap_or(u64::MAX));
+        let (mut written, mut text) = (0, Vec::new());
+        while written < limit && self.find_more(control)? {
+            text.clear();
+            let wanted = (limit - written).min(self.found.len() as u64);
+            for columns in self.found.by_ref().take(wanted as usize) {
+                let (mut line, mut end) = ([0; 4 * MAX_LISTED], 0);
+                for &column in &columns[..n] {
+                    let (word, length) = words[usize::from(column)];
+                    line[end..end + 4].copy_from_slice(&word);
+                    end += length;
+                }
+                text.extend(open.bytes());
+                text.extend_from_slice(&line[..end.saturating_sub(1)]);
+                text.extend(close.bytes());
+            }
+            output.write_all(&text)?;
+            output.flush()?;
+            written += wanted;
+        }
+        Ok(written)
+    }
+
+    /// Searches until a solution is waiting, and says whether one is.
+    fn find_more(&mut self, control: &Control) -> Result<bool> {
+        while self.found.len() == 0 {
+            let alone = self.batches_done < FIRST_BATCHES;
+            let threads = if alone { 1 } else { rayon::current_num_threads() };
+            let batches = if alone { 1 } else { threads * BATCHES_A_THREAD };
+            let mut meter = control.meter();
+            while self.waiting.len() < batches * BATCH && !self.starts.is_done() {
+                meter.tick()?;
+                self.waiting.extend(self.starts.next());
+            }
+            if self.waiting.is_empty() {
+                return Ok(false);
+            }
+            let found: Vec<Columns> = if threads == 1 {
+                self.waiting.chunks(BATCH).flat_map(|batch| self.finisher.finish(batch)).collect()
+            } else {
+                let Finisher { n, unique, .. } = self.finisher;
+                let batches = self.waiting.par_chunks(BATCH).with_min_len(4);
+                let found = batches.map_init(|| Finisher::new(n, unique), Finisher::finish);
+                found.collect::<Vec<_>>().concat()
+            };
+            self.found = found.into_iter();
+            self.batches_done += batches as u64;
+            self.waiting.clear();
+        }
+        Ok(true)
+    }
+}
+
+impl Iterator for Solutions {
+    type Item = Vec<u32>;
+
+    fn next(&mut self) -> Option<Vec<u32>> {
+        self.try_next(&Control::new()).expect("there is no budget to run out")
+    }
+}
+
+/// The number of solutions, or of symmetry classes, of a small board.
+pub(super) fn tally(n: usize, unique: bool) -> u64 {
+    let starts: Vec<Start> = Starts::new(n, unique).collect();
+    Finisher::new(n, unique).finish(&starts).len() as u64
+}

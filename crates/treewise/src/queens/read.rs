@@ -1,0 +1,198 @@
+//! Boards as people write them: a grid of squares, or each row's column.
+
+use serde::Deserialize;
+
+use super::board::{Board, MAX_QUEENS, Square};
+use crate::{Error, Result, text};
+
+const MAX_GRID_SIDE: usize = 4096;
+/// Where a line has one of these, it is split there, and an empty cell is an open square.
+const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
+
+impl Board {
+    /// Reads one board. O(n).
+    ///
+    /// It is a grid, with `Q` or `1` for a queen, `x` or `#` for a blocked square, and `.`, `_`,
+    /// `-`, `0` or an empty cell for an open one. Or it is each row's column, with 0 for an open
+    /// row. Lines of text above it are skipped.
+    ///
+    /// ```
+    /// use treewise::queens::Board;
+    /// assert_eq!(Board::parse(b".Q..\n....\n....\n..Q.")?, Board::parse(b"2 0 0 3")?);
+    /// # Ok::<(), treewise::Error>(())
+    /// ```
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let mut found = None;
+        read(
+            bytes,
+            |columns| Ok(Self::from_columns(columns)),
+            |board| match found.replace(board) {
+                Some(_) => Err(Error::Input("there is more than one board".into())),
+                None => Ok(()),
+            },
+        )?;
+        Ok(found.expect("reading gives a board or fails"))
+    }
+}
+
+/// Hands each placement in a file to `visit`, in order: one grid as for [`Board::parse`], or each
+/// row's column, a placement a line. O(n).
+pub fn read_placements(bytes: &[u8], visit: impl FnMut(Board) -> Result<()>) -> Result<()> {
+    read(bytes, Board::filled, visit)
+}
+
+fn read(
+    bytes: &[u8],
+    from_columns: fn(&[u32]) -> Result<Board>,
+    mut visit: impl FnMut(Board) -> Result<()>,
+) -> Result<()> {
+    let text = text::decode(bytes)?;
+    let board_of = |columns: &[u32]| {
+        let board = from_columns(columns)?;
+        board.validate().map(|()| board)
+    };
+    if text.trim_start().starts_with('{') {
+        #[derive(Deserialize)]
+        struct Solved {
+            columns: Vec<u32>,
+        }
+        return serde_json::Deserializer::from_str(&text).into_iter().try_for_each(|solved| {
+            let Solved { columns } =
+                solved.map_err(|cause| Error::Input(format!("not a solution in JSON: {cause}")))?;
+            visit(board_of(&columns)?)
+        });
+    }
+    let lines =
+        text.lines().zip(1..).flat_map(|(line, at)| line.split('\r').map(move |part| (at, part)));
+    let lines = lines.filter(|(_, line)| !line.chars().all(|c| c.is_whitespace() && c != '\t'));
+    let titles =
+        lines.clone().take_while(|(_, line)| is_title(line) || words(line).next().is_none());
+    let title_end = titles.filter(|(_, line)| is_title(line)).last().map(|(_, line)| line.as_ptr());
+    let lines = lines.skip_while(move |(_, line)| Some(line.as_ptr()) <= title_end);
+    if lines.clone().next().is_none() {
+        return Err(Error::Input("there is no board: give a grid, or each row's column".into()));
+    }
+
+    let filled = lines.clone().filter(|(_, line)| words(line).next().is_some());
+    let has = |digits: std::ops::RangeInclusive<char>| {
+        filled.clone().any(|(_, line)| line.contains(|c| digits.contains(&c)))
+    };
+    let one_line = filled.clone().nth(1).is_none();
+    if !(has('2'..='9') || one_line && has('0'..='1'))
+        || filled.clone().any(|(_, line)| line.contains(['Q', 'q']))
+    {
+        return visit(grid(lines)?);
+    }
+    let mut columns = Vec::new();
+    if !one_line && filled.clone().all(|(_, line)| words(line).nth(1).is_none()) {
+        filled.clone().try_for_each(|(at, line)| numbers(at, words(line), &mut columns))?;
+        return visit(board_of(&columns)?);
+    }
+    for (at, line) in filled {
+        columns.clear();
+        match (words(line).next(), words(line).nth(1)) {
+            // A small board may be written without spaces, as in 13524.
+            (Some(word), None) if word.len() <= 9 && one_line => {
+                numbers(at, word.split_inclusive(|_| true), &mut columns)?;
+            }
+            _ => numbers(at, words(line), &mut columns)?,
+        }
+        visit(board_of(&columns).map_err(|cause| Error::at_line(at, cause))?)?;
+    }
+    Ok(())
+}
+
+/// Whether it starts with a word, and has a letter that stands for no square.
+fn is_title(line: &str) -> bool {
+    let mut signs = line.chars().filter(|c| c.is_alphanumeric());
+    let is_text = |c: char| c.is_alphabetic() && !"QqXx".contains(c);
+    let has_word = || words(line).any(|word| word.chars().filter(|&c| is_text(c)).nth(2).is_some());
+    signs.clone().next().is_some_and(char::is_alphabetic) && signs.any(is_text)
+        || line.contains(is_text) && has_word()
+}
+
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let separates =
+        |c: char| matches!(c, ',' | ';' | '|' | '"' | '[' | ']' | '(' | ')') || c.is_whitespace();
+    line.split(separates).filter(|word| !word.is_empty())
+}
+
+fn numbers<'a>(
+    line: usize,
+    words: impl Iterator<Item = &'a str>,
+    columns: &mut Vec<u32>,
+) -> Result<()> {
+    for word in words {
+        if columns.len() == MAX_QUEENS {
+            return Err(Error::Limit(format!("a board has at most {MAX_QUEENS} rows")));
+        }
+        let not_a_column = |_| Error::at_line(line, format!("{} is not a column", quoted(word)));
+        columns.push(word.parse().map_err(not_a_column)?);
+    }
+    Ok(())
+}
+
+fn quoted(word: &str) -> String {
+    format!("{:?}", word.chars().take(20).collect::<String>())
+}
+
+fn grid<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Board> {
+    let too_large = || Error::Limit(format!("a grid has at most {MAX_GRID_SIDE} rows and columns"));
+    let mut rows: Vec<_> = lines.take(2 * MAX_GRID_SIDE).collect();
+    let (first_line, first_row) = rows[0];
+    let size = cells(first_row).take(MAX_GRID_SIDE + 1).count();
+    if size > MAX_GRID_SIDE || rows.len() == 2 * MAX_GRID_SIDE {
+        return Err(too_large());
+    }
+    if rows.len() > size {
+        // Spreadsheets save spare rows as empty cells.
+        rows.retain(|(_, line)| words(line).next().is_some());
+    }
+    let mut board = Board::new(size);
+    for (&(at, line), row) in rows.iter().take(size).zip(1..) {
+        let mut column = 0;
+        for cell in cells(line).take(size + 1) {
+            column += 1;
+            match cell {
+                "Q" | "q" | "1" | "♛" | "♕" => board.queens.push(Square { row, column }),
+                "x" | "X" | "#" => board.blocked.push(Square { row, column }),
+                "" | "." | "_" | "-" | "0" | "·" => {}
+                _ => {
+                    let choices =
+                        "write Q for a queen, x for a blocked square and . for an open one";
+                    let cause = format!("{} is not a square: {choices}", quoted(cell));
+                    return Err(Error::at_line(at, cause));
+                }
+            }
+        }
+        if column as usize != size {
+            let squares = cells(line).count();
+            let cause = format!("{squares} squares, but line {first_line} has {size}");
+            return Err(Error::at_line(at, cause));
+        }
+    }
+    if rows.len() != size {
+        let rows = rows.len();
+        return Err(Error::Input(format!("the grid is not square: {rows} rows of {size} squares")));
+    }
+    Ok(board)
+}
+
+fn cells(line: &str) -> Box<dyn Iterator<Item = &str> + '_> {
+    // A frame, as around the rows of a list or of a drawn table.
+    let framed = line.trim().trim_end_matches(',');
+    let inner = match (framed.strip_prefix('|'), framed.strip_prefix('[')) {
+        (Some(rest), _) if rest.starts_with(|c| c != '|') => rest.strip_suffix('|').unwrap_or(line),
+        (_, Some(_)) => framed.trim_matches(['[', ']']),
+        _ => line,
+    };
+    let delimiter = DELIMITERS.into_iter().find(|&delimiter| inner.contains(delimiter));
+    // Tabs around a row of plain squares only indent it.
+    let is_indented = || !inner.trim().contains('\t') && inner.trim().chars().nth(1).is_some();
+    match delimiter.filter(|&delimiter| delimiter != '\t' || !is_indented()) {
+        Some(delimiter) => {
+            Box::new(inner.split(delimiter).map(|cell| cell.trim().trim_matches('"')))
+        }
+        None => Box::new(words(inner).flat_map(|word| word.split_inclusive(|_| true))),
+    }
+}

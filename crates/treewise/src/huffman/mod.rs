@@ -5,3 +5,7 @@ pub mod code;
 pub mod gzip;
 pub mod lengths;
 pub mod tw;
+
+mod machine;
+mod pipeline;
+mod windows;

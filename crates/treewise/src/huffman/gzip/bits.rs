@@ -1,0 +1,138 @@
+//! DEFLATE's bit order: the first bit of a byte is its lowest.
+
+use crate::huffman::machine::compiled_for;
+use crate::simd::Simd;
+
+/// The most bits in one code word.
+pub const MAX_WORD: u8 = 15;
+/// The most bits in one write. The writer stores eight bytes each time, and may hold seven bits.
+const MAX_PUT: u32 = 56;
+
+/// A code word in the top bits, in the order of writing, and its length in the low byte. One load
+/// then serves to shift earlier words down, to add this one, and to count the bits.
+#[derive(Clone, Copy, Default)]
+pub struct Word(u64);
+
+impl Word {
+    /// From a word whose first bit is its highest.
+    pub fn new(code: u16, len: u8) -> Self {
+        debug_assert!(len <= MAX_WORD);
+        Self(u64::from(code.reverse_bits()) << 48 | u64::from(len))
+    }
+
+    fn len(self) -> u32 {
+        u32::from(self.0 as u8)
+    }
+
+    fn value(self) -> u64 {
+        self.0 >> 48 >> (16 - self.len())
+    }
+}
+
+/// A place in the output, which a writer can return to.
+#[derive(Clone, Copy, Default)]
+pub struct Mark {
+    bytes: usize,
+    held: u64,
+    held_len: u32,
+}
+
+impl Mark {
+    pub fn bits(self) -> usize {
+        self.bytes * 8 + self.held_len as usize
+    }
+
+    /// Takes up to [`MAX_PUT`] bits, and returns the eight bytes that belong at the old place.
+    #[inline(always)]
+    fn advance(&mut self, value: u64, len: u32) -> [u8; 8] {
+        let (bits, len) = (self.held | value << self.held_len, self.held_len + len);
+        *self = Self {
+            bytes: self.bytes + len as usize / 8,
+            held: bits >> (len & !7),
+            held_len: len & 7,
+        };
+        bits.to_le_bytes()
+    }
+}
+
+/// Writes bits to a buffer that has eight bytes to spare.
+pub struct BitWriter<'a> {
+    output: &'a mut [u8],
+    at: Mark,
+}
+
+impl<'a> BitWriter<'a> {
+    pub fn new(output: &'a mut [u8]) -> Self {
+        Self { output, at: Mark::default() }
+    }
+
+    pub fn mark(&self) -> Mark {
+        self.at
+    }
+
+    /// Forgets all that was written after `mark`.
+    pub fn rewind(&mut self, mark: Mark) {
+        self.at = mark;
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, value: u64, len: u32) {
+        let start = self.at.bytes;
+        self.output[start..start + 8].copy_from_slice(&self.at.advance(value, len));
+    }
+
+    #[inline(always)]
+    pub fn put_word(&mut self, word: Word) {
+        self.put(word.value(), word.len());
+    }
+
+    /// Pads to a byte boundary, then copies `bytes`.
+    pub fn put_bytes(&mut self, bytes: &[u8]) {
+        self.put(0, (8 - self.at.held_len) % 8);
+        self.output[self.at.bytes..][..bytes.len()].copy_from_slice(bytes);
+        self.at.bytes += bytes.len();
+    }
+
+    /// Writes the word of each byte. All of those must have one, of about `mean_len` bits.
+    pub fn put_literals(&mut self, simd: Simd, bytes: &[u8], words: &[Word; 256], mean_len: usize) {
+        compiled_for(
+            simd,
+            #[inline(always)]
+            || match mean_len {
+                ..=5 => self.put_groups::<8>(bytes, words),
+                _ => self.put_groups::<6>(bytes, words),
+            },
+        );
+    }
+
+    /// Joins `GROUP` words into one write, in the hope that they fit, which they nearly always do.
+    #[inline(always)]
+    fn put_groups<const GROUP: usize>(&mut self, bytes: &[u8], words: &[Word; 256]) {
+        // A local copy stays in registers.
+        let mut writer = BitWriter { output: self.output, at: self.at };
+        let (groups, rest) = bytes.as_chunks::<GROUP>();
+        for group in groups {
+            let (mut joined, mut lengths) = (0u64, 0u64);
+            for &byte in group {
+                let Word(word) = words[usize::from(byte)];
+                joined = joined.wrapping_shr(word as u32) | word;
+                lengths = lengths.wrapping_add(word);
+            }
+            let len = u32::from(lengths as u8);
+            if len <= MAX_PUT {
+                writer.put(joined.wrapping_shr(len.wrapping_neg()), len);
+            } else {
+                writer.at = put_singly(writer.output, writer.at, group, words);
+            }
+        }
+        self.at = put_singly(writer.output, writer.at, rest, words);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn put_singly(output: &mut [u8], at: Mark, bytes: &[u8], words: &[Word; 256]) -> Mark {
+    let mut writer = BitWriter { output, at };
+    bytes.iter().for_each(|&byte| writer.put_word(words[usize::from(byte)]));
+    writer.at
+}

@@ -1,0 +1,137 @@
+//! DEFLATE blocks of literals only (RFC 1951).
+
+use super::bits::{BitWriter, MAX_WORD, Word};
+use crate::Result;
+use crate::huffman::block::histogram;
+use crate::huffman::lengths;
+use crate::simd::Simd;
+
+/// The content of one block.
+pub const BLOCK: usize = 128 << 10;
+
+const END_OF_BLOCK: usize = 256;
+const MAX_STORED: usize = u16::MAX as usize;
+/// The order in which a header lists the lengths of the code for code lengths.
+const LENGTH_ORDER: [usize; 19] =
+    [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
+
+/// A sample is a run of bytes from each stride. The stride is prime, so as to miss no field of
+/// fixed-size records.
+const SAMPLE_RUN: usize = 32;
+const SAMPLE_STRIDE: usize = 509;
+/// Below this, counting every byte costs less than a code for bytes that never occur.
+const MIN_SAMPLED: usize = 32 << 10;
+
+/// The room that the worst attempt to code `len` bytes takes.
+pub fn room_to_code(len: usize) -> usize {
+    2 * len + 512
+}
+
+/// Writes `content`, which is not empty, as coded or stored blocks, whichever is shorter.
+pub fn write_block(simd: Simd, content: &[u8], last: bool, bits: &mut BitWriter) -> Result<()> {
+    let start = bits.mark();
+    let stored_bits = 8 * (content.len() + 5 * content.len().div_ceil(MAX_STORED));
+    let samples = (content.len() >= MIN_SAMPLED).then(|| sample(content));
+    for counts in samples.into_iter().chain(std::iter::once_with(|| histogram(content))) {
+        let mut weights = [1; END_OF_BLOCK + 1];
+        weights[..END_OF_BLOCK].copy_from_slice(&counts);
+        let lengths = lengths::limited(&weights, MAX_WORD)?;
+        let expected: usize =
+            counts.iter().zip(&lengths).map(|(&count, &len)| count as usize * len as usize).sum();
+        if expected >= stored_bits - stored_bits / 256 {
+            break;
+        }
+        write_header(&lengths, last, bits)?;
+        let (body, words) = (bits.mark(), words(&lengths)?);
+        let literals = words.first_chunk().expect("every byte has an entry");
+        bits.put_literals(simd, content, literals, expected.div_ceil(content.len()));
+        bits.put_word(words[END_OF_BLOCK]);
+        let end = bits.mark().bits();
+        let misled = end - body.bits() > expected + expected / 8 + usize::from(MAX_WORD);
+        if !misled && end - start.bits() < stored_bits {
+            return Ok(());
+        }
+        bits.rewind(start);
+    }
+    write_stored(content, last, bits);
+    Ok(())
+}
+
+/// Estimated counts, none of them zero, since the sample may miss a byte.
+fn sample(content: &[u8]) -> [u32; 256] {
+    let mut sample = [[0; SAMPLE_RUN]; BLOCK / SAMPLE_STRIDE];
+    let runs = content.len() / SAMPLE_STRIDE;
+    for (run, stride) in sample.iter_mut().zip(content.chunks_exact(SAMPLE_STRIDE)) {
+        run.copy_from_slice(&stride[..SAMPLE_RUN]);
+    }
+    let scaled = |count| u64::from(count) * content.len() as u64 / (runs * SAMPLE_RUN) as u64;
+    histogram(sample[..runs].as_flattened()).map(|count| scaled(count).max(1) as u32)
+}
+
+/// Writes `content` as one or more stored blocks.
+pub fn write_stored(mut content: &[u8], last: bool, bits: &mut BitWriter) {
+    loop {
+        let part;
+        (part, content) = content.split_at(content.len().min(MAX_STORED));
+        let len = part.len() as u16;
+        bits.put(u64::from(last && content.is_empty()), 3);
+        bits.put_bytes([len, !len].map(u16::to_le_bytes).as_flattened());
+        bits.put_bytes(part);
+        if content.is_empty() {
+            return;
+        }
+    }
+}
+
+fn words(lengths: &[u8]) -> Result<Vec<Word>> {
+    let codes = lengths::canonical(lengths)?;
+    Ok(codes.into_iter().zip(lengths).map(|(code, &len)| Word::new(code as u16, len)).collect())
+}
+
+fn write_header(literal_lengths: &[u8], last: bool, bits: &mut BitWriter) -> Result<()> {
+    // No distance occurs, but some readers insist on a complete code for them.
+    let runs = run_length_code(&[literal_lengths, &[1, 1]].concat());
+    let mut counts = [0u32; LENGTH_ORDER.len()];
+    runs.iter().for_each(|run| counts[run.symbol] += 1);
+    let lengths = lengths::limited(&counts, 7)?;
+    let unlisted = LENGTH_ORDER.iter().rev().take_while(|&&symbol| lengths[symbol] == 0).count();
+    let listed = &LENGTH_ORDER[..LENGTH_ORDER.len() - unlisted];
+
+    bits.put(u64::from(last), 1);
+    bits.put(2, 2); // The block has its own codes,
+    bits.put(0, 5); // with 257 literal and length symbols
+    bits.put(1, 5); // and 2 distance symbols.
+    bits.put(listed.len() as u64 - 4, 4);
+    listed.iter().for_each(|&symbol| bits.put(lengths[symbol].into(), 3));
+    let words = words(&lengths)?;
+    for Run { symbol, extra, extra_len } in runs {
+        bits.put_word(words[symbol]);
+        bits.put(extra as u64, extra_len);
+    }
+    Ok(())
+}
+
+struct Run {
+    symbol: usize,
+    extra: usize,
+    extra_len: u32,
+}
+
+fn run_length_code(lengths: &[u8]) -> Vec<Run> {
+    let mut runs = Vec::with_capacity(lengths.len());
+    for equal in lengths.chunk_by(|a, b| a == b) {
+        let mut left = equal.len();
+        while left > 0 {
+            // The symbol, the least and most that it stands for, and its extra bits.
+            let (symbol, least, most, extra_len) = match (equal[0], left) {
+                (0, 11..) => (18, 11, 138, 7),
+                (0, 3..) => (17, 3, 10, 3),
+                (_, 3..) if left < equal.len() => (16, 3, 6, 2),
+                (length, _) => (length.into(), 1, 1, 0),
+            };
+            runs.push(Run { symbol, extra: left.min(most) - least, extra_len });
+            left -= left.min(most);
+        }
+    }
+    runs
+}

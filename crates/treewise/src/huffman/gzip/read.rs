@@ -1,0 +1,143 @@
+//! Reading any gzip data, through flate2.
+
+use std::io::{self, BufRead, BufReader, Read, Write};
+
+use flate2::bufread::GzDecoder;
+
+use crate::huffman::machine::room;
+use crate::huffman::pipeline::{self, Crew, Next};
+use crate::huffman::windows::{Sizes, WINDOW, fill};
+use crate::{Control, Error, Result};
+
+/// Decompresses and checks every member of `input`, in O(n). Like gzip, it allows zeros after a
+/// member. Give untrusted input a [`Control::max_memory`].
+pub fn decompress(input: &[u8], control: &Control) -> Result<Vec<u8>> {
+    let (mut members, mut output) = (Members::new(input), Vec::new());
+    loop {
+        let start = output.len();
+        // Growing by steps keeps a small message from paying for a large buffer.
+        let step = start.max(2 * input.len()).clamp(256, WINDOW);
+        output
+            .try_reserve(step)
+            .map_err(|_| Error::Limit("the content does not fit in memory".into()))?;
+        output.resize(start + step, 0);
+        let len = members.fill(&mut output[start..], Some(input.len() as u64), control)?;
+        output.truncate(start + len);
+        control.check_memory(output.len())?;
+        if len < step {
+            return Ok(output);
+        }
+    }
+}
+
+/// Like [`decompress`], from `reader` to `writer`, which it flushes, in under 64 MiB. gzip's
+/// checksum comes last, so after an error what was written may be wrong.
+///
+/// `expected` is the input's length, where known; only progress depends on it.
+pub fn decompress_stream(
+    reader: impl Read + Send,
+    writer: impl Write + Send,
+    expected: Option<u64>,
+    control: &Control,
+) -> Result<Sizes> {
+    let mut members = Members::new(BufReader::with_capacity(128 << 10, reader));
+    let mut original = 0;
+    // Only one worker can inflate at a time, but another writes meanwhile.
+    let start = |content: &mut Vec<u8>| {
+        let len = members.fill(room(content, WINDOW), expected, control)?;
+        original += len as u64;
+        Ok(Next { job: len, last: len < WINDOW })
+    };
+    let mut writer = pipeline::run(Crew::Threads, start, writer, |len, buffers, turn| {
+        turn.take(|writer| Ok(writer.write_all(&buffers.input[..len])?));
+    })?;
+    writer.flush()?;
+    Ok(Sizes { original, compressed: members.position })
+}
+
+/// The members of a gzip file, one after the other.
+struct Members<R> {
+    /// `None` after the last.
+    current: Option<GzDecoder<Counted<R>>>,
+    position: u64,
+}
+
+impl<R: BufRead> Members<R> {
+    fn new(reader: R) -> Self {
+        Self { current: Some(GzDecoder::new(Counted { reader, position: 0 })), position: 0 }
+    }
+
+    /// Fills `buffer`, or as much of it as the content does.
+    fn fill(
+        &mut self,
+        buffer: &mut [u8],
+        expected: Option<u64>,
+        control: &Control,
+    ) -> Result<usize> {
+        let mut filled = 0;
+        while let Some(mut member) = self.current.take() {
+            control.check()?;
+            control.report("decompressing", self.position, expected);
+            let read = fill(&mut member, &mut buffer[filled..]);
+            self.position = member.get_ref().position;
+            filled += read.map_err(|error| explain(error, self.position))?;
+            if filled == buffer.len() {
+                self.current = Some(member);
+                break;
+            }
+            let mut rest = member.into_inner();
+            let more = rest.skip_zeros()?;
+            self.position = rest.position;
+            self.current = more.then(|| GzDecoder::new(rest));
+        }
+        Ok(filled)
+    }
+}
+
+fn explain(error: io::Error, position: u64) -> Error {
+    match error.kind() {
+        _ if error.raw_os_error().is_some() => error.into(),
+        io::ErrorKind::UnexpectedEof => {
+            Error::Input(format!("the gzip data is cut short at byte {position}"))
+        }
+        io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
+            Error::Input(format!("the gzip data is damaged before byte {position}: {error}"))
+        }
+        _ => error.into(),
+    }
+}
+
+struct Counted<R> {
+    reader: R,
+    position: u64,
+}
+
+impl<R: BufRead> Counted<R> {
+    /// Passes any padding, and says whether anything follows it.
+    fn skip_zeros(&mut self) -> io::Result<bool> {
+        loop {
+            let bytes = self.fill_buf()?;
+            match bytes.iter().take_while(|&&byte| byte == 0).count() {
+                0 => return Ok(!bytes.is_empty()),
+                zeros => self.consume(zeros),
+            }
+        }
+    }
+}
+
+impl<R: BufRead> Read for Counted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.reader.read(buffer).inspect(|&len| self.position += len as u64)
+    }
+}
+
+impl<R: BufRead> BufRead for Counted<R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.reader.fill_buf()
+    }
+
+    fn consume(&mut self, len: usize) {
+        self.position += len as u64;
+        self.reader.consume(len);
+    }
+}

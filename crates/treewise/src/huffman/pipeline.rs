@@ -1,0 +1,147 @@
+//! Jobs that start in order, run side by side, and finish in order.
+//!
+//! One worker takes a job all the way from the source to the sink, so its data stays in that
+//! core's cache, and memory is bounded by the number of workers.
+
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use crate::{Error, Result};
+
+/// Eight workers outrun any disk or pipe, and keep the buffers of a stream under 48 MiB.
+pub const MAX_STREAM_WORKERS: usize = 8;
+
+/// Where the workers come from.
+#[derive(Clone, Copy)]
+pub enum Crew {
+    /// The current rayon pool, for work in memory.
+    Pool,
+    /// Threads of their own, as many as the pool has. Workers that call the user's reader or writer
+    /// must stay out of the pool: they block, and those calls may need the pool themselves.
+    Threads,
+}
+
+/// A worker's scratch memory.
+#[derive(Default)]
+pub struct Buffers {
+    pub input: Vec<u8>,
+    pub output: Vec<u8>,
+}
+
+thread_local!(static BUFFERS: Cell<Buffers> = Cell::default());
+
+/// A job, and whether it is the last.
+pub struct Next<Job> {
+    pub job: Job,
+    pub last: bool,
+}
+
+/// The right to use the sink once all earlier jobs have.
+pub struct Turn<'a, Sink> {
+    gate: &'a Gate<Sink>,
+    ticket: u64,
+}
+
+impl<Sink> Turn<'_, Sink> {
+    /// Waits for this turn and runs `finish`. Gives `None` if it or an earlier job failed.
+    pub fn take<T>(self, finish: impl FnOnce(&mut Sink) -> Result<T>) -> Option<T> {
+        let Self { gate, ticket } = self;
+        let waiting =
+            |state: &mut Finished<Sink>| state.count != ticket && !gate.stopped.load(Relaxed);
+        let state = gate.advanced.wait_while(lock(&gate.finished), waiting);
+        let mut state = state.unwrap_or_else(PoisonError::into_inner);
+        if gate.stopped.load(Relaxed) {
+            return None;
+        }
+        let result = finish(&mut state.sink).map_err(|error| state.error = Some(error)).ok();
+        gate.stopped.store(result.is_none(), Relaxed);
+        state.count += 1;
+        drop(state);
+        gate.advanced.notify_all();
+        result
+    }
+}
+
+struct Gate<Sink> {
+    finished: Mutex<Finished<Sink>>,
+    advanced: Condvar,
+    stopped: AtomicBool,
+}
+
+struct Finished<Sink> {
+    sink: Sink,
+    count: u64,
+    error: Option<Error>,
+}
+
+/// Releases the other workers if this one panics.
+struct Watch<'a, Sink>(&'a Gate<Sink>);
+
+impl<Sink> Drop for Watch<'_, Sink> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            let _state = lock(&self.0.finished);
+            self.0.stopped.store(true, Relaxed);
+            self.0.advanced.notify_all();
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Draws jobs from `start`, which may fill the worker's input buffer, and gives each to `work`,
+/// which must take its turn. The error is that of the earliest job to fail. A lone job runs on the
+/// calling thread and starts no other.
+pub fn run<Job, Sink: Send>(
+    crew: Crew,
+    start: impl FnMut(&mut Vec<u8>) -> Result<Next<Job>> + Send,
+    sink: Sink,
+    work: impl Fn(Job, &mut Buffers, Turn<'_, Sink>) + Sync,
+) -> Result<Sink> {
+    let source = Mutex::new((Some(start), 0));
+    let gate = Gate {
+        finished: Mutex::new(Finished { sink, count: 0, error: None }),
+        advanced: Condvar::new(),
+        stopped: AtomicBool::new(false),
+    };
+    let draw = |buffers: &mut Buffers| {
+        let (start, started) = &mut *source.lock().ok()?;
+        let next = start.as_mut().filter(|_| !gate.stopped.load(Relaxed))?(&mut buffers.input);
+        let more = next.as_ref().is_ok_and(|next| !next.last);
+        start.take_if(|_| !more);
+        *started += 1;
+        Some((next, Turn { gate: &gate, ticket: *started - 1 }, more))
+    };
+    let worker = |mut recruit: Option<&dyn Fn()>| {
+        let _watch = Watch(&gate);
+        let mut buffers = BUFFERS.take();
+        while let Some((next, turn, more)) = draw(&mut buffers) {
+            if let Some(recruit) = recruit.take().filter(|_| more) {
+                recruit();
+            }
+            match next {
+                Ok(next) => work(next.job, &mut buffers, turn),
+                Err(error) => _ = turn.take::<()>(|_| Err(error)),
+            }
+        }
+        BUFFERS.set(buffers);
+    };
+    match crew {
+        Crew::Pool => rayon::in_place_scope(|scope| {
+            let helpers = 1..rayon::current_num_threads();
+            worker(Some(&|| helpers.clone().for_each(|_| scope.spawn(|_| worker(None)))));
+        }),
+        Crew::Threads => std::thread::scope(|scope| {
+            worker(Some(&|| {
+                for _ in 1..rayon::current_num_threads().min(MAX_STREAM_WORKERS) {
+                    scope.spawn(|| worker(None));
+                }
+            }));
+        }),
+    }
+    let finished = gate.finished.into_inner().unwrap_or_else(PoisonError::into_inner);
+    finished.error.map_or(Ok(finished.sink), Err)
+}

@@ -1,0 +1,224 @@
+//! A chunk's payload: its content, cut into pieces, split into planes and coded as blocks.
+
+use std::cell::Cell;
+
+use twox_hash::XxHash3_64;
+
+use super::Element;
+use super::frame::{Header, Shape, damaged, read_field, write_field};
+use super::planes::{self, MAX_PLANES};
+use crate::huffman::block::{Decoder, Encoder, Layout};
+use crate::huffman::machine::room;
+use crate::simd::Simd;
+use crate::{Error, Result};
+
+/// The elements in a piece, and so the bytes in a block.
+const PIECE: usize = 128 << 10;
+/// Content is hashed in spans, each while it is in the cache for splitting or joining.
+const SPAN: usize = 64 << 10;
+/// The first byte of a block in [`Layout::Stored`].
+const STORED: u8 = 0;
+
+thread_local!(static PLANES: Cell<Vec<u8>> = Cell::default());
+
+struct Checksum(u64);
+
+impl Checksum {
+    fn add(&mut self, content: &[u8]) {
+        for span in content.chunks(SPAN) {
+            self.0 = XxHash3_64::oneshot_with_seed(self.0, span);
+        }
+    }
+
+    fn value(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+fn block_count(shape: Shape) -> usize {
+    let width = shape.element.width();
+    (shape.len / width).div_ceil(PIECE) * width
+}
+
+/// Room for `width` planes of `len` bytes, which start in different sets of the cache.
+fn plane_room(scratch: &mut Vec<u8>, width: usize, len: usize) -> [&mut [u8]; MAX_PLANES] {
+    let stride = len.next_multiple_of(64) + 320;
+    let scratch = room(scratch, width * stride + 64);
+    let aligned = scratch.as_ptr().align_offset(64);
+    let mut planes = scratch[aligned..].chunks_exact_mut(stride);
+    std::array::from_fn(|_| planes.next().map_or(&mut [][..], |plane| &mut plane[..len]))
+}
+
+/// Writes the chunk for `content`, and returns its length and checksum.
+pub fn encode(shape: Shape, content: &[u8], output: &mut [u8]) -> Result<(usize, u32)> {
+    let (element, width) = (shape.element, shape.element.width());
+    let (header, payload) = output.split_at_mut(shape.header_len());
+    let (elements, tail) = content.split_at(content.len() / width * width);
+    payload[..tail.len()].copy_from_slice(tail);
+    let mut blocks = BlockWriter {
+        payload,
+        len: tail.len(),
+        field_len: shape.field_len(),
+        left: block_count(shape),
+    };
+    let mut checksum = Checksum(shape.seed());
+    let mut encoder = Encoder::new();
+    for piece in elements.chunks(PIECE * width) {
+        if element == Element::Byte {
+            blocks.push(|block| encoder.encode(piece, block))?;
+            checksum.add(piece);
+            continue;
+        }
+        let mut scratch = PLANES.take();
+        let planes = &mut plane_room(&mut scratch, width, piece.len() / width)[..width];
+        for (index, span) in piece.chunks(SPAN).enumerate() {
+            planes::split(Simd::active(), element, span, planes, index * SPAN / width);
+            checksum.add(span);
+        }
+        for plane in planes {
+            blocks.push(|block| match is_noise(plane) {
+                true => Ok(store(plane, block)),
+                false => encoder.encode(plane, block),
+            })?;
+        }
+        PLANES.set(scratch);
+    }
+    checksum.add(tail);
+    let checksum = checksum.value();
+    shape.write_header(blocks.len, checksum, header);
+    Ok((header.len() + blocks.len, checksum))
+}
+
+/// Whether a sample shows that coding `plane` would save about 1% or less, as with most mantissas.
+/// It counts equal pairs, which needs a far smaller sample than a code does.
+fn is_noise(plane: &[u8]) -> bool {
+    const RUNS: usize = 16;
+    const RUN: usize = 64;
+    const UNIFORM_PAIRS: usize = RUNS * RUN * (RUNS * RUN - 1) / 2 / 256;
+    if plane.len() < RUNS * RUN {
+        return false;
+    }
+    let (mut counts, mut pairs) = ([0u16; 256], 0);
+    for part in plane.chunks_exact(plane.len() / RUNS) {
+        for &byte in &part[..RUN] {
+            pairs += usize::from(counts[usize::from(byte)]);
+            counts[usize::from(byte)] += 1;
+        }
+        if pairs > UNIFORM_PAIRS + UNIFORM_PAIRS / 8 {
+            return false;
+        }
+    }
+    true
+}
+
+fn store(plane: &[u8], block: &mut [u8]) -> usize {
+    block[0] = STORED;
+    block[1..=plane.len()].copy_from_slice(plane);
+    1 + plane.len()
+}
+
+struct BlockWriter<'a> {
+    payload: &'a mut [u8],
+    len: usize,
+    field_len: usize,
+    left: usize,
+}
+
+impl BlockWriter<'_> {
+    /// Adds the block that `write` makes. The last block runs to the end, so it needs no length.
+    fn push(&mut self, write: impl FnOnce(&mut [u8]) -> Result<usize>) -> Result<()> {
+        self.left -= 1;
+        let field_len = if self.left == 0 { 0 } else { self.field_len };
+        let (field, block) = self.payload[self.len..].split_at_mut(field_len);
+        let block_len = write(block)?;
+        write_field(block_len, field);
+        self.len += field_len + block_len;
+        Ok(())
+    }
+}
+
+struct BlockReader<'a> {
+    rest: &'a [u8],
+    field_len: usize,
+    left: usize,
+}
+
+impl<'a> BlockReader<'a> {
+    fn take(&mut self, len: usize) -> Result<&'a [u8]> {
+        self.rest.split_off(..len).ok_or_else(|| Error::Input("a block overruns its chunk".into()))
+    }
+
+    fn next(&mut self) -> Result<&'a [u8]> {
+        self.left -= 1;
+        let len = match self.left {
+            0 => self.rest.len(),
+            _ => read_field(self.take(self.field_len)?),
+        };
+        self.take(len)
+    }
+}
+
+/// Fills `content`, which has the header's length, and checks it.
+pub fn decode(header: &Header, payload: &[u8], content: &mut [u8]) -> Result<()> {
+    decode_observed(header, payload, content, |_, _| {})
+}
+
+/// Like [`decode`], and shows `observe` each block with the bytes that it holds.
+pub fn decode_observed(
+    header: &Header,
+    payload: &[u8],
+    content: &mut [u8],
+    observe: impl FnMut(Layout, &[u8]),
+) -> Result<()> {
+    let cause = match decode_blocks(header.shape, payload, content, observe) {
+        Ok(checksum) if checksum == header.checksum => return Ok(()),
+        Ok(_) => "the chunk's checksum is wrong".to_owned(),
+        Err(error) => error.to_string(),
+    };
+    Err(damaged(header.position, cause))
+}
+
+fn decode_blocks(
+    shape: Shape,
+    payload: &[u8],
+    content: &mut [u8],
+    mut observe: impl FnMut(Layout, &[u8]),
+) -> Result<u32> {
+    let (element, width) = (shape.element, shape.element.width());
+    let (elements, tail) = content.split_at_mut(shape.len / width * width);
+    let mut blocks =
+        BlockReader { rest: payload, field_len: shape.field_len(), left: block_count(shape) };
+    tail.copy_from_slice(blocks.take(tail.len())?);
+    let mut checksum = Checksum(shape.seed());
+    let mut decoder = Decoder::new();
+    for piece in elements.chunks_mut(PIECE * width) {
+        if element == Element::Byte {
+            let block = blocks.next()?;
+            decoder.decode(block, piece)?;
+            observe(Layout::of(block)?, piece);
+            checksum.add(piece);
+            continue;
+        }
+        let mut scratch = PLANES.take();
+        let rooms = plane_room(&mut scratch, width, piece.len() / width);
+        let mut planes = [&[][..]; MAX_PLANES];
+        for (plane, room) in planes[..width].iter_mut().zip(rooms) {
+            let block = blocks.next()?;
+            *plane = match block {
+                [STORED, bytes @ ..] if bytes.len() == room.len() => bytes,
+                _ => decoder.decode(block, room).map(|()| room)?,
+            };
+            observe(Layout::of(block)?, plane);
+        }
+        for (index, span) in piece.chunks_mut(SPAN).enumerate() {
+            planes::join(Simd::active(), element, &planes, index * SPAN / width, span);
+            checksum.add(span);
+        }
+        PLANES.set(scratch);
+    }
+    if !blocks.rest.is_empty() {
+        return Err(Error::Input("the chunk is longer than its blocks".into()));
+    }
+    checksum.add(tail);
+    Ok(checksum.value())
+}

@@ -1,0 +1,189 @@
+//! Compression in independent windows, from memory or from a stream, for any format.
+
+use std::io::{self, Read, Write};
+
+use super::machine::{result_buffer, room};
+use super::pipeline::{self, Crew, Next};
+use crate::{Control, Error, Result};
+
+/// The most content in one window.
+pub const WINDOW: usize = 1 << 20;
+/// The longest trailer of any format.
+pub const MAX_TRAILER: usize = 8;
+
+const STAGE: &str = "compressing";
+
+/// How much a stream call read and wrote.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+pub struct Sizes {
+    /// Bytes of content.
+    pub original: u64,
+    /// Bytes of compressed data.
+    pub compressed: u64,
+}
+
+/// Where a window lies in the content.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub offset: u64,
+    /// The last window is the first to fall short, so it may be empty.
+    pub last: bool,
+}
+
+/// The checksum that ends a stream, gathered from its windows.
+pub trait Digest: Default + Send {
+    fn append(&mut self, next: Self);
+    /// Writes the trailer and returns its length.
+    fn write_trailer(&self, output: &mut [u8]) -> usize;
+}
+
+/// A format that compresses each window on its own.
+pub trait Format: Sync {
+    type Digest: Digest;
+
+    /// Room enough for `len` bytes of content, with header and trailer.
+    fn bound(len: usize) -> usize;
+    /// The length of the window at `offset`: at most [`WINDOW`], and within 8 bytes of it.
+    fn window_len(&self, offset: u64) -> usize;
+    /// Compresses `window`, after the header if it is the first, and returns the length.
+    fn pack(&self, window: &[u8], place: Place, output: &mut [u8])
+    -> Result<(usize, Self::Digest)>;
+}
+
+/// The state of one stream between calls.
+#[derive(Default)]
+pub struct Packing<D> {
+    pub offset: u64,
+    digest: D,
+}
+
+impl<D: Digest> Packing<D> {
+    /// Compresses the next part of the content, and then the trailer if it is the `last`.
+    pub fn pack<F: Format<Digest = D>>(
+        &mut self,
+        format: &F,
+        mut input: &[u8],
+        last: bool,
+        output: &mut [u8],
+        control: &Control,
+    ) -> Result<usize> {
+        let (total, needed) = (input.len() as u64, F::bound(input.len()));
+        if output.len() < needed {
+            let len = output.len();
+            return Err(Error::Limit(format!("the output buffer has {len} of {needed} bytes")));
+        }
+        let parallel = input.len() >= 2 * WINDOW && rayon::current_num_threads() > 1;
+        let Self { offset, digest } = self;
+        let mut next_window = || -> Result<Next<(&[u8], Place)>> {
+            control.check()?;
+            control.report(STAGE, total - input.len() as u64, Some(total));
+            let len = format.window_len(*offset);
+            let place = Place { offset: *offset, last: last && input.len() < len };
+            let window;
+            (window, input) = input.split_at(len.min(input.len()));
+            *offset += window.len() as u64;
+            Ok(Next { job: (window, place), last: place.last || !last && input.is_empty() })
+        };
+        let mut written = 0;
+        if parallel {
+            let free = &mut *output;
+            let start = |_: &mut Vec<u8>| next_window();
+            let sink = (free, &mut written, &mut *digest);
+            pipeline::run(Crew::Pool, start, sink, |(window, place), buffers, turn| {
+                let staged = room(&mut buffers.output, F::bound(WINDOW));
+                let packed = format.pack(window, place, staged);
+                // Only the place is claimed in turn; the copies run side by side.
+                let claimed = turn.take(|(free, written, digest)| {
+                    let (len, part) = packed?;
+                    digest.append(part);
+                    **written += len;
+                    Ok(free.split_off_mut(..len).expect("the bound was checked"))
+                });
+                if let Some(claimed) = claimed {
+                    claimed.copy_from_slice(&staged[..claimed.len()]);
+                }
+            })?;
+        } else {
+            loop {
+                let Next { job: (window, place), last } = next_window()?;
+                let (len, part) = format.pack(window, place, &mut output[written..])?;
+                digest.append(part);
+                written += len;
+                if last {
+                    break;
+                }
+            }
+        }
+        Ok(written + if last { digest.write_trailer(&mut output[written..]) } else { 0 })
+    }
+}
+
+/// Compresses all of `input` into `output`, and returns the length.
+pub fn pack_into(
+    format: &impl Format,
+    input: &[u8],
+    output: &mut [u8],
+    control: &Control,
+) -> Result<usize> {
+    Packing::default().pack(format, input, true, output, control)
+}
+
+/// Compresses all of `input` into a new buffer.
+pub fn pack<F: Format>(format: &F, input: &[u8], control: &Control) -> Result<Vec<u8>> {
+    let mut output = result_buffer(F::bound(input.len()) as u64, control)?;
+    let len = pack_into(format, input, &mut output, control)?;
+    output.truncate(len);
+    output.shrink_to_fit();
+    Ok(output)
+}
+
+/// Compresses `reader` to `writer`. `expected` is the content's length, for progress only.
+pub fn pack_stream<F: Format>(
+    format: &F,
+    mut reader: impl Read + Send,
+    writer: impl Write + Send,
+    expected: Option<u64>,
+    control: &Control,
+) -> Result<Sizes> {
+    let mut offset = 0;
+    let start = |input: &mut Vec<u8>| {
+        control.check()?;
+        control.report(STAGE, offset, expected);
+        let wanted = format.window_len(offset);
+        let len = fill(&mut reader, &mut room(input, WINDOW)[..wanted])?;
+        let place = Place { offset, last: len < wanted };
+        offset += len as u64;
+        Ok(Next { job: (len, place), last: place.last })
+    };
+    let sink = (writer, F::Digest::default(), 0);
+    let (mut writer, _, compressed) =
+        pipeline::run(Crew::Threads, start, sink, |(len, place), buffers, turn| {
+            let output = room(&mut buffers.output, F::bound(WINDOW) + MAX_TRAILER);
+            let packed = format.pack(&buffers.input[..len], place, output);
+            turn.take(|(writer, digest, written)| {
+                let (mut len, part) = packed?;
+                digest.append(part);
+                if place.last {
+                    len += digest.write_trailer(&mut output[len..]);
+                }
+                *written += len as u64;
+                Ok(writer.write_all(&output[..len])?)
+            });
+        })?;
+    writer.flush()?;
+    Ok(Sizes { original: offset, compressed })
+}
+
+/// Reads until `buffer` is full or the input ends, and returns the length read.
+pub fn fill(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
+    let mut filled = 0;
+    while filled < buffer.len() {
+        match reader.read(&mut buffer[filled..]) {
+            Ok(0) => break,
+            Ok(len) => filled += len,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(filled)
+}

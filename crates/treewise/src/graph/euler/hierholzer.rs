@@ -1,0 +1,60 @@
+//! Hierholzer's algorithm.
+
+use super::Trail;
+use crate::graph::{Edge, Graph, Node};
+use crate::{Control, Observer, Result};
+
+/// One move of the walker.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Step {
+    /// It takes `edge`, and puts `to` on the stack.
+    Advance { edge: Edge, to: Node },
+    /// The node on top of the stack has no edge left, and moves to the front of the trail.
+    Retreat,
+}
+
+/// The trail from `start` that takes each edge `times[edge]` times, trying edges in the order
+/// given. The degrees must allow one. Edges that `start` does not reach are left out.
+pub(crate) fn walk<O: Observer<Step>>(
+    graph: &Graph,
+    start: Node,
+    mut times: Vec<u32>,
+    control: &Control,
+    observer: &mut O,
+) -> Result<Trail> {
+    let steps = times.iter().map(|&times| times as usize).sum::<usize>();
+    control.check_memory(steps * size_of::<(Node, Edge)>())?;
+    // The stack grows from the front of these and the finished trail from the back.
+    let (mut trail, mut edges) = (vec![start; steps + 1], vec![0; steps]);
+    let (mut depth, mut finished) = (0, steps);
+    let mut tried = vec![0u32; graph.node_count()];
+    let mut meter = control.meter();
+    loop {
+        meter.tick()?;
+        let node = trail[depth];
+        let (leaving, tried) = (graph.edges_from(node), &mut tried[node as usize]);
+        while leaving.get(*tried as usize).is_some_and(|&edge| times[edge as usize] == 0) {
+            *tried += 1;
+        }
+        if let Some(&edge) = leaving.get(*tried as usize) {
+            let to = graph.neighbors(node)[*tried as usize];
+            times[edge as usize] -= 1;
+            edges[depth] = edge;
+            depth += 1;
+            trail[depth] = to;
+            observer.observe(Step::Advance { edge, to });
+            continue;
+        }
+        observer.observe(Step::Retreat);
+        trail[finished] = node;
+        // Once the two parts meet, every edge is taken and the stack is already in its place.
+        if depth == 0 || (depth == finished && !O::LISTENS) {
+            break;
+        }
+        (depth, finished) = (depth - 1, finished - 1);
+        edges[finished] = edges[depth];
+    }
+    trail.drain(..finished - depth);
+    edges.drain(..finished - depth);
+    Ok(Trail { closed: trail.first() == trail.last(), trail, edges })
+}

@@ -1,43 +1,153 @@
 //! Files that appear whole or not at all.
 
+use std::fs::{File, FileTimes, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
-/// A file being written beside its destination. Dropped unfinished, it is removed.
+/// A file being written in its destination's folder. Dropped unfinished, it is removed.
+///
+/// On Linux it has no name until it is finished, so even a killed process leaves nothing behind.
+/// Other systems, and file systems such as NFS, give it a [hidden name](Self::temporary_path).
 #[derive(Debug)]
 pub struct PendingFile {
-    temporary: NamedTempFile,
+    file: File,
+    temporary: Option<TempPath>,
     destination: PathBuf,
 }
 
 impl PendingFile {
-    /// Starts a file that will become `destination`.
+    /// Starts a file that will become `destination`. The umask decides who may read it.
     pub fn create(destination: &Path) -> io::Result<Self> {
-        let folder = destination.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let mut builder = tempfile::Builder::new();
-        builder.prefix(".treewise-").suffix(".partial");
-        // As for any new file, the umask decides who may read it.
+        Self::with_mode(destination, 0o666)
+    }
+
+    /// Like [`create`](Self::create), but only its owner may read it.
+    pub fn create_private(destination: &Path) -> io::Result<Self> {
+        Self::with_mode(destination, 0o600)
+    }
+
+    fn with_mode(destination: &Path, mode: u32) -> io::Result<Self> {
+        #[cfg(target_os = "linux")]
+        if let Ok(file) = nameless::create(folder_of(destination), mode) {
+            return Ok(Self { file, temporary: None, destination: destination.to_owned() });
+        }
+        Self::named(destination, mode)
+    }
+
+    fn named(destination: &Path, mode: u32) -> io::Result<Self> {
+        let mut options = File::options();
+        options.read(true).write(true).create_new(true);
         #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-        let temporary = builder.tempfile_in(folder.unwrap_or(Path::new(".")))?;
-        Ok(Self { temporary, destination: destination.to_owned() })
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, mode);
+        #[cfg(not(unix))]
+        let _ = mode;
+        let (file, path) = hidden_beside(destination, |path| options.open(path))?;
+        Ok(Self { file, temporary: Some(path), destination: destination.to_owned() })
     }
 
     /// The open file, to write to.
-    pub fn file(&self) -> &std::fs::File {
-        self.temporary.as_file()
+    pub fn file(&self) -> &File {
+        &self.file
+    }
+
+    /// The name that it has for now, if any, for a signal handler to remove.
+    pub fn temporary_path(&self) -> Option<&Path> {
+        self.temporary.as_deref()
+    }
+
+    /// Gives it the permissions of `model`, and its owner and group where that is allowed. If the
+    /// group differs, both that and others get only the rights that `model` gives to both.
+    pub fn copy_permissions(&self, model: &Metadata) -> io::Result<()> {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+            let mut mode = model.mode() & 0o777;
+            if fchown(&self.file, None, Some(model.gid())).is_err() {
+                mode &= 0o700 | ((mode >> 3 & mode & 0o7) * 0o11);
+            }
+            self.file.set_permissions(PermissionsExt::from_mode(mode))?;
+            // Only the superuser may give a file away.
+            let _ = fchown(&self.file, Some(model.uid()), None);
+            Ok(())
+        }
+        #[cfg(not(unix))]
+        self.file.set_permissions(model.permissions())
+    }
+
+    /// Gives it the access and modification times of `model`. Call it after the last write.
+    pub fn copy_times(&self, model: &Metadata) -> io::Result<()> {
+        let times = FileTimes::new().set_accessed(model.accessed()?);
+        self.file.set_times(times.set_modified(model.modified()?))
     }
 
     /// Puts the file in place, replacing any that is there.
     pub fn replace(self) -> io::Result<()> {
-        self.temporary.persist(self.destination).map(drop).map_err(|failed| failed.error)
+        self.finish(true)
     }
 
     /// Puts the file in place, or fails if one is there.
     pub fn create_new(self) -> io::Result<()> {
-        self.temporary.persist_noclobber(self.destination).map(drop).map_err(|failed| failed.error)
+        self.finish(false)
+    }
+
+    fn finish(self, replace: bool) -> io::Result<()> {
+        let Self { file, temporary, destination } = self;
+        let temporary = match temporary {
+            // A network file system may report a full disk only now.
+            Some(path) => file.sync_data().map(|()| path)?,
+            #[cfg(target_os = "linux")]
+            None => match nameless::link(&file, &destination) {
+                Err(error) if replace && error.kind() == io::ErrorKind::AlreadyExists => {
+                    hidden_beside(&destination, |path| nameless::link(&file, path))?.1
+                }
+                linked => return linked,
+            },
+            #[cfg(not(target_os = "linux"))]
+            None => unreachable!("only Linux has nameless files"),
+        };
+        let persist = if replace { TempPath::persist } else { TempPath::persist_noclobber };
+        persist(temporary, destination).map_err(|failed| failed.error)
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Has `make` put a file under an unused hidden name in the folder of `destination`.
+fn hidden_beside<T>(
+    destination: &Path,
+    make: impl FnMut(&Path) -> io::Result<T>,
+) -> io::Result<(T, TempPath)> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(".treewise-").suffix(".partial");
+    Ok(builder.make_in(folder_of(destination), make)?.into_parts())
+}
+
+#[cfg(target_os = "linux")]
+mod nameless {
+    use std::fs::File;
+    use std::io;
+    use std::os::fd::AsRawFd;
+    use std::path::Path;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+
+    pub fn create(folder: &Path, mode: u32) -> io::Result<File> {
+        let flags = OFlags::TMPFILE | OFlags::RDWR | OFlags::CLOEXEC;
+        let file = File::from(rustix::fs::open(folder, flags, Mode::from_raw_mode(mode))?);
+        // Without /proc it could never get a name.
+        std::fs::metadata(handle(&file)).map(|_| file)
+    }
+
+    pub fn link(file: &File, name: &Path) -> io::Result<()> {
+        Ok(rustix::fs::linkat(CWD, handle(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    fn handle(file: &File) -> String {
+        format!("/proc/self/fd/{}", file.as_raw_fd())
     }
 }
 
@@ -48,9 +158,10 @@ pub fn write_whole(path: &Path, content: &[u8]) -> io::Result<()> {
     if existing.as_ref().is_some_and(|found| !found.is_file()) {
         return std::fs::write(path, content);
     }
-    let pending = PendingFile::create(&path.canonicalize().unwrap_or_else(|_| path.to_owned()))?;
+    let create = if existing.is_some() { PendingFile::create_private } else { PendingFile::create };
+    let pending = create(&path.canonicalize().unwrap_or_else(|_| path.to_owned()))?;
     if let Some(existing) = existing {
-        pending.file().set_permissions(existing.permissions())?;
+        pending.copy_permissions(&existing)?;
     }
     pending.file().write_all(content)?;
     pending.file().sync_data()?;
@@ -63,12 +174,21 @@ mod tests {
 
     #[test]
     fn an_unfinished_or_refused_file_leaves_the_old_one_alone() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("kept");
-        write_whole(&path, b"old").unwrap();
-        PendingFile::create(&path).unwrap().file().write_all(b"half").unwrap();
-        assert!(PendingFile::create(&path).unwrap().create_new().is_err());
-        assert_eq!(std::fs::read(&path).unwrap(), b"old");
-        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+        for create in [PendingFile::with_mode, PendingFile::named] {
+            let folder = tempfile::tempdir().unwrap();
+            let path = folder.path().join("kept");
+            let pending = |content: &[u8]| {
+                let pending = create(&path, 0o600).unwrap();
+                pending.file().write_all(content).unwrap();
+                pending
+            };
+            write_whole(&path, b"old").unwrap();
+            drop(pending(b"half"));
+            assert!(pending(b"refused").create_new().is_err());
+            assert_eq!(std::fs::read(&path).unwrap(), b"old");
+            pending(b"new").replace().unwrap();
+            assert_eq!(std::fs::read(&path).unwrap(), b"new");
+            assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+        }
     }
 }

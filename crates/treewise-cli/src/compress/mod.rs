@@ -1,0 +1,126 @@
+//! `compress`, `decompress`, `inspect` and `benchmark`.
+
+mod benchmark;
+mod convert;
+mod destination;
+mod inspect;
+#[cfg(unix)]
+mod interrupt;
+mod source;
+
+use std::ops::Range;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use treewise::huffman::tw::Element;
+
+use crate::session::{Exit, Session};
+use convert::{Action, Part};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Compress FILE to FILE.tw, keeping FILE
+    #[command(after_help = "\
+Examples:
+  treewise compress model.safetensors
+  treewise compress --dtype f32 samples.bin
+  tar -I 'treewise compress' -cf folder.tar.tw folder")]
+    Compress {
+        #[command(flatten)]
+        files: Files,
+        #[command(flatten)]
+        method: Method,
+        /// Decompress instead, as `tar -I` asks
+        #[arg(short, long)]
+        decompress: bool,
+        /// Check compressed files instead, and write nothing
+        #[arg(short, long, conflicts_with = "output")]
+        test: bool,
+    },
+    /// Restore FILE from FILE.tw or FILE.gz, keeping that
+    #[command(after_help = "\
+Examples:
+  treewise decompress model.safetensors.tw
+  treewise decompress --test *.tw
+  treewise decompress model.safetensors.tw --tensor lm_head.weight -o head.bin")]
+    Decompress {
+        #[command(flatten)]
+        files: Files,
+        /// Check the files, and write nothing
+        #[arg(short, long, group = "part", conflicts_with = "output")]
+        test: bool,
+        /// Only these bytes, from START (default 0) up to but without END (default the end)
+        #[arg(long, group = "part", value_name = "START:END", value_parser = range)]
+        range: Option<Range<Option<u64>>>,
+        /// Only the raw bytes of this tensor of a safetensors file
+        #[arg(long, group = "part", value_name = "NAME")]
+        tensor: Option<String>,
+    },
+    Inspect(inspect::Inspect),
+    Benchmark(benchmark::Benchmark),
+}
+
+#[derive(clap::Args)]
+pub struct Files {
+    /// The inputs [default: standard input, to standard output]
+    #[arg(value_name = "FILE")]
+    inputs: Vec<PathBuf>,
+    /// Write to this file
+    #[arg(short, long, value_name = "OUT", conflicts_with = "stdout")]
+    output: Option<PathBuf>,
+    /// Write to standard output
+    #[arg(short = 'c', long)]
+    stdout: bool,
+    /// Overwrite files, and allow binary data on a terminal
+    #[arg(short, long)]
+    force: bool,
+    /// Inputs are always kept; scripts written for gzip may still say so
+    #[arg(short, long, hide = true)]
+    keep: bool,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Method {
+    /// Use Huffman-only gzip, which any gzip reads, in place of .tw
+    #[arg(long)]
+    gzip: bool,
+    /// Take the input as a raw little-endian array: bf16, f16, f32, f64, fp8, i8 to i64, u8 to u64
+    /// [default: recognise safetensors, else plain bytes]
+    #[arg(long, value_name = "TYPE", conflicts_with = "gzip")]
+    dtype: Option<Element>,
+}
+
+fn range(text: &str) -> Result<Range<Option<u64>>> {
+    let (start, end) = text.split_once(':').context("write it as START:END, such as 100:200")?;
+    let offset = |text: &str| (!text.is_empty()).then(|| text.parse()).transpose();
+    Ok(offset(start)?..offset(end)?)
+}
+
+impl Command {
+    pub fn run(self, session: &Session) -> Result<Exit> {
+        let (files, action) = match self {
+            Self::Inspect(inspect) => return inspect.run(session),
+            Self::Benchmark(benchmark) => return benchmark.run(session),
+            Self::Compress { files, test: true, .. }
+            | Self::Decompress { files, test: true, .. } => (files, Action::Test),
+            Self::Compress { files, method, decompress: false, .. } => {
+                (files, Action::Compress(method))
+            }
+            Self::Decompress { files, range: Some(range), .. } => {
+                (files, Action::Extract(Part::Range(range)))
+            }
+            Self::Decompress { files, tensor: Some(name), .. } => {
+                (files, Action::Extract(Part::Tensor(name)))
+            }
+            Self::Compress { files, .. } | Self::Decompress { files, .. } => {
+                (files, Action::Decompress)
+            }
+        };
+        convert::run(&files, &action, session)
+    }
+}
+
+/// The compressed size as a fraction of the original, unless that is empty.
+fn size_ratio(sizes: treewise::huffman::tw::Sizes) -> Option<f64> {
+    (sizes.original > 0).then(|| sizes.compressed as f64 / sizes.original as f64)
+}

@@ -1,5 +1,41 @@
-//! Subsets, combinations and permutations.
+//! Subsets, combinations and permutations, as spaces to index, split and sample.
+//!
+//! A [`Space`] is a numbered list of arrangements that is never stored. An arrangement is a slice of
+//! item indices, from 0; [`Items`] maps them to and from your own values.
+//!
+//! ```
+//! use treewise::{UBig, combinatorics::Space};
+//!
+//! let space = Space::permutations(30)?;
+//! let rank = UBig::from(10u8).pow(30);
+//! let arrangement = space.unrank(&rank)?;
+//! assert_eq!(space.rank(&arrangement)?, rank);
+//!
+//! let pairs: Vec<_> = Space::combinations(3, 2)?.iter().collect();
+//! assert_eq!(pairs, [[0, 1], [0, 2], [1, 2]]);
+//! # Ok::<(), treewise::Error>(())
+//! ```
 
+mod bit_set;
+mod cursor;
+mod family;
+mod items;
+mod notation;
+mod pool;
+mod rank;
+mod sample;
 mod small;
+mod space;
+mod step;
+mod writer;
 
+pub use bit_set::BitSet;
+pub use cursor::Cursor;
+pub use family::{Family, SubsetOrder};
+pub use items::Items;
+pub use notation::{Names, Notation};
+pub use pool::Pool;
+pub use sample::{MAX_SAMPLE, Sample};
 pub use small::{MAX_SMALL, rank_small, unrank_small};
+pub use space::Space;
+pub use writer::Writer;

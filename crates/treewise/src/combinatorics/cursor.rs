@@ -1,0 +1,207 @@
+//! Walking through a space.
+
+use std::convert::Infallible;
+use std::iter::FusedIterator;
+
+use super::pool::{Singles, Supply};
+use super::step::{Frame, Step};
+use super::{Space, SubsetOrder};
+use crate::{Control, Result, UBig};
+
+/// A slice that skips more than this unranks each arrangement instead of stepping to it.
+const MAX_STEPPED_STRIDE: u8 = 64;
+
+/// A place in a [`Space`], from [`Space::iter`]. It borrows nothing.
+///
+/// As an [`Iterator`] it gives each arrangement as a new vector. [`advance`](Self::advance) and, faster
+/// still, [`visit`](Self::visit) lend it instead, and never allocate. A step takes amortised O(1) with
+/// distinct items, and at most about the arrangement's length otherwise. In a slice that runs
+/// backwards or skips far, each step is an [`unrank`](Space::unrank).
+#[derive(Clone, Debug)]
+pub struct Cursor {
+    space: Space,
+    step: Step,
+    /// Steps from one arrangement to the next, unless each is unranked.
+    stride: Option<u8>,
+    slots: Vec<u32>,
+    frame: Frame,
+    unchanged: usize,
+    /// How many arrangements it has given, and will give. No walk gets past `u64::MAX`.
+    given: u64,
+    count: u64,
+}
+
+impl Cursor {
+    pub(super) fn new(space: &Space, control: &Control) -> Result<Self> {
+        let step = Step::of(space.family(), space.stock());
+        let stride = u8::try_from(space.stride()).ok().filter(|&by| by <= MAX_STEPPED_STRIDE);
+        let count = space.size().try_into().unwrap_or(u64::MAX);
+        let (slots, frame) = match count {
+            0 => Default::default(),
+            _ => step.prepare(space.stock(), space.unrank_within(&UBig::ZERO, control)?),
+        };
+        Ok(Self { space: space.clone(), step, stride, slots, frame, unchanged: 0, given: 0, count })
+    }
+
+    /// The next arrangement, lent until the next call.
+    #[inline]
+    pub fn advance(&mut self) -> Option<&[u32]> {
+        if self.given == self.count {
+            return None;
+        }
+        if self.given > 0 {
+            self.unchanged = match self.stride {
+                Some(1) => self.step.take(self.space.stock(), &mut self.slots, &mut self.frame),
+                _ => self.leap(),
+            };
+        }
+        self.given += 1;
+        Some(&self.slots[self.frame.start..self.frame.end])
+    }
+
+    #[inline(never)]
+    fn leap(&mut self) -> usize {
+        let stock = self.space.stock();
+        if let Some(stride) = self.stride {
+            let steps =
+                (0..stride).map(|_| self.step.take(stock, &mut self.slots, &mut self.frame));
+            return steps.min().unwrap_or(0);
+        }
+        self.slots = self.space.unrank(&self.given.into()).expect("the rank is below the size");
+        (self.frame.start, self.frame.end) = (0, self.slots.len());
+        0
+    }
+
+    /// How many leading places of the arrangement that [`advance`](Self::advance) last gave are sure to
+    /// be the same as in the one before; 0 for the first.
+    #[inline]
+    pub fn unchanged(&self) -> usize {
+        self.unchanged
+    }
+
+    /// How many arrangements it has given so far: the rank of the next.
+    #[inline]
+    pub fn given(&self) -> u64 {
+        self.given
+    }
+
+    /// Lends each remaining arrangement to `visitor`, in order. This is the fastest way through.
+    ///
+    /// ```
+    /// let mut even_sums = 0;
+    /// treewise::combinatorics::Space::combinations(20, 5)?.iter().visit(|hand| {
+    ///     even_sums += u32::from(hand.iter().sum::<u32>() % 2 == 0);
+    /// });
+    /// assert_eq!(even_sums, 7752);
+    /// # Ok::<(), treewise::Error>(())
+    /// ```
+    #[inline]
+    pub fn visit(&mut self, mut visitor: impl FnMut(&[u32])) {
+        let Ok(()) = self.try_visit::<Infallible>(|arrangement| {
+            visitor(arrangement);
+            Ok(())
+        });
+    }
+
+    /// The same, until `visitor` fails. The cursor then goes on after that arrangement.
+    #[inline]
+    pub fn try_visit<E>(
+        &mut self,
+        mut visitor: impl FnMut(&[u32]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.drive(u64::MAX, |arrangement, _| visitor(arrangement))
+    }
+
+    /// Writes the next arrangements into `table` as rows of [`Space::width`] cells, each cell through
+    /// `convert`, and returns how many rows: all that fit, unless the space ends first. A subset's row
+    /// tells how many copies of each item it holds; any other row is the item indices.
+    pub fn fill<T>(&mut self, table: &mut [T], convert: impl Fn(u32) -> T) -> usize {
+        let width = self.space.width();
+        if width == 0 {
+            return self.by_ref().count();
+        }
+        let before = self.given;
+        let tallies = self.space.family().length().is_none();
+        let mut rows = table.chunks_exact_mut(width);
+        let Ok(()) = self.drive::<Infallible>(rows.len() as u64, |arrangement, _| {
+            let row = rows.next().expect("one for each arrangement");
+            if tallies {
+                row.fill_with(|| convert(0));
+                let (mut previous, mut copies) = (0, 0);
+                for &item in arrangement {
+                    (previous, copies) = (item, if item == previous { copies + 1 } else { 1 });
+                    row[item as usize] = convert(copies);
+                }
+            } else {
+                row.iter_mut().zip(arrangement).for_each(|(cell, &item)| *cell = convert(item));
+            }
+            Ok(())
+        });
+        (self.given - before) as usize
+    }
+
+    /// Visits up to `most` arrangements, each with its number of unchanged places. The common steps
+    /// get a loop of their own, with nothing left to decide inside it.
+    #[inline]
+    pub(super) fn drive<E>(
+        &mut self,
+        most: u64,
+        mut visitor: impl FnMut(&[u32], usize) -> Result<(), E>,
+    ) -> Result<(), E> {
+        use SubsetOrder::{Binary, BitVector, Gray, Lexicographic};
+        let until = self.count.min(self.given.saturating_add(most));
+        let plain = self.stride == Some(1) && self.space.stock().is_distinct();
+        while self.given < until {
+            macro_rules! run_if {
+                ($($step:expr),*) => {$(
+                    if self.step == $step {
+                        return self.run($step, until, visitor);
+                    }
+                )*};
+            }
+            if plain && self.given > 0 {
+                run_if!(Step::ByTail, Step::Combination, Step::Partial);
+                run_if!(Step::Subset(Lexicographic), Step::Subset(BitVector));
+                run_if!(Step::Subset(Binary), Step::Subset(Gray));
+            }
+            self.advance();
+            visitor(&self.slots[self.frame.start..self.frame.end], self.unchanged)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn run<E>(
+        &mut self,
+        step: Step,
+        until: u64,
+        mut visitor: impl FnMut(&[u32], usize) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let supply = Singles(self.space.stock().kinds());
+        let (slots, mut frame) = (&mut self.slots[..], self.frame);
+        let (mut left, mut outcome) = (until - self.given, Ok(()));
+        while left > 0 && outcome.is_ok() {
+            let unchanged = step.take(&supply, slots, &mut frame);
+            left -= 1;
+            outcome = visitor(step.arrangement(slots, &frame), unchanged);
+        }
+        (self.frame, self.given) = (frame, until - left);
+        outcome
+    }
+}
+
+impl Iterator for Cursor {
+    type Item = Vec<u32>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Vec<u32>> {
+        self.advance().map(<[u32]>::to_vec)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = usize::try_from(self.count - self.given).ok();
+        (left.unwrap_or(usize::MAX), left.filter(|_| self.count < u64::MAX))
+    }
+}
+
+impl FusedIterator for Cursor {}

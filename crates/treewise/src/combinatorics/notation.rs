@@ -1,0 +1,221 @@
+//! Items and arrangements as text.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use dashu_int::IBig;
+
+use super::{Items, Pool};
+use crate::text::printable;
+use crate::{Error, Result};
+
+/// What the items are called.
+#[derive(Clone, Debug)]
+pub enum Names {
+    /// The numbers from 1 to this.
+    Numbers(usize),
+    /// Any text.
+    Words(Items<String>),
+}
+
+impl Names {
+    /// The items of a list such as `a, b, "c, d"`. O(n).
+    pub fn from_list(list: &str) -> Result<Self> {
+        Ok(Self::Words(Notation::Separated(",".into()).split(list, None)?.into_iter().collect()))
+    }
+
+    /// The items of a file, one a line. Blank lines and space around an item are dropped. O(n).
+    pub fn from_lines(bytes: &[u8]) -> Result<Self> {
+        let text = crate::text::decode(bytes)?;
+        let lines = || text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
+        if lines().nth(Pool::MAX_ITEMS).is_some() {
+            return Err(Error::Limit(format!("more items than the limit of {}", Pool::MAX_ITEMS)));
+        }
+        Ok(Self::Words(lines().map(str::to_owned).collect()))
+    }
+
+    /// The items `words` in sorted order: by value if all are numbers, else by code point. O(n log n).
+    pub fn sorted(words: &[String]) -> Self {
+        let value =
+            |word: &str| word.parse::<f64>().ok().filter(|_| word.contains(char::is_numeric));
+        let mut words: Vec<&String> = words.iter().collect();
+        if words.iter().all(|word| value(word).is_some()) {
+            // The bits of a float sort like its value once negative ones are turned round.
+            let ordered = |bits: i64| if bits < 0 { i64::MIN - bits } else { bits };
+            let rounded = |word: &str| value(word).map(|value| ordered(value.to_bits() as i64));
+            words.sort_by_cached_key(|&word| (rounded(word), word.parse::<IBig>().ok(), word));
+        } else {
+            words.sort_unstable();
+        }
+        Self::Words(words.into_iter().cloned().collect())
+    }
+
+    /// How many there are of each item. O(n).
+    pub fn pool(&self) -> Pool {
+        match self {
+            Self::Numbers(n) => Pool::Distinct(*n),
+            Self::Words(items) => items.pool(),
+        }
+    }
+
+    /// The name of the item `index`. O(1).
+    pub fn name(&self, index: u32) -> Cow<'_, str> {
+        match self {
+            Self::Numbers(_) => (u64::from(index) + 1).to_string().into(),
+            Self::Words(items) => items.values()[index as usize].as_str().into(),
+        }
+    }
+
+    /// The index of the item called `name`. O(1).
+    pub fn index(&self, name: &str) -> Option<u32> {
+        match self {
+            Self::Numbers(n) => {
+                name.parse::<u32>().ok()?.checked_sub(1).filter(|&index| (index as usize) < *n)
+            }
+            Self::Words(items) => items.index(name),
+        }
+    }
+
+    /// The indices of the items called `words`. Fails on the first that is not an item. O(n).
+    pub fn indices(&self, words: &[String]) -> Result<Vec<u32>> {
+        let stranger = |word| {
+            let range = if let Self::Numbers(n) = self { format!(" 1 to {n}") } else { "".into() };
+            Error::Input(format!("not in the space: {word:?} is not one of the items{range}"))
+        };
+        words.iter().map(|word| self.index(word).ok_or_else(|| stranger(word))).collect()
+    }
+
+    /// How many different items there are.
+    pub(super) fn kinds(&self) -> usize {
+        match self {
+            Self::Numbers(n) => *n,
+            Self::Words(items) => items.values().len(),
+        }
+    }
+
+    /// Whether one name starts another, so that names run together could be read in two ways.
+    pub(super) fn overlap(&self) -> bool {
+        match self {
+            Self::Numbers(n) => *n >= 10,
+            Self::Words(items) => {
+                let mut words: Vec<&str> = items.values().iter().map(String::as_str).collect();
+                words.sort_unstable();
+                words.windows(2).any(|pair| pair[1].starts_with(pair[0]))
+            }
+        }
+    }
+}
+
+/// How an arrangement is written on one line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Notation {
+    /// The names, with this between them. A name that could be misread is written as a JSON string:
+    /// one that is empty, or holds the separator, a quote or a control character, or starts or ends
+    /// with space.
+    Separated(String),
+    /// A JSON array of numbers or strings.
+    Json,
+}
+
+impl Notation {
+    /// The names on `line`, which may be quoted and have space around them. With an empty separator a
+    /// bare name is the shortest that `names` has, or else one character. O(n).
+    pub fn split(&self, line: &str, names: Option<&Names>) -> Result<Vec<String>> {
+        let line = line.trim();
+        let (separator, mut rest) = match self {
+            Self::Separated(separator) => (separator.as_str(), line),
+            Self::Json => {
+                let inside = line.strip_prefix('[').and_then(|line| line.strip_suffix(']'));
+                (",", inside.ok_or_else(|| Error::Input("this is not a JSON array".into()))?.trim())
+            }
+        };
+        let mut words = Vec::new();
+        let mut expected = !rest.is_empty();
+        while expected {
+            let number = words.len() + 1;
+            let refuse = |cause: &str| Error::Input(format!("item {number} {cause}"));
+            let after;
+            if rest.starts_with('"') {
+                let mut strings = serde_json::Deserializer::from_str(rest).into_iter();
+                let word = strings.next().and_then(Result::ok);
+                words.push(word.ok_or_else(|| refuse("opens a quote but is no JSON string"))?);
+                after = &rest[strings.byte_offset()..];
+            } else {
+                let word;
+                (word, after) = rest.split_at(bare_length(rest, separator, names));
+                if word.is_empty() {
+                    return Err(refuse("is empty; write \"\" if an empty item is meant"));
+                }
+                words.push(word.trim_end().to_owned());
+            }
+            expected = !after.is_empty();
+            let next = after.strip_prefix(separator).or(after.trim_start().strip_prefix(separator));
+            rest = match next {
+                None if expected => return Err(refuse("goes on after its closing quote")),
+                next => next.unwrap_or_default().trim_start(),
+            };
+        }
+        Ok(words)
+    }
+
+    /// What opens a line, stands between names, and closes the line.
+    pub(super) fn punctuation(&self) -> Result<[&str; 3]> {
+        match self {
+            Self::Json => Ok(["[", ",", "]\n"]),
+            Self::Separated(separator) if separator.contains(['"', '\n', '\r']) => {
+                Err(Error::Input("a separator cannot hold a quote or a line end".into()))
+            }
+            Self::Separated(separator) => Ok(["", separator, "\n"]),
+        }
+    }
+
+    /// Appends the item `index`, quoted if need be. `run_together` says that bare names of several
+    /// characters could be misread.
+    pub(super) fn spell(&self, names: &Names, index: u32, run_together: bool, line: &mut String) {
+        let name = names.name(index);
+        let bare = match self {
+            Self::Json => matches!(names, Names::Numbers(_)),
+            Self::Separated(separator) => {
+                let end = line.len() + name.len();
+                line.extend([&name, separator.as_str()]);
+                let ends_early = !separator.is_empty()
+                    && line[end - name.len()..].find(separator.as_str()) != Some(name.len());
+                line.truncate(end - name.len());
+                !(ends_early || run_together && name.chars().nth(1).is_some() || is_unclear(&name))
+            }
+        };
+        if bare { line.push_str(&name) } else { quote(&name, line) }
+    }
+}
+
+/// The length of the unquoted name that starts `text`.
+fn bare_length(text: &str, separator: &str, names: Option<&Names>) -> usize {
+    /// Keeps a line that starts with no name from being searched to its end.
+    const LONGEST: usize = 4096;
+    if !separator.is_empty() {
+        return text.find(separator).unwrap_or(text.len());
+    }
+    let mut ends = text.char_indices().map(|(at, c)| at + c.len_utf8()).take(LONGEST);
+    let known = |&end: &usize| names.is_none_or(|names| names.index(&text[..end]).is_some());
+    ends.find(known).unwrap_or(text.len())
+}
+
+fn is_unclear(name: &str) -> bool {
+    name.is_empty() || name.trim() != name || name.contains('"') || name.contains(is_hidden)
+}
+
+/// Whether `c` could steer a terminal, end a line, or be taken for a byte order mark.
+fn is_hidden(c: char) -> bool {
+    matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}')
+        || matches!(printable(c.encode_utf8(&mut [0; 4])), Cow::Owned(_))
+}
+
+fn quote(name: &str, line: &mut String) {
+    for c in serde_json::Value::from(name).to_string().chars() {
+        if is_hidden(c) {
+            let _ = write!(line, "\\u{:04x}", u32::from(c));
+        } else {
+            line.push(c);
+        }
+    }
+}

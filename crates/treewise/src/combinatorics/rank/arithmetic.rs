@@ -1,0 +1,93 @@
+//! Long products, multiplied in balanced pairs so that they cost less than quadratic time.
+
+use rayon::prelude::*;
+
+use crate::{Control, Result, UBig};
+
+/// Numbers of about this many words are worth threads and a progress report.
+const LARGE: usize = 1 << 13;
+
+/// `make` of each of `0..count`: one level of a tree over numbers of `words` words in all.
+pub fn level<T: Send>(
+    count: usize,
+    words: usize,
+    control: &Control,
+    make: impl Fn(usize) -> T + Sync,
+) -> Result<Vec<T>> {
+    let checked = |index| control.check().map(|()| make(index));
+    if words < LARGE {
+        control.check()?;
+        return Ok((0..count).map(&make).collect());
+    }
+    control.report("big-number arithmetic, words a piece", (words / count) as u64, None);
+    Ok((0..count).into_par_iter().map(checked).collect::<Result<_, _>>()?)
+}
+
+/// Joins neighbours. An odd one out is kept as it is.
+pub fn pair_up<T: Clone + Send + Sync>(
+    parts: &[T],
+    words: usize,
+    control: &Control,
+    join: impl Fn(&T, &T) -> T + Sync,
+) -> Result<Vec<T>> {
+    level(parts.len().div_ceil(2), words, control, |pair| match &parts[2 * pair..] {
+        [first, second, ..] => join(first, second),
+        last => last[0].clone(),
+    })
+}
+
+/// Joins neighbours until at most one part is left.
+pub fn join_all<T: Clone + Send + Sync>(
+    mut parts: Vec<T>,
+    words: usize,
+    control: &Control,
+    join: impl Fn(&T, &T) -> T + Sync,
+) -> Result<Option<T>> {
+    while parts.len() > 1 {
+        parts = pair_up(&parts, words, control, &join)?;
+    }
+    Ok(parts.pop())
+}
+
+/// Multiplies runs of `factors` while they fit a word. Gives at least one run, each as the number of
+/// factors up to its end and its product.
+pub fn word_runs(factors: impl IntoIterator<Item = u32>) -> Vec<(usize, u64)> {
+    let (mut runs, mut end, mut run) = (Vec::new(), 0, 1u64);
+    for factor in factors {
+        run = run.checked_mul(factor.into()).unwrap_or_else(|| {
+            runs.push((end, run));
+            factor.into()
+        });
+        end += 1;
+    }
+    runs.push((end, run));
+    runs
+}
+
+pub fn product(factors: impl IntoIterator<Item = u32>, control: &Control) -> Result<UBig> {
+    let parts: Vec<UBig> = word_runs(factors).into_iter().map(|(_, run)| run.into()).collect();
+    let words = parts.len();
+    Ok(join_all(parts, words, control, |a, b| a * b)?.unwrap_or(UBig::ONE))
+}
+
+/// The ways to choose `k` of `n`.
+pub fn binomial(n: u32, k: u32, control: &Control) -> Result<UBig> {
+    if k > n {
+        return Ok(UBig::ZERO);
+    }
+    let k = k.min(n - k);
+    if k > 256 {
+        return Ok(product((0..k).map(|i| n - i), control)? / product(1..=k, control)?);
+    }
+    // Every partial result is a binomial too, so each division is exact.
+    let (mut ways, mut above, mut below) = (UBig::ONE, 1u64, 1u64);
+    for i in 0..k {
+        if above.checked_mul((n - i).into()).is_none() {
+            ways = ways * above / below;
+            (above, below) = (1, 1);
+        }
+        above *= u64::from(n - i);
+        below *= u64::from(i + 1);
+    }
+    Ok(ways * above / below)
+}

@@ -1,0 +1,313 @@
+//! Combinations, by the combinatorial number system.
+//!
+//! Let `ways(from, left)` count the selections of `left` items among the kinds from `from` on. The
+//! combinations after a given one number `ways(item + 1, left)`, summed over its places. That holds
+//! with repeated items too; only the way to get at `ways` differs.
+
+use std::sync::OnceLock;
+
+use dashu_int::ops::BitTest;
+
+use super::arithmetic::binomial;
+use super::multiset;
+use crate::combinatorics::Pool;
+use crate::combinatorics::pool::{Stock, Supply};
+use crate::{Control, Error, Result, UBig};
+
+/// The most that different items times items taken (or left, if fewer) may be, with repeats.
+const MAX_REPEATED_WORK: usize = 100_000_000;
+const MAX_TABLE_BYTES: usize = 32 << 20;
+/// Without repeats there are formulas, so a table pays only where it is quickly filled.
+const MAX_DISTINCT_TABLE_ENTRIES: usize = 4096;
+
+#[derive(Debug)]
+pub struct Combinations {
+    size: UBig,
+    /// How many items are chosen: those taken, or those left if they are fewer.
+    k: usize,
+    /// Whether the items left are chosen. Their order is the reverse.
+    by_complement: bool,
+    method: Method,
+}
+
+#[derive(Debug)]
+enum Method {
+    /// All of `ways`, row by row, filled at first use.
+    Table(OnceLock<Vec<UBig>>),
+    /// The first row of `ways`, from which each call derives the others as it goes.
+    Rolling(Vec<UBig>),
+    /// A binomial for each place: few of many distinct items.
+    Binomials,
+    /// As a permutation of "take" and "leave": many of many distinct items.
+    Word,
+}
+
+impl Combinations {
+    pub fn new(stock: &Stock, taken: usize, control: &Control) -> Result<Self> {
+        let n = stock.total();
+        let k = taken.min(n - taken);
+        let entries = (stock.kinds() as usize).saturating_add(1).saturating_mul(k + 1);
+        let (size, method) = if stock.is_distinct() {
+            let method = if entries <= MAX_DISTINCT_TABLE_ENTRIES {
+                Method::Table(OnceLock::new())
+            } else if k <= 2 * n.isqrt() || n > Pool::MAX_ITEMS {
+                Method::Binomials
+            } else {
+                Method::Word
+            };
+            (binomial(n as u32, k as u32, control)?, method)
+        } else {
+            let row = first_row(stock, k, control)?;
+            let bytes = entries.saturating_mul(size_of::<UBig>() + row[k].bit_len() / 8);
+            let fits = bytes <= MAX_TABLE_BYTES;
+            (
+                row[k].clone(),
+                if fits { Method::Table(OnceLock::new()) } else { Method::Rolling(row) },
+            )
+        };
+        Ok(Self { size, k, by_complement: k < taken, method })
+    }
+
+    pub fn size(&self) -> &UBig {
+        &self.size
+    }
+
+    pub fn rank(&self, stock: &Stock, combination: &[u32], control: &Control) -> Result<UBig> {
+        if self.by_complement {
+            self.count_after(stock, &stock.unused(combination), control)
+        } else {
+            Ok(self.mirror(&self.count_after(stock, combination, control)?))
+        }
+    }
+
+    pub fn unrank(&self, stock: &Stock, rank: &UBig, control: &Control) -> Result<Vec<u32>> {
+        if self.by_complement {
+            Ok(stock.unused(&self.with_after(stock, rank.clone(), control)?))
+        } else {
+            self.with_after(stock, self.mirror(rank), control)
+        }
+    }
+
+    fn mirror(&self, rank: &UBig) -> UBig {
+        &self.size - rank - 1u8
+    }
+
+    /// How many combinations follow `chosen`.
+    fn count_after(&self, stock: &Stock, chosen: &[u32], control: &Control) -> Result<UBig> {
+        match &self.method {
+            Method::Table(table) => self.table(table, stock).count_after(chosen),
+            Method::Rolling(row) => Rolling::new(row, stock, control).count_after(chosen),
+            Method::Binomials => Binomials { n: stock.kinds(), control }.count_after(chosen),
+            Method::Word => {
+                let mut word = vec![1; stock.total()];
+                chosen.iter().for_each(|&item| word[item as usize] = 0);
+                Ok(self.mirror(&multiset::rank(self.letters(stock), &word, control)?))
+            }
+        }
+    }
+
+    /// The combination that `after` others follow.
+    fn with_after(&self, stock: &Stock, after: UBig, control: &Control) -> Result<Vec<u32>> {
+        match &self.method {
+            Method::Table(table) => self.table(table, stock).with_after(self.k, after),
+            Method::Rolling(row) => Rolling::new(row, stock, control).with_after(self.k, after),
+            Method::Binomials => Binomials { n: stock.kinds(), control }.with_after(self.k, after),
+            Method::Word => {
+                let rank = self.mirror(&after);
+                let word = multiset::unrank(self.letters(stock), &self.size, &rank, control)?;
+                Ok((0..).zip(word).filter(|&(_, letter)| letter == 0).map(|(i, _)| i).collect())
+            }
+        }
+    }
+
+    /// How often "take" and "leave" occur.
+    fn letters(&self, stock: &Stock) -> impl Iterator<Item = u32> {
+        [self.k as u32, stock.kinds() - self.k as u32].into_iter()
+    }
+
+    fn table<'a>(&self, table: &'a OnceLock<Vec<UBig>>, stock: &Stock) -> Table<'a> {
+        let kinds = stock.kinds() as usize;
+        let entries = table.get_or_init(|| {
+            let mut entries = vec![UBig::ZERO; (kinds + 1) * (self.k + 1)];
+            let mut row = last_row(self.k);
+            for from in (0..=kinds).rev() {
+                if from < kinds {
+                    add_kind(&mut row, stock.copies(from as u32));
+                }
+                for (left, ways) in row.iter().enumerate() {
+                    entries[left * (kinds + 1) + from] = ways.clone();
+                }
+            }
+            entries
+        });
+        Table { entries, kinds }
+    }
+}
+
+/// `ways` with no kinds to choose from.
+fn last_row(k: usize) -> Vec<UBig> {
+    (0..=k).map(|left| UBig::from(left == 0)).collect()
+}
+
+fn first_row(stock: &Stock, k: usize, control: &Control) -> Result<Vec<UBig>> {
+    let kinds = stock.kinds() as usize;
+    if kinds.saturating_mul(k) > MAX_REPEATED_WORK {
+        return Err(Error::Limit(format!(
+            "with repeated items, different items ({kinds}) times items taken or left ({k}) is past \
+             the limit of {MAX_REPEATED_WORK}"
+        )));
+    }
+    let mut row = last_row(k);
+    for (done, copies) in (0..).zip(stock.counts()) {
+        control.check()?;
+        control.report("counting", done, Some(kinds as u64));
+        add_kind(&mut row, copies as usize);
+    }
+    Ok(row)
+}
+
+/// Multiplies the polynomial `row` by 1 + x + … + x^copies, which is (1 − x^(copies+1)) / (1 − x).
+fn add_kind(row: &mut [UBig], copies: usize) {
+    divide(row, 1);
+    multiply(row, copies + 1);
+}
+
+fn remove_kind(row: &mut [UBig], copies: usize) {
+    divide(row, copies + 1);
+    multiply(row, 1);
+}
+
+/// Divides by 1 − x^power.
+fn divide(row: &mut [UBig], power: usize) {
+    for place in power..row.len() {
+        let (lower, upper) = row.split_at_mut(place);
+        upper[0] += &lower[place - power];
+    }
+}
+
+/// Multiplies by 1 − x^power.
+fn multiply(row: &mut [UBig], power: usize) {
+    for place in (power..row.len()).rev() {
+        let (lower, upper) = row.split_at_mut(place);
+        upper[0] -= &lower[place - power];
+    }
+}
+
+/// A source of `ways`. From call to call, items never fall and `left` does.
+trait Ways: Sized {
+    /// `ways(item + 1, left)`.
+    fn beyond(&mut self, item: u32, left: usize) -> Result<UBig>;
+
+    /// The first item from `from` on with at most `most` beyond it, and that number.
+    fn first_within(&mut self, from: u32, left: usize, most: &UBig) -> Result<(u32, UBig)>;
+
+    fn count_after(mut self, chosen: &[u32]) -> Result<UBig> {
+        let places = chosen.iter().zip((1..=chosen.len()).rev());
+        places.map(|(&item, left)| self.beyond(item, left)).sum()
+    }
+
+    fn with_after(mut self, k: usize, mut after: UBig) -> Result<Vec<u32>> {
+        let mut chosen = Vec::with_capacity(k);
+        for left in (1..=k).rev() {
+            let from = chosen.last().copied().unwrap_or(0);
+            let (item, beyond) = self.first_within(from, left, &after)?;
+            after -= beyond;
+            chosen.push(item);
+        }
+        Ok(chosen)
+    }
+}
+
+struct Table<'a> {
+    entries: &'a [UBig],
+    kinds: usize,
+}
+
+impl Table<'_> {
+    /// What lies beyond each item.
+    fn column(&self, left: usize) -> &[UBig] {
+        &self.entries[left * (self.kinds + 1) + 1..][..self.kinds]
+    }
+}
+
+impl Ways for Table<'_> {
+    fn beyond(&mut self, item: u32, left: usize) -> Result<UBig> {
+        Ok(self.column(left)[item as usize].clone())
+    }
+
+    fn first_within(&mut self, from: u32, left: usize, most: &UBig) -> Result<(u32, UBig)> {
+        let column = &self.column(left)[from as usize..];
+        let passed = column.partition_point(|beyond| beyond > most);
+        Ok((from + passed as u32, column[passed].clone()))
+    }
+}
+
+struct Rolling<'a> {
+    row: Vec<UBig>,
+    /// The first kind that `row` counts.
+    from: u32,
+    stock: &'a Stock,
+    control: &'a Control,
+}
+
+impl<'a> Rolling<'a> {
+    fn new(first_row: &[UBig], stock: &'a Stock, control: &'a Control) -> Self {
+        Self { row: first_row.to_vec(), from: 0, stock, control }
+    }
+}
+
+impl Ways for Rolling<'_> {
+    fn beyond(&mut self, item: u32, left: usize) -> Result<UBig> {
+        while self.from <= item {
+            self.control.check()?;
+            remove_kind(&mut self.row[..=left], self.stock.copies(self.from));
+            self.from += 1;
+        }
+        Ok(self.row[left].clone())
+    }
+
+    fn first_within(&mut self, mut item: u32, left: usize, most: &UBig) -> Result<(u32, UBig)> {
+        loop {
+            let beyond = self.beyond(item, left)?;
+            if beyond <= *most {
+                return Ok((item, beyond));
+            }
+            item += 1;
+        }
+    }
+}
+
+struct Binomials<'a> {
+    n: u32,
+    control: &'a Control,
+}
+
+impl Ways for Binomials<'_> {
+    fn beyond(&mut self, item: u32, left: usize) -> Result<UBig> {
+        binomial(self.n - 1 - item, left as u32, self.control)
+    }
+
+    /// Guesses the largest m with C(m, left) ≤ `most` from logarithms, then corrects it exactly.
+    fn first_within(&mut self, _: u32, left: usize, most: &UBig) -> Result<(u32, UBig)> {
+        let k = left as u32;
+        if most.is_zero() {
+            return Ok((self.n - k, UBig::ZERO));
+        }
+        let dropped = most.bit_len().saturating_sub(64);
+        let log = (most >> dropped).to_f64().value().log2() + dropped as f64;
+        let log_factorial: f64 = (2..=k).map(|factor| f64::from(factor).log2()).sum();
+        let root = ((log + log_factorial) / f64::from(k)).exp2();
+        let mut m = ((root + f64::from(k - 1) / 2.0) as u32).clamp(k, self.n - 1);
+        let mut ways = binomial(m, k, self.control)?;
+        while ways > *most {
+            (ways, m) = (ways * (m - k) / m, m - 1);
+        }
+        loop {
+            let more = &ways * (m + 1) / (m + 1 - k);
+            if more > *most {
+                return Ok((self.n - 1 - m, ways));
+            }
+            (ways, m) = (more, m + 1);
+        }
+    }
+}

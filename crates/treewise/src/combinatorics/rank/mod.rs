@@ -1,0 +1,87 @@
+//! Size, rank and unrank of whole spaces. Arrangements and ranks arrive here already checked.
+
+mod arithmetic;
+mod combinations;
+mod lehmer;
+mod multiset;
+mod partial;
+mod radix;
+mod subsets;
+
+use super::pool::{Stock, Supply};
+use super::{Family, SubsetOrder};
+use crate::{Control, Result, UBig};
+use combinations::Combinations;
+use partial::Partial;
+use radix::MixedRadix;
+
+/// The method that numbers a space, with what it has prepared.
+#[derive(Debug)]
+pub(super) enum Ranking {
+    Empty,
+    Subsets(SubsetOrder, MixedRadix),
+    Combinations(Combinations),
+    /// Permutations of some or all of distinct items.
+    Lehmer(MixedRadix),
+    /// Permutations of all of repeated items, and how many there are.
+    Multiset(UBig),
+    /// Permutations of some of repeated items.
+    Partial(Partial),
+}
+
+impl Ranking {
+    pub fn new(family: Family, stock: &Stock, control: &Control) -> Result<Self> {
+        let n = stock.total();
+        Ok(match family {
+            Family::Combinations(k) | Family::Permutations(k) if k > n => Self::Empty,
+            Family::Subsets(order) => {
+                Self::Subsets(order, MixedRadix::new(subsets::radices(order, stock), control)?)
+            }
+            Family::Combinations(k) => Self::Combinations(Combinations::new(stock, k, control)?),
+            Family::Permutations(k) if stock.is_distinct() => {
+                let radices = (0..k).map(|place| (n - place) as u32).collect();
+                Self::Lehmer(MixedRadix::new(radices, control)?)
+            }
+            Family::Permutations(k) if k == n => Self::Multiset(multiset::size(stock, control)?),
+            Family::Permutations(k) => Self::Partial(Partial::new(stock, k, control)?),
+        })
+    }
+
+    pub fn size(&self) -> &UBig {
+        static NONE: UBig = UBig::ZERO;
+        match self {
+            Self::Empty => &NONE,
+            Self::Subsets(_, radix) | Self::Lehmer(radix) => radix.size(),
+            Self::Combinations(combinations) => combinations.size(),
+            Self::Multiset(size) => size,
+            Self::Partial(partial) => partial.size(),
+        }
+    }
+
+    /// Selections must be in rising order.
+    pub fn rank(&self, stock: &Stock, arrangement: &[u32], control: &Control) -> Result<UBig> {
+        match self {
+            Self::Empty => unreachable!("no arrangement passes the checks of an empty space"),
+            Self::Subsets(order, radix) => {
+                subsets::rank(*order, radix, stock, arrangement, control)
+            }
+            Self::Combinations(combinations) => combinations.rank(stock, arrangement, control),
+            Self::Lehmer(radix) => radix.value(&lehmer::encode(arrangement), control),
+            Self::Multiset(_) => multiset::rank(stock.counts(), arrangement, control),
+            Self::Partial(partial) => partial.rank(stock, arrangement, control),
+        }
+    }
+
+    pub fn unrank(&self, stock: &Stock, rank: &UBig, control: &Control) -> Result<Vec<u32>> {
+        match self {
+            Self::Empty => unreachable!("no rank passes the checks of an empty space"),
+            Self::Subsets(order, radix) => {
+                Ok(subsets::from_digits(*order, radix, stock, radix.digits(rank, control)?))
+            }
+            Self::Combinations(combinations) => combinations.unrank(stock, rank, control),
+            Self::Lehmer(radix) => Ok(lehmer::decode(radix.digits(rank, control)?)),
+            Self::Multiset(size) => multiset::unrank(stock.counts(), size, rank, control),
+            Self::Partial(partial) => partial.unrank(stock, rank, control),
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Uniform samples without repeats. What a seed gives here is a promise: change nothing that draws.
+
+use dashu_int::ops::BitTest;
+use hashbrown::{HashMap, HashSet};
+use xxhash_rust::xxh3::xxh3_128;
+
+use super::pool::{Supply, spell};
+use super::space::brief;
+use super::{Family, Space};
+use crate::{Control, Error, Random, Result, UBig};
+
+/// The largest sample. It remembers each arrangement that it gave, in up to 40 bytes.
+pub const MAX_SAMPLE: usize = 50_000_000;
+
+/// The arrangements of [`Space::sample`], drawn as they are asked for. Each costs at most one
+/// [`unrank`](Space::unrank).
+#[derive(Clone, Debug)]
+pub struct Sample {
+    space: Space,
+    random: Random,
+    left: usize,
+    given: Given,
+}
+
+#[derive(Clone, Debug)]
+enum Given {
+    /// Ranks that fit a word are dealt like cards.
+    Dealt(Deck),
+    /// In a larger space repeats are rare, so they are drawn again. These are 128-bit fingerprints.
+    Seen(HashSet<u128>),
+}
+
+impl Sample {
+    pub(super) fn new(space: &Space, count: usize, seed: u64) -> Result<Self> {
+        if UBig::from(count) > *space.size() {
+            return Err(Error::Input(format!(
+                "cannot sample {count} without repeats: the size of the space is {}",
+                brief(space.size())
+            )));
+        } else if count > MAX_SAMPLE {
+            return Err(Error::Limit(format!(
+                "a sample of {count} is past the limit of {MAX_SAMPLE}"
+            )));
+        }
+        let given = match space.size().try_into() {
+            Ok(size) => Given::Dealt(Deck::new(size, count)),
+            Err(_) => Given::Seen(HashSet::new()),
+        };
+        Ok(Self { space: space.clone(), random: Random::new(seed), left: count, given })
+    }
+
+    /// [`next`](Iterator::next) under a budget. After a failure the sample is no longer the seed's.
+    pub fn next_within(&mut self, control: &Control) -> Result<Option<Vec<u32>>> {
+        if self.left == 0 {
+            return Ok(None);
+        }
+        control.check()?;
+        self.left -= 1;
+        let (space, random) = (&self.space, &mut self.random);
+        match &mut self.given {
+            Given::Dealt(deck) => space.unrank_within(&deck.deal(random).into(), control).map(Some),
+            Given::Seen(seen) => loop {
+                let drawn = draw(space, random, control)?;
+                if seen.insert(xxh3_128(bytemuck::cast_slice(&drawn))) {
+                    return Ok(Some(drawn));
+                }
+            },
+        }
+    }
+}
+
+impl Iterator for Sample {
+    type Item = Vec<u32>;
+
+    fn next(&mut self) -> Option<Vec<u32>> {
+        self.next_within(&Control::new()).expect("there is no budget to run out of")
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl ExactSizeIterator for Sample {}
+
+/// One uniform arrangement: item by item where that is uniform, which needs no big numbers.
+fn draw(space: &Space, random: &mut Random, control: &Control) -> Result<Vec<u32>> {
+    let stock = space.stock();
+    let mut deal = |k| {
+        let mut deck = Deck::new(stock.total() as u64, k);
+        (0..k).map(|_| stock.at(deck.deal(random) as usize)).collect::<Vec<_>>()
+    };
+    Ok(match Some(space.family()).filter(|_| space.is_whole()) {
+        Some(Family::Permutations(k)) if stock.is_distinct() || k == stock.total() => deal(k),
+        Some(Family::Combinations(k)) if stock.is_distinct() => {
+            let mut chosen = deal(k);
+            chosen.sort_unstable();
+            chosen
+        }
+        Some(Family::Subsets(_)) => {
+            spell(stock.counts().map(|copies| random.below(copies as usize + 1) as u32))
+        }
+        _ => space.unrank_within(&big_below(space.size(), random), control)?,
+    })
+}
+
+fn big_below(bound: &UBig, random: &mut Random) -> UBig {
+    let bits = bound.bit_len();
+    loop {
+        let words = (0..bits.div_ceil(64)).flat_map(|_| random.bits().to_le_bytes());
+        let mut number = UBig::from_le_bytes(&words.collect::<Vec<_>>());
+        number.clear_high_bits(bits);
+        if number < *bound {
+            return number;
+        }
+    }
+}
+
+/// The numbers below `size`, dealt by a Fisher–Yates shuffle.
+#[derive(Clone, Debug)]
+struct Deck {
+    size: u64,
+    cards: Cards,
+}
+
+/// Both forms deal the same cards.
+#[derive(Clone, Debug)]
+enum Cards {
+    All(Vec<u32>),
+    /// Only those that are out of their place.
+    Moved(HashMap<u64, u64>),
+}
+
+impl Deck {
+    /// A deck from which `deals` cards will be dealt.
+    fn new(size: u64, deals: usize) -> Self {
+        let cards = match u32::try_from(size) {
+            Ok(size) if size as usize / 8 <= deals => Cards::All((0..size).collect()),
+            _ => Cards::Moved(HashMap::with_capacity(deals.min(1 << 20))),
+        };
+        Self { size, cards }
+    }
+
+    /// Takes any card, and moves the last one into its place.
+    fn deal(&mut self, random: &mut Random) -> u64 {
+        let place = match u32::try_from(self.size) {
+            Ok(size) => random.below(size as usize) as u64,
+            Err(_) => loop {
+                let place = random.bits() >> self.size.leading_zeros();
+                if place < self.size {
+                    break place;
+                }
+            },
+        };
+        self.size -= 1;
+        match &mut self.cards {
+            Cards::All(cards) => cards.swap_remove(place as usize).into(),
+            Cards::Moved(moved) => {
+                let last = moved.get(&self.size).copied().unwrap_or(self.size);
+                moved.insert(place, last).unwrap_or(place)
+            }
+        }
+    }
+}

@@ -1,0 +1,266 @@
+//! From one arrangement to the next, in place.
+//!
+//! Each step may assume that a next arrangement exists, and returns how many leading places it left
+//! alone.
+
+use super::pool::{Stock, Supply};
+use super::{Family, Pool, SubsetOrder, rank_small};
+
+/// Where the arrangement lies in its slots, and what a step remembers for the next.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Frame {
+    pub start: usize,
+    pub end: usize,
+    /// The next slot to try in [`partial`], or the row of [`TAIL_ORDERS`] in [`by_tail`].
+    phase: usize,
+    /// The last four items in rising order, for [`by_tail`].
+    tail: [u32; 4],
+}
+
+/// Which step a space takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Step {
+    Subset(SubsetOrder),
+    Combination,
+    Permutation,
+    ByTail,
+    Partial,
+    Sparse,
+}
+
+impl Step {
+    pub fn of(family: Family, stock: &Stock) -> Self {
+        let (n, distinct) = (stock.total(), stock.is_distinct());
+        match family {
+            Family::Subsets(order) => Self::Subset(order),
+            Family::Combinations(_) => Self::Combination,
+            Family::Permutations(k) if k >= n && distinct && n >= 4 => Self::ByTail,
+            Family::Permutations(k) if k >= n => Self::Permutation,
+            Family::Permutations(k) if distinct && (4 * k < n.isqrt() || n > Pool::MAX_ITEMS) => {
+                Self::Sparse
+            }
+            Family::Permutations(_) => Self::Partial,
+        }
+    }
+
+    /// Lays the arrangement in `slots` out as this step wants it.
+    pub fn prepare(self, stock: &Stock, mut slots: Vec<u32>) -> (Vec<u32>, Frame) {
+        let length = slots.len();
+        let mut frame = Frame { end: length, phase: length, ..Frame::default() };
+        match self {
+            Self::Subset(order) => {
+                slots.resize(stock.total(), 0);
+                // These orders change the smallest items most often, so they grow to the left.
+                if matches!(order, SubsetOrder::Binary | SubsetOrder::Gray) {
+                    slots.rotate_left(length);
+                    (frame.start, frame.end) = (slots.len() - length, slots.len());
+                }
+            }
+            Self::ByTail => {
+                let tail = *slots.last_chunk::<4>().expect("four items or more");
+                let order = tail.map(|item| tail.iter().filter(|&&x| x < item).count() as u8);
+                (frame.phase, frame.tail) = (rank_small(&order) as usize, tail);
+                frame.tail.sort_unstable();
+            }
+            // No arrangement can use more than k copies, and further ones would slow every carry.
+            Self::Partial => {
+                for copies in stock.unused(&slots).chunk_by(u32::eq) {
+                    slots.extend(copies.iter().take(length));
+                }
+            }
+            Self::Combination | Self::Permutation | Self::Sparse => {}
+        }
+        (slots, frame)
+    }
+
+    /// `slots[frame.start..frame.end]`, without the bounds that this step never moves.
+    #[inline(always)]
+    pub fn arrangement<'a>(self, slots: &'a [u32], frame: &Frame) -> &'a [u32] {
+        match self {
+            Self::Subset(SubsetOrder::Binary | SubsetOrder::Gray) => &slots[frame.start..],
+            Self::Subset(_) | Self::Partial => &slots[..frame.end],
+            _ => slots,
+        }
+    }
+
+    #[inline(always)]
+    pub fn take(self, supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
+        match self {
+            Self::Subset(SubsetOrder::Lexicographic) => lexicographic(supply, slots, frame),
+            Self::Subset(SubsetOrder::BitVector) => bit_vector(supply, slots, frame),
+            Self::Subset(SubsetOrder::Binary) => binary(supply, slots, frame),
+            Self::Subset(SubsetOrder::Gray) => gray(supply, slots, frame),
+            Self::Combination => combination(supply, slots),
+            Self::Permutation => permutation(slots),
+            Self::ByTail => by_tail(slots, frame),
+            Self::Partial => partial(slots, frame),
+            Self::Sparse => sparse(supply.kinds(), slots),
+        }
+    }
+}
+
+#[inline(always)]
+fn lexicographic(supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
+    let end = frame.end;
+    let mut next = 0;
+    if let Some(&last) = slots[..end].last() {
+        let copies = supply.copies(last);
+        let used_up = end >= copies && slots[end - copies] == last;
+        next = last + u32::from(used_up);
+        if next == supply.kinds() {
+            frame.end -= copies;
+            slots[frame.end - 1] += 1;
+            return frame.end - 1;
+        }
+    }
+    slots[end] = next;
+    frame.end += 1;
+    end
+}
+
+#[inline(always)]
+fn bit_vector(supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
+    let kept = frame.end - 1;
+    frame.end = kept;
+    for place in supply.start(slots[kept] + 1)..supply.total() {
+        slots[frame.end] = supply.at(place);
+        frame.end += 1;
+    }
+    kept
+}
+
+#[inline(always)]
+fn binary(supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
+    let mut kind = 0;
+    while slots.get(frame.start + supply.copies(kind) - 1) == Some(&kind) {
+        frame.start += supply.copies(kind);
+        kind += 1;
+    }
+    frame.start -= 1;
+    slots[frame.start] = kind;
+    0
+}
+
+/// Changes the first kind that can move: up if the later items are even in number, else down.
+#[inline(always)]
+fn gray(supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
+    let (mut kind, mut at) = (0, frame.start);
+    loop {
+        let copies = supply.copies(kind);
+        let used = slots[at..].iter().take(copies).take_while(|&&item| item == kind).count();
+        let rises = (slots.len() - at - used).is_multiple_of(2);
+        let kept = at - frame.start;
+        if rises && used < copies {
+            frame.start -= 1;
+            let mut carried = kind;
+            for slot in slots[frame.start..at].iter_mut().rev() {
+                carried = std::mem::replace(slot, carried);
+            }
+            return kept;
+        } else if !rises && used > 0 {
+            let mut carried = kind;
+            for slot in &mut slots[frame.start..=at] {
+                carried = std::mem::replace(slot, carried);
+            }
+            frame.start += 1;
+            return kept;
+        }
+        (kind, at) = (kind + 1, at + used);
+    }
+}
+
+#[inline(always)]
+fn combination(supply: &impl Supply, slots: &mut [u32]) -> usize {
+    let mut place = slots.len() - 1;
+    if slots[place] + 1 < supply.kinds() {
+        slots[place] += 1;
+        return place;
+    }
+    let spare = supply.total() - slots.len();
+    while slots[place] == supply.at(spare + place) {
+        place -= 1;
+    }
+    let next = supply.start(slots[place] + 1);
+    slots[place..].iter_mut().zip(next..).for_each(|(slot, from)| *slot = supply.at(from));
+    place
+}
+
+/// Narayana Pandita's step, which handles repeats as it stands.
+#[inline]
+fn permutation(slots: &mut [u32]) -> usize {
+    let (mut pivot, mut larger) = (slots.len() - 2, slots.len() - 1);
+    while slots[pivot] >= slots[pivot + 1] {
+        pivot -= 1;
+    }
+    while slots[larger] <= slots[pivot] {
+        larger -= 1;
+    }
+    slots.swap(pivot, larger);
+    slots[pivot + 1..].reverse();
+    pivot
+}
+
+/// The orders of four items, each with how many leading places it shares with the one before.
+static TAIL_ORDERS: [([u8; 4], u8); 24] = {
+    let mut orders = [([0; 4], 0); 24];
+    let (mut rank, mut digits) = (0, 0u8);
+    while rank < 24 {
+        let [a, b, c, d] = [digits >> 6, digits >> 4 & 3, digits >> 2 & 3, digits & 3];
+        if 1 << a | 1 << b | 1 << c | 1 << d == 15 {
+            orders[rank] = ([a, b, c, d], (rank % 6 != 0) as u8 + (rank % 2) as u8);
+            rank += 1;
+        }
+        digits += 1;
+    }
+    orders
+};
+
+/// For distinct items: 23 steps in 24 only reorder the last four, which a table does without a search.
+#[inline(always)]
+fn by_tail(slots: &mut [u32], frame: &mut Frame) -> usize {
+    let head = slots.len() - 4;
+    frame.phase += 1;
+    if let Some((order, kept)) = TAIL_ORDERS.get(frame.phase) {
+        slots[head..].copy_from_slice(&order.map(|index| frame.tail[usize::from(index & 3)]));
+        return head + usize::from(*kept);
+    }
+    let kept = permutation(slots);
+    frame.phase = 0;
+    frame.tail.copy_from_slice(&slots[head..]);
+    kept
+}
+
+/// The unused items follow the arrangement in rising order.
+#[inline(always)]
+fn partial(slots: &mut [u32], frame: &mut Frame) -> usize {
+    let last = frame.end - 1;
+    while let Some(&unused) = slots.get(frame.phase) {
+        frame.phase += 1;
+        if unused > slots[last] {
+            slots.swap(last, frame.phase - 1);
+            return last;
+        }
+    }
+    frame.phase = frame.end;
+    slots[frame.end..].reverse();
+    permutation(slots)
+}
+
+/// A few of very many distinct items, where listing the unused ones would cost too much.
+#[inline]
+fn sparse(n: u32, slots: &mut [u32]) -> usize {
+    let first_unused = |used: &[u32], from: u32| (from..n).find(|item| !used.contains(item));
+    let mut place = slots.len() - 1;
+    slots[place] = loop {
+        match first_unused(&slots[..place], slots[place] + 1) {
+            Some(item) => break item,
+            None => place -= 1,
+        }
+    };
+    let mut from = 0;
+    for later in place + 1..slots.len() {
+        slots[later] = first_unused(&slots[..=place], from).expect("more items than places");
+        from = slots[later] + 1;
+    }
+    place
+}

@@ -1,0 +1,86 @@
+//! Slices, shards, batches and threads give the same arrangements as one walk.
+
+use rayon::prelude::*;
+use treewise::Random;
+use treewise::combinatorics::{Family, Space};
+use treewise::shard::Shard;
+
+use crate::{assert_fails, big, families, space};
+
+fn spaces() -> impl Iterator<Item = Space> {
+    [&[1; 6][..], &[2, 1, 3]]
+        .into_iter()
+        .flat_map(|counts| families(6).map(|family| space(family, counts)))
+}
+
+#[test]
+fn slices_of_slices_act_like_those_of_a_list() {
+    let mut random = Random::new(3);
+    for whole in spaces().flat_map(|space| vec![space; 8]) {
+        let all: Vec<_> = whole.iter().collect();
+        let (mut part, mut list) = (whole, all.clone());
+        for _ in 0..3 {
+            let (start, end) = (random.below(list.len() / 4 + 2), list.len() + 2 - random.below(3));
+            let stride = [1, 1, 2, 3, 70][random.below(5)];
+            part = part.slice(big(start)..big(end)).step_by(&big(stride)).unwrap();
+            list = list.into_iter().take(end).skip(start).step_by(stride).collect();
+            if random.below(3) == 0 {
+                part = part.reversed();
+                list.reverse();
+            }
+            assert_eq!(part.iter().collect::<Vec<_>>(), list);
+            for arrangement in all.iter().take(50) {
+                let position = list.iter().position(|listed| listed == arrangement);
+                assert_eq!(part.rank(arrangement).ok(), position.map(big));
+                assert_eq!(part.contains(arrangement), position.is_some());
+            }
+        }
+    }
+    let space = Space::permutations(3).unwrap();
+    assert_eq!(*space.slice(big(1)..=big(2)).size(), big(2));
+    assert_eq!(*space.slice(big(4)..big(2)).size(), big(0));
+    assert_fails(space.step_by(&big(0)), "cannot be 0");
+}
+
+#[test]
+fn shards_and_threads_cover_the_space_in_order() {
+    for space in spaces() {
+        let all: Vec<_> = space.iter().collect();
+        let shards: Vec<_> = (1..=7).map(|i| space.shard(Shard::new(i, 7).unwrap())).collect();
+        assert_eq!(shards.iter().flatten().collect::<Vec<_>>(), all);
+        assert!(shards.iter().all(|shard| shard.iter().count().abs_diff(all.len() / 7) <= 1));
+        assert_eq!(space.par_iter().collect::<Vec<_>>(), all);
+    }
+}
+
+#[test]
+fn batches_hold_the_same_rows() {
+    for space in spaces().filter(|space| space.width() > 0) {
+        let row = |arrangement: Vec<u32>| match space.family() {
+            Family::Subsets(_) => (0..space.width() as u32)
+                .map(|kind| arrangement.iter().filter(|&&item| item == kind).count() as u32)
+                .collect(),
+            _ => arrangement,
+        };
+        let (mut cursor, mut cells) = (space.iter(), Vec::new());
+        let mut table = vec![99u8; 7 * space.width()];
+        while let rows @ 1.. = cursor.fill(&mut table, |cell| cell as u8) {
+            cells.extend(table[..rows * space.width()].iter().map(|&cell| u32::from(cell)));
+        }
+        assert_eq!(cells, space.iter().flat_map(row).collect::<Vec<_>>());
+    }
+    assert_eq!(Space::combinations(3, 0).unwrap().iter().fill(&mut [0; 0], |cell| cell), 1);
+}
+
+#[test]
+fn a_stopped_visit_goes_on_where_it_stopped() {
+    for space in spaces() {
+        let (mut cursor, mut seen) = (space.iter(), Vec::new());
+        let mut in_fives = |arrangement: &[u32]| {
+            seen.push(arrangement.to_vec());
+            if seen.len() % 5 == 0 { Err(()) } else { Ok(()) }
+        };
+        while cursor.try_visit(&mut in_fives).is_err() {}
+        assert_eq!(seen, space.iter().collect::<Vec<_>>());
+    }
+}

@@ -1,7 +1,11 @@
 //! The graph commands.
 
+mod dependencies;
 mod routes;
+mod show;
 mod source;
+mod traversals;
+mod tsort;
 
 use anyhow::Result;
 
@@ -11,11 +15,17 @@ use crate::session::{Exit, Session};
 pub enum Command {
     /// Order, cycles, paths and routes in a graph
     #[command(subcommand)]
-    Graph(Verb),
+    Graph(Box<Verb>),
+    /// Sort pairs of names, as POSIX and GNU tsort do
+    Tsort(tsort::Tsort),
 }
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
+    #[command(flatten)]
+    Dependencies(dependencies::Verb),
+    #[command(flatten)]
+    Traversals(traversals::Verb),
     #[command(flatten)]
     Routes(routes::Verb),
 }
@@ -23,7 +33,12 @@ pub enum Verb {
 impl Command {
     pub fn run(self, session: &Session) -> Result<Exit> {
         match self {
-            Self::Graph(Verb::Routes(verb)) => verb.run(session),
+            Self::Graph(verb) => match *verb {
+                Verb::Dependencies(verb) => verb.run(session),
+                Verb::Traversals(verb) => verb.run(session),
+                Verb::Routes(verb) => verb.run(session),
+            },
+            Self::Tsort(tsort) => tsort.run(session),
         }
     }
 }

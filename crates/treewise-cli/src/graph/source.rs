@@ -2,35 +2,84 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use treewise::Control;
-use treewise::graph::{self, NamedGraph, ReadOptions};
+use treewise::graph::{self, DotNames, DropRule, Format, NamedGraph, ReadOptions, Weights};
 
-use crate::input;
+use crate::{input, output};
 
 #[derive(clap::Args)]
 pub struct Source {
     /// The graph [default: standard input]
     file: Option<PathBuf>,
-    /// Go against the arrows
-    #[arg(long)]
+    /// pairs, csv, tsv, dot, json, cargo, pipdeptree, make or go [default: by extension or content]
+    #[arg(long, value_name = "F", help_heading = INPUT)]
+    format: Option<Format>,
+    /// Order the other way round, or walk against the arrows
+    #[arg(long, help_heading = INPUT)]
     pub reverse: bool,
     /// Let every edge lead both ways
-    #[arg(long)]
+    #[arg(long, help_heading = INPUT)]
     undirected: bool,
+    /// Leave out edges by DOT attribute, CSV column or kind: color=springgreen, build
+    #[arg(long, value_name = "KEY=VALUE", help_heading = INPUT)]
+    drop: Vec<DropRule>,
+    /// Keep Cargo's dev-dependencies, which may form cycles legally
+    #[arg(long, help_heading = INPUT)]
+    dev: bool,
+    /// The CSV columns of the two ends, by name or (without a header) by number
+    #[arg(long, value_name = "SOURCE,TARGET", value_parser = two_columns, help_heading = INPUT)]
+    columns: Option<[String; 2]>,
+    /// The CSV column or DOT attribute of weights [default: weight, cost, length and the like]
+    #[arg(long, value_name = "NAME", help_heading = INPUT)]
+    weight: Option<String>,
+    /// Count every edge as 1
+    #[arg(long, conflicts_with = "weight", help_heading = INPUT)]
+    unweighted: bool,
+    /// Call DOT nodes by id or label; auto takes labels where IDs are serial numbers
+    #[arg(long, value_name = "BY", default_value = "auto", help_heading = INPUT)]
+    names: DotNames,
+}
+
+const INPUT: &str = "Reading the graph";
+
+fn two_columns(text: &str) -> Result<[String; 2]> {
+    let names: Vec<_> = text.split(',').map(|name| name.trim().to_owned()).collect();
+    names.try_into().map_err(|_| anyhow!("give two columns, separated by a comma"))
 }
 
 impl Source {
     /// The graph without weights, along the arrows as the file wrote them.
     pub fn read(&self, control: &Control) -> Result<NamedGraph> {
-        let options = ReadOptions { undirected: self.undirected };
-        input::parse(self.file.as_deref(), graph::MAX_INPUT_BYTES, |bytes| {
-            graph::read(bytes, &options, control)
-        })
+        self.read_with(Weights::Ignored, control)
     }
 
     /// The same with its weights, if it has any.
     pub fn read_weighted(&self, control: &Control) -> Result<NamedGraph> {
-        self.read(control)
+        let usual = if self.unweighted { Weights::Ignored } else { Weights::Usual };
+        self.read_with(self.weight.clone().map_or(usual, Weights::Named), control)
+    }
+
+    fn read_with(&self, weights: Weights, control: &Control) -> Result<NamedGraph> {
+        let file = self.file.as_deref();
+        let implied = || file.and_then(Format::of).or(self.columns.as_ref().map(|_| Format::Csv));
+        let options = ReadOptions {
+            format: self.format.or_else(implied),
+            undirected: self.undirected,
+            weights,
+            drop: self.drop.clone(),
+            columns: self.columns.clone(),
+            dot_names: self.names,
+            dev_dependencies: self.dev,
+        };
+        let read = |bytes: &[u8]| graph::read(bytes, &options, control);
+        let mut named = input::parse(file, graph::MAX_INPUT_BYTES, read)?;
+        if named.graph.node_count() == 0 {
+            output::note(format_args!("{}: the graph is empty", input::label(file)));
+        }
+        if self.reverse {
+            named.first = named.first.flipped();
+        }
+        Ok(named)
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use super::weight::{Units, Weight, Weights};
+use super::weight::{UnitWeights, Units, Weight};
 use crate::{Error, Result};
 
 /// A node, numbered from 0.
@@ -15,6 +15,9 @@ pub type Edge = u32;
 pub const MAX_NODES: usize = 1 << 28;
 /// The most edges that a graph can have.
 pub const MAX_EDGES: usize = 1 << 30;
+
+/// How many entries can be read from the start of any node's neighbors.
+pub(super) const WINDOW: usize = 16;
 
 /// Whether edges are arrows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,10 +43,11 @@ pub struct Graph {
     ends: Vec<[Node; 2]>,
     /// Where each node's part of `neighbors` begins, and one more entry for the end.
     starts: Vec<u32>,
+    /// Padded by [`WINDOW`] entries.
     neighbors: Vec<Node>,
     /// Beside `neighbors`. Orders and traversals never need it, so it is built on first use.
     edges_from: OnceLock<Vec<Edge>>,
-    weights: Option<Weights>,
+    weights: Option<UnitWeights>,
 }
 
 impl Graph {
@@ -82,7 +86,7 @@ impl Graph {
 
     /// One value for each way to leave a node, grouped by that node.
     fn by_source(&self, value: impl Fn(Edge, Node) -> u32) -> Vec<u32> {
-        let mut values = vec![0; self.starts[self.node_count()] as usize];
+        let mut values = vec![0; self.starts[self.node_count()] as usize + WINDOW];
         let mut next = self.starts.clone();
         for_each_arc(self.direction, &self.ends, |edge, from, to| {
             let slot = &mut next[from as usize];
@@ -99,7 +103,7 @@ impl Graph {
         if given != edges {
             return Err(Error::Input(format!("there are {given} weights for {edges} edges")));
         }
-        self.weights = Some(Weights::new(weights)?);
+        self.weights = Some(UnitWeights::new(weights)?);
         Ok(self)
     }
 
@@ -160,8 +164,23 @@ impl Graph {
         self.edges_from(node).iter().copied().zip(self.neighbors(node).iter().copied())
     }
 
+    /// The neighbors of all nodes, one node after another, and then padding.
     #[inline]
-    fn span(&self, node: Node) -> Range<usize> {
+    pub(super) fn padded_neighbors(&self) -> &[Node] {
+        &self.neighbors
+    }
+
+    /// How many edges lead to each node.
+    pub(super) fn in_degrees(&self) -> Vec<u32> {
+        let mut degrees = vec![0; self.node_count()];
+        let all = &self.neighbors[..self.neighbors.len() - WINDOW];
+        all.iter().for_each(|&to| degrees[to as usize] += 1);
+        degrees
+    }
+
+    /// Where the neighbors of `node` are in [`Graph::padded_neighbors`].
+    #[inline]
+    pub(super) fn span(&self, node: Node) -> Range<usize> {
         self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize
     }
 

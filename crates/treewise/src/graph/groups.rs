@@ -48,6 +48,19 @@ impl Groups {
         }
         labels
     }
+
+    /// Joins groups, in order: group `i` becomes part of group `into[i]`.
+    pub(super) fn merged(&self, into: &[usize]) -> Self {
+        let mut next = vec![0; into.iter().max().map_or(0, |last| last + 1)];
+        self.iter().zip(into).for_each(|(group, &to)| next[to] += group.len() as u32);
+        next.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
+        let mut members = vec![0; self.members.len()];
+        for (group, &to) in self.iter().zip(into) {
+            members[next[to] as usize..][..group.len()].copy_from_slice(group);
+            next[to] += group.len() as u32;
+        }
+        Self { members, ends: next }
+    }
 }
 
 impl<N> Index<usize> for Groups<N> {

@@ -7,16 +7,33 @@ pub mod cut;
 pub mod euler;
 pub mod postman;
 
+mod breadth_first;
 mod compact;
 mod components;
+mod cycles;
+mod depth_first;
 mod groups;
+mod interner;
 mod names;
+mod order;
+mod path;
+mod queue;
 mod read;
+mod tsort;
 mod weight;
+mod words;
 
+pub use breadth_first::{Levels, bfs};
 pub use compact::{Direction, Edge, Graph, MAX_EDGES, MAX_NODES, Node};
-pub use components::strong_components;
+pub use components::{Components, components, strong_components};
+pub use cycles::{Baseline, Cycles, Tangle, cycles, shortest_cycle};
+pub use depth_first::{Color, DepthFirst, EdgeKind, Event, Visits, dfs};
 pub use groups::Groups;
 pub use names::Names;
-pub use read::{MAX_INPUT_BYTES, NamedGraph, ReadOptions, read};
+pub use order::{First, Layers, Order, layers, order, order_by_key};
+pub use path::{Path, path};
+pub use read::{
+    DotNames, DropRule, Format, MAX_INPUT_BYTES, NamedGraph, ReadOptions, Weights, read,
+};
+pub use tsort::{Sorted, tsort};
 pub use weight::{Units, Weight};

@@ -18,10 +18,33 @@ impl Names {
         (0..self.ends.len() as Node).map(|node| &self[node])
     }
 
-    /// The node called `name`, or an error that says there is none. O(nodes).
+    /// The node called `name`, or an error that suggests similar names. O(all names).
     pub fn find(&self, name: &str) -> Result<Node> {
-        let found = self.iter().position(|other| other == name).map(|node| node as Node);
-        found.ok_or_else(|| Error::Input(format!("there is no node called {name:?}")))
+        if let Some(node) = self.iter().position(|other| other == name) {
+            return Ok(node as Node);
+        }
+        let wanted = name.to_lowercase();
+        let similar = self.iter().filter(|other| other.to_lowercase().contains(&wanted));
+        let similar: Vec<_> = similar.take(3).map(|other| format!("{other:?}")).collect();
+        let hint = match similar.is_empty() {
+            true => String::new(),
+            false => format!("; did you mean {}?", similar.join(" or ")),
+        };
+        Err(Error::Input(format!("there is no node called {name:?}{hint}")))
+    }
+
+    /// The place of each node among the sorted names: by value if all are whole numbers, else by
+    /// their bytes. O(nodes log nodes).
+    pub fn ranks(&self) -> Vec<u32> {
+        let values: Option<Vec<i128>> = self.iter().map(|name| name.parse().ok()).collect();
+        let mut sorted: Vec<Node> = (0..self.ends.len() as Node).collect();
+        match values {
+            Some(values) => sorted.sort_by_key(|&node| values[node as usize]),
+            None => sorted.sort_by_key(|&node| &self[node]),
+        }
+        let mut ranks = vec![0; sorted.len()];
+        (0..).zip(sorted).for_each(|(rank, node)| ranks[node as usize] = rank);
+        ranks
     }
 }
 

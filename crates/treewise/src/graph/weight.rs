@@ -124,12 +124,12 @@ impl serde::Serialize for Weight {
 
 /// The weights of all edges, in one unit.
 #[derive(Clone, Debug)]
-pub(super) struct Weights {
+pub(super) struct UnitWeights {
     pub units: Vec<Units>,
     pub decimals: u32,
 }
 
-impl Weights {
+impl UnitWeights {
     pub fn new(weights: &[Weight]) -> Result<Self> {
         let decimals = weights.iter().map(|weight| weight.decimals).max().unwrap_or(0);
         let mut total = 0;

@@ -1,9 +1,22 @@
 //! Graphs from files.
 
-use super::{Direction, Graph, Names, Node};
+mod builder;
+mod cargo;
+mod detect;
+mod dot;
+mod json;
+mod make;
+mod options;
+mod pairs;
+mod table;
+
+use builder::Builder;
+pub use options::{DotNames, DropRule, Format, ReadOptions, Weights};
+
+use super::{First, Graph, Names};
 use crate::{Control, Error, Result};
 
-/// The largest file that [`read`] takes.
+/// The largest input that [`read`] and [`tsort`](super::tsort) take.
 pub const MAX_INPUT_BYTES: u64 = 1 << 30;
 
 /// A graph as a file describes it. Nodes are numbered by first mention.
@@ -11,35 +24,70 @@ pub const MAX_INPUT_BYTES: u64 = 1 << 30;
 pub struct NamedGraph {
     /// The edges, in the file's order and along the arrows as it wrote them.
     pub graph: Graph,
-    /// The name of each node.
+    /// The name of each node. No two are the same.
     pub names: Names,
+    /// Which end of an edge comes first in this format.
+    pub first: First,
 }
 
-/// How to read a graph.
-#[derive(Clone, Debug, Default)]
-pub struct ReadOptions {
-    /// Whether edges lead both ways.
-    pub undirected: bool,
-}
-
-/// Reads a graph. O(bytes).
+/// Reads a graph in any [`Format`]. What is not understood is an error that names its line.
+/// O(bytes + edges).
+///
+/// ```
+/// use treewise::graph::{Order, ReadOptions, order, read};
+/// let control = treewise::Control::new();
+/// let file = read(br#"{"app": ["lib"]}"#, &ReadOptions::default(), &control)?;
+/// let found = order(&file.graph, file.first, &control)?.map(|node| &file.names[node]);
+/// assert_eq!(found, Order::Order(vec!["lib", "app"]));
+/// # Ok::<(), treewise::Error>(())
+/// ```
 pub fn read(bytes: &[u8], options: &ReadOptions, control: &Control) -> Result<NamedGraph> {
-    control.check()?;
-    let text = crate::text::decode(bytes)?;
-    let (mut numbers, mut names, mut ends) = (std::collections::HashMap::new(), vec![], vec![]);
-    for name in text.split_ascii_whitespace() {
-        ends.push(*numbers.entry(name).or_insert_with(|| {
-            names.push(name);
-            names.len() as Node - 1
-        }));
+    check_size(bytes.len() as u64)?;
+    let mut text = crate::text::decode(bytes)?;
+    if !text.contains('\n') && text.contains('\r') {
+        text = text.replace('\r', "\n").into();
     }
-    let (pairs, []) = ends.as_chunks() else {
-        return Err(Error::at_line(text.lines().count(), "the last name has no partner"));
-    };
-    let ends = pairs.iter().copied().filter(|[from, to]| from != to).collect();
-    let direction = if options.undirected { Direction::Undirected } else { Direction::Directed };
-    Ok(NamedGraph {
-        graph: Graph::new(direction, names.len(), ends)?,
-        names: names.iter().collect(),
-    })
+    if let Some(place) = text.find('\0') {
+        return Err(error_at(&text, place, "this is not UTF-8 text: it has a NUL byte"));
+    }
+    let format = options.format.map_or_else(|| detect::format(&text), Ok)?;
+    let format = if format == Format::Json { json::shape(&text) } else { format };
+    let mut builder = Builder::new(&text, options, control);
+    match format {
+        Format::Pairs if options.format.is_some() => pairs::read_stream(&mut builder),
+        Format::Pairs | Format::Go => pairs::read_lines(&mut builder),
+        Format::Csv => table::read(&mut builder),
+        Format::Dot => dot::read(&mut builder),
+        Format::Json => json::read_adjacency(&mut builder),
+        Format::Cargo => cargo::read(&mut builder),
+        Format::Pipdeptree => json::read_pipdeptree(&mut builder),
+        Format::Make => make::read(&mut builder),
+    }?;
+    if matches!(
+        format,
+        Format::Json | Format::Cargo | Format::Pipdeptree | Format::Make | Format::Go
+    ) {
+        builder.first = First::Target;
+    }
+    builder.finish()
+}
+
+pub(super) fn check_size(bytes: u64) -> Result<()> {
+    if bytes > MAX_INPUT_BYTES {
+        return Err(Error::Limit("larger than the limit of 1 GiB".into()));
+    }
+    Ok(())
+}
+
+/// Bad input on the line that holds byte `place` of `text`.
+fn error_at(text: &str, place: usize, cause: impl std::fmt::Display) -> Error {
+    Error::at_line(memchr::memchr_iter(b'\n', &text.as_bytes()[..place]).count() + 1, cause)
+}
+
+/// `text` in quotes, cut short if it is long.
+fn quoted(text: &str) -> String {
+    match text.char_indices().nth(40) {
+        Some((cut, _)) => format!("{:?}…", &text[..cut]),
+        None => format!("{text:?}"),
+    }
 }

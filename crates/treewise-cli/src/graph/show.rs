@@ -1,0 +1,70 @@
+//! Names in text meant for people and pipes.
+
+use std::borrow::Cow;
+use std::io::{self, IsTerminal, Write};
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::output::{self, Output};
+use crate::session::Session;
+
+/// Whether standard output is a terminal.
+pub static ON_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+
+/// A name for standard output: harmless on a terminal, and exact anywhere else.
+pub fn name(name: &str) -> Cow<'_, str> {
+    if *ON_TERMINAL { treewise::text::printable(name) } else { name.into() }
+}
+
+/// `a -> b -> c`.
+pub fn chain(names: &[&str]) -> String {
+    name(&names.join(" -> ")).into_owned()
+}
+
+/// `a -> b -> a`.
+pub fn cycle(names: &[&str]) -> String {
+    chain(&[names, &names[..1]].concat())
+}
+
+/// `a b "c d"`: names that need it are quoted as in JSON.
+pub fn row(names: &[&str]) -> String {
+    let mut row = String::new();
+    for &item in names {
+        row += if row.is_empty() { "" } else { " " };
+        if item.is_empty() || item.starts_with('"') || item.contains(char::is_whitespace) {
+            row += &serde_json::Value::from(item).to_string();
+        } else {
+            row += item;
+        }
+    }
+    name(&row).into_owned()
+}
+
+/// A [`row`] a line.
+pub fn rows<'a>(
+    output: &mut Output,
+    mut rows: impl Iterator<Item = &'a [&'a str]>,
+) -> io::Result<()> {
+    rows.try_for_each(|names| writeln!(output, "{}", row(names)))
+}
+
+/// A name a line.
+pub fn column(output: &mut Output, names: &[&str]) -> io::Result<()> {
+    names.iter().try_for_each(|item| {
+        output.write_all(name(item).as_bytes())?;
+        output.write_all(b"\n")
+    })
+}
+
+/// Prints `value` as JSON if that was asked for, and otherwise lets `text` write it.
+pub fn answer<T: Serialize>(
+    session: &Session,
+    value: &T,
+    text: impl FnOnce(&mut Output, &T) -> io::Result<()>,
+) -> Result<()> {
+    output::print(|out| {
+        Ok(if session.json { output::json_line(out, value) } else { text(out, value) }?)
+    })
+}

@@ -1,0 +1,59 @@
+//! Breadth-first levels.
+
+use serde::Serialize;
+
+use super::queue::{Queue, QueueStep};
+use super::{Graph, Groups, Node};
+use crate::{Observer, Result, Unobserved};
+
+/// The answer of [`bfs`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Levels<N = Node> {
+    /// The start, the nodes one edge away, and so on, each level in the order of its visits.
+    pub levels: Groups<N>,
+}
+
+impl<N> Levels<N> {
+    /// The same answer with each node renamed.
+    pub fn map<M>(self, name: impl FnMut(N) -> M) -> Levels<M> {
+        Levels { levels: self.levels.map(name) }
+    }
+}
+
+/// Searches breadth-first `from` a node, taking edges in the order given. O(nodes + edges).
+///
+/// Without a start it visits everything: first from all nodes that no edge leads to, which gives a
+/// tree's level order, and then from each node still not reached, which joins level 0.
+pub fn bfs(graph: &Graph, from: Option<Node>) -> Result<Levels> {
+    observed(graph, from, &mut Unobserved)
+}
+
+pub(super) fn observed(
+    graph: &Graph,
+    from: Option<Node>,
+    observer: &mut impl Observer<QueueStep>,
+) -> Result<Levels> {
+    let mut unseen = vec![true; graph.node_count()];
+    let unseen = &mut unseen[..];
+    let mut discover = move |node: Node| std::mem::take(&mut unseen[node as usize]);
+    let mut queue = Queue::new(graph);
+    if let Some(start) = from {
+        graph.check_node(start)?;
+        queue.seed([start], &mut discover, observer);
+        queue.run(discover, observer);
+        return Ok(Levels { levels: queue.into_waves() });
+    }
+    if graph.is_directed() {
+        let entering = graph.in_degrees();
+        queue.seed(graph.nodes(), |node| entering[node as usize] == 0 && discover(node), observer);
+    }
+    // The level of each wave: every search starts again at 0.
+    let (mut depths, mut starts) = (Vec::new(), graph.nodes());
+    loop {
+        queue.run(&mut discover, observer);
+        depths.extend(0..queue.wave_count() - depths.len());
+        let Some(start) = starts.find(|&node| discover(node)) else { break };
+        queue.seed([start], |_| true, observer);
+    }
+    Ok(Levels { levels: queue.into_waves().merged(&depths) })
+}

@@ -1,0 +1,132 @@
+//! Tangles, and the shortest cycle of each.
+
+mod baseline;
+mod girth;
+
+use serde::Serialize;
+
+pub use baseline::Baseline;
+
+use super::{DepthFirst, Direction, Event, Graph, Node, strong_components};
+use crate::{Control, Result};
+
+/// The answer of [`cycles`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Cycles<N = Node> {
+    /// Each tangle, ordered by its smallest node. There are none if the graph has no cycle.
+    pub groups: Vec<Tangle<N>>,
+}
+
+/// A largest group of nodes that cycles hold together.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Tangle<N = Node> {
+    /// Its nodes, ascending.
+    pub nodes: Vec<N>,
+    /// A cycle with the fewest edges, along the arrows, from its smallest node. Against a
+    /// [`Baseline`]: a shortest cycle through one of `new_edges`.
+    pub cycle: Vec<N>,
+    /// Against a [`Baseline`], the edges of this tangle that it does not list, in the order given.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub new_edges: Vec<[N; 2]>,
+}
+
+impl<N> Cycles<N> {
+    /// The same answer with each node renamed.
+    pub fn map<M>(self, mut name: impl FnMut(N) -> M) -> Cycles<M> {
+        let groups = self.groups.into_iter().map(|tangle| Tangle {
+            nodes: tangle.nodes.into_iter().map(&mut name).collect(),
+            cycle: tangle.cycle.into_iter().map(&mut name).collect(),
+            new_edges: tangle.new_edges.into_iter().map(|ends| ends.map(&mut name)).collect(),
+        });
+        Cycles { groups: groups.collect() }
+    }
+}
+
+/// Each strong component that has a cycle, with its shortest one. A loop is a cycle. In an
+/// undirected graph, the groups are those that stay connected whichever edge is removed.
+///
+/// Near O(nodes + edges) where a tangle has a short cycle or few nodes break all its cycles, and
+/// O(nodes × edges) at worst.
+///
+/// ```
+/// use treewise::graph::{Graph, cycles};
+/// let graph = Graph::directed(4, vec![[0, 1], [1, 2], [2, 3], [3, 1], [3, 2]])?;
+/// let found = cycles(&graph, &treewise::Control::new())?;
+/// assert_eq!((&found.groups[0].nodes, &found.groups[0].cycle), (&vec![1, 2, 3], &vec![2, 3]));
+/// # Ok::<(), treewise::Error>(())
+/// ```
+pub fn cycles(graph: &Graph, control: &Control) -> Result<Cycles> {
+    let mut meter = control.meter();
+    let groups = parts(graph).map(|part| {
+        let cycle = girth::shortest_cycle(&part.graph, &mut meter, control)?;
+        Ok(part.into_tangle(cycle, Vec::new()))
+    });
+    Ok(Cycles { groups: groups.collect::<Result<_>>()? })
+}
+
+/// The first of the shortest cycles of [`cycles`], in the same time.
+pub fn shortest_cycle(graph: &Graph, control: &Control) -> Result<Option<Vec<Node>>> {
+    let groups = cycles(graph, control)?.groups;
+    Ok(groups.into_iter().map(|tangle| tangle.cycle).min_by_key(Vec::len))
+}
+
+/// A tangle as a graph of its own, in which node `i` stands for `nodes[i]`.
+struct Part {
+    nodes: Vec<Node>,
+    graph: Graph,
+}
+
+impl Part {
+    fn into_tangle(self, mut cycle: Vec<Node>, new_edges: Vec<[Node; 2]>) -> Tangle {
+        let smallest = (0..cycle.len()).min_by_key(|&place| cycle[place]).unwrap_or(0);
+        cycle.rotate_left(smallest);
+        let outer = |node: Node| self.nodes[node as usize];
+        let cycle = cycle.into_iter().map(outer).collect();
+        let new_edges = new_edges.into_iter().map(|ends| ends.map(outer)).collect();
+        Tangle { nodes: self.nodes, cycle, new_edges }
+    }
+}
+
+/// The tangles of `graph`, ordered by their smallest node.
+fn parts(graph: &Graph) -> impl Iterator<Item = Part> {
+    let (direction, components) = match graph.is_directed() {
+        true => (Direction::Directed, strong_components(graph)),
+        false => (Direction::Undirected, strong_components(&oriented(graph))),
+    };
+    let labels = components.labels(graph.node_count());
+    let inside = || graph.ends().iter().filter(|[a, b]| labels[*a as usize] == labels[*b as usize]);
+    let mut cyclic = vec![false; components.len()];
+    inside().for_each(|&[from, _]| cyclic[labels[from as usize] as usize] = true);
+
+    let mut tangles: Vec<(Vec<Node>, Vec<[Node; 2]>)> = Vec::new();
+    let (mut tangle_of, mut inner) = (vec![u32::MAX; components.len()], vec![0; labels.len()]);
+    for (node, &label) in graph.nodes().zip(&labels).filter(|(_, label)| cyclic[**label as usize]) {
+        let tangle = &mut tangle_of[label as usize];
+        if *tangle == u32::MAX {
+            *tangle = tangles.len() as u32;
+            tangles.push(Default::default());
+        }
+        let nodes = &mut tangles[*tangle as usize].0;
+        inner[node as usize] = nodes.len() as Node;
+        nodes.push(node);
+    }
+    for ends in inside() {
+        let tangle = tangle_of[labels[ends[0] as usize] as usize];
+        tangles[tangle as usize].1.push(ends.map(|node| inner[node as usize]));
+    }
+    let part = move |(nodes, ends): (Vec<_>, _)| Part {
+        graph: Graph::build(direction, nodes.len(), ends),
+        nodes,
+    };
+    tangles.into_iter().map(part)
+}
+
+/// Each edge turned the way a depth-first search takes it. By Robbins' theorem, only the edges
+/// that lie on no cycle then run between strong components.
+fn oriented(graph: &Graph) -> Graph {
+    let taken = DepthFirst::everywhere(graph).filter_map(|event| match event {
+        Event::Edge { from, to, .. } => Some([from, to]),
+        _ => None,
+    });
+    Graph::build(Direction::Directed, graph.node_count(), taken.collect())
+}

@@ -1,0 +1,137 @@
+//! What every reader fills in.
+
+use foldhash::{HashMap, HashSet};
+
+use super::{NamedGraph, ReadOptions, Weights};
+use crate::control::Meter;
+use crate::graph::interner::Interner;
+use crate::graph::{Direction, First, Graph, Names, Node, Weight};
+use crate::{Control, Error, Result};
+
+/// A few bytes can ask for many edges, as in `{a b} -> {c d}`. A file may have this many more
+/// edges than bytes.
+const MAX_EXTRA_EDGES: usize = 1 << 24;
+
+pub(super) struct Builder<'a> {
+    pub text: &'a str,
+    pub options: &'a ReadOptions,
+    pub meter: Meter<'a>,
+    pub interner: Interner,
+    pub ends: Vec<[Node; 2]>,
+    /// Up to the last edge that has a weight. Edges without one weigh 1.
+    weights: Vec<Weight>,
+    /// What to call nodes in place of their ID.
+    pub labels: HashMap<Node, String>,
+    pub undirected: bool,
+    pub first: First,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(text: &'a str, options: &'a ReadOptions, control: &'a Control) -> Self {
+        Self {
+            text,
+            options,
+            meter: control.meter(),
+            interner: Interner::new(),
+            ends: Vec::new(),
+            weights: Vec::new(),
+            labels: HashMap::default(),
+            undirected: options.undirected,
+            first: First::Source,
+        }
+    }
+
+    pub fn node(&mut self, id: &str) -> Result<Node> {
+        self.meter.tick()?;
+        Ok(self.interner.number(id.as_bytes()))
+    }
+
+    /// Gives `edge`, which may be the next one, its weight.
+    pub fn weigh(&mut self, edge: usize, weight: Weight) {
+        self.weights.resize(self.weights.len().max(edge + 1), Weight::from(1));
+        self.weights[edge] = weight;
+    }
+
+    /// Fails if the file has too many edges, with `asked` in all.
+    pub fn check_edges(&self, asked: usize) -> Result<()> {
+        if asked > self.text.len() + MAX_EXTRA_EDGES {
+            return Err(Error::Limit(format!(
+                "its lists of nodes multiply out to {asked} edges; the limit is one for each byte \
+                 and {MAX_EXTRA_EDGES} more"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Removes the edges that are `dropped`.
+    pub fn remove(&mut self, dropped: &[bool]) {
+        let (mut for_ends, mut for_weights) = (dropped.iter(), dropped.iter());
+        self.ends.retain(|_| for_ends.next() != Some(&true));
+        self.weights.retain(|_| for_weights.next() != Some(&true));
+    }
+
+    /// For formats whose edges have no attribute but one of these `kinds`: fails if the options
+    /// name another, since they would silently do nothing.
+    pub fn expect_only_kinds(&self, kinds: &[&str]) -> Result<()> {
+        let known = match kinds {
+            [] => "the edges of this format have no attributes".to_owned(),
+            _ => format!("the edges of this format only have a kind: {}", kinds.join(", ")),
+        };
+        for rule in &self.options.drop {
+            if !rule.is_about("kind") || !kinds.iter().any(|kind| rule.matches(kind)) {
+                return Err(Error::Input(format!(
+                    "cannot drop {}={}: {known}",
+                    rule.key, rule.value
+                )));
+            }
+        }
+        match &self.options.weights {
+            Weights::Named(name) => Err(Error::Input(format!("cannot weigh by {name}: {known}"))),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn drops_kind(&self, kind: &str) -> bool {
+        self.options.drop.iter().any(|rule| rule.matches(kind))
+    }
+
+    pub fn finish(mut self) -> Result<NamedGraph> {
+        let ids = self.interner.into_names();
+        let ids =
+            (0..ids.len() as Node).map(|node| str::from_utf8(ids.get(node)).expect("was text"));
+        let names = if self.labels.is_empty() {
+            ids.collect()
+        } else {
+            let labelled =
+                (0..).zip(ids).map(|(node, id)| self.labels.get(&node).map_or(id, String::as_str));
+            numbered_apart(&labelled.collect::<Vec<_>>())
+        };
+        let direction = if self.undirected { Direction::Undirected } else { Direction::Directed };
+        let mut graph = Graph::new(direction, names.iter().len(), self.ends)?;
+        if !self.weights.is_empty() {
+            self.weights.resize(graph.edge_count(), Weight::from(1));
+            graph = graph.with_weights(&self.weights)?;
+        }
+        Ok(NamedGraph { graph, names, first: self.first })
+    }
+}
+
+/// `labels`, with ` #2`, ` #3` and so on after those that came before.
+fn numbered_apart(labels: &[&str]) -> Names {
+    let taken: HashSet<&str> = labels.iter().copied().collect();
+    let mut counts = HashMap::default();
+    let unique = labels.iter().map(|&label| {
+        let count = counts.entry(label).or_insert(0);
+        loop {
+            *count += 1;
+            if *count == 1 {
+                return label.to_owned();
+            }
+            let numbered = format!("{label} #{count}");
+            if !taken.contains(numbered.as_str()) {
+                return numbered;
+            }
+        }
+    });
+    unique.collect()
+}

@@ -1,0 +1,368 @@
+//! Graphviz's DOT language, by its grammar.
+
+mod attributes;
+mod lexer;
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Builder, Weights, error_at, quoted};
+use crate::graph::Node;
+use crate::{Error, Result};
+use attributes::{Defaults, EdgeAttributes, first_line, takes_label};
+use lexer::{Id, Keyword, Lexer, Token};
+
+/// How deep subgraphs may nest. It bounds the parser's recursion.
+const MAX_DEPTH: usize = 100;
+/// The most bytes that a default label may have, since every node copies it.
+const MAX_DEFAULT_LABEL: usize = 64;
+
+/// Whether `text` starts like a DOT file and not like names that happen to be keywords.
+pub(super) fn starts_graph(text: &str) -> bool {
+    let mut lexer = Lexer::new(text);
+    let mut next = || lexer.next().unwrap_or(Token::End);
+    let mut token = next();
+    if token == Token::Keyword(Keyword::Strict) {
+        token = next();
+    }
+    matches!(token, Token::Keyword(Keyword::Graph | Keyword::Digraph))
+        && [next(), next()].contains(&Token::Sign(b'{'))
+}
+
+pub(super) fn read(builder: &mut Builder) -> Result<()> {
+    let mut lexer = Lexer::new(builder.text);
+    let token = lexer.next()?;
+    let mut parser = Parser { lexer, token, builder, state: State::default() };
+    parser.graph()?;
+    let State { dropped, weighted, .. } = parser.state;
+    if let (Weights::Named(name), false) = (&builder.options.weights, weighted) {
+        return Err(Error::Input(format!("no edge has the attribute {name:?}")));
+    }
+    builder.remove(&dropped);
+    Ok(())
+}
+
+/// The graph itself or a subgraph, which may be opened again under its name.
+#[derive(Default)]
+struct Scope {
+    defaults: Defaults,
+    /// Its nodes, apart from those in the `unread` parts of [`State::mentions`].
+    members: Vec<Node>,
+    is_member: HashSet<Node>,
+    unread: Vec<Range<usize>>,
+}
+
+/// One side of an edge statement.
+enum Operand {
+    Nodes(Range<usize>),
+    Subgraph(usize),
+}
+
+type Key<'a> = Option<Cow<'a, str>>;
+
+#[derive(Default)]
+struct State<'a> {
+    directed: bool,
+    strict: bool,
+    weighted: bool,
+    scopes: Vec<Scope>,
+    /// Subgraphs by their parent and name.
+    named: HashMap<(usize, Cow<'a, str>), usize>,
+    scope: usize,
+    depth: usize,
+    defaults: Defaults,
+    /// Every node of every statement, in order.
+    mentions: Vec<Node>,
+    /// Edges that a later statement can mean again: all in a strict graph, else those with a key.
+    unique: HashMap<([Node; 2], Key<'a>), (usize, EdgeAttributes)>,
+    dropped: Vec<bool>,
+    edges_asked: usize,
+    in_legend: bool,
+}
+
+struct Parser<'a, 'b> {
+    lexer: Lexer<'a>,
+    token: Token<'a>,
+    builder: &'b mut Builder<'a>,
+    state: State<'a>,
+}
+
+impl<'a> Parser<'a, '_> {
+    fn advance(&mut self) -> Result<Token<'a>> {
+        Ok(std::mem::replace(&mut self.token, self.lexer.next()?))
+    }
+
+    fn eat(&mut self, token: Token) -> Result<bool> {
+        Ok(self.token == token && self.advance().map(|_| true)?)
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        let (text, found) = (self.builder.text, self.lexer.start..self.lexer.end);
+        match self.token {
+            Token::End => {
+                error_at(text, text.trim_end().len(), format!("expected {what}, but the file ends"))
+            }
+            _ => error_at(
+                text,
+                found.start,
+                format!("expected {what}, but found {}", quoted(&text[found])),
+            ),
+        }
+    }
+
+    fn expect(&mut self, sign: u8) -> Result<()> {
+        let found = self.eat(Token::Sign(sign))?;
+        if found { Ok(()) } else { Err(self.expected(&format!("`{}`", char::from(sign)))) }
+    }
+
+    fn optional_id(&mut self) -> Result<Option<Id<'a>>> {
+        if !matches!(self.token, Token::Id(_)) {
+            return Ok(None);
+        }
+        Ok(if let Token::Id(id) = self.advance()? { Some(id) } else { None })
+    }
+
+    fn id(&mut self, what: &str) -> Result<Id<'a>> {
+        self.optional_id()?.ok_or_else(|| self.expected(what))
+    }
+
+    fn graph(&mut self) -> Result<()> {
+        self.state.strict = self.eat(Token::Keyword(Keyword::Strict))?;
+        self.state.directed = self.eat(Token::Keyword(Keyword::Digraph))?;
+        if !self.state.directed && !self.eat(Token::Keyword(Keyword::Graph))? {
+            return Err(self.expected("`digraph` or `graph`"));
+        }
+        self.builder.undirected |= !self.state.directed;
+        self.optional_id()?;
+        self.state.scopes.push(Scope::default());
+        self.body()?;
+        self.eat(Token::Sign(b';'))?;
+        if self.token == Token::End {
+            Ok(())
+        } else {
+            Err(self.expected("nothing after the graph"))
+        }
+    }
+
+    fn body(&mut self) -> Result<()> {
+        self.expect(b'{')?;
+        while !self.eat(Token::Sign(b'}'))? {
+            match self.token {
+                Token::Keyword(kind @ (Keyword::Graph | Keyword::Node | Keyword::Edge)) => {
+                    self.advance()?;
+                    self.set_defaults(kind)?;
+                }
+                Token::Id(_) | Token::Keyword(Keyword::Subgraph) | Token::Sign(b'{') => {
+                    self.statement()?
+                }
+                _ => return Err(self.expected("a statement or `}`")),
+            }
+            self.eat(Token::Sign(b';'))?;
+        }
+        Ok(())
+    }
+
+    /// Reads any number of `[key=value, …]`, and calls `set` with each.
+    fn attributes(&mut self, mut set: impl FnMut(&str, Id<'a>) -> Result<()>) -> Result<()> {
+        while self.eat(Token::Sign(b'['))? {
+            while !self.eat(Token::Sign(b']'))? {
+                let start = self.lexer.start;
+                let key = self.id("an attribute or `]`")?;
+                self.expect(b'=')?;
+                let value = self.id("a value")?;
+                set(&key.text, value).map_err(|cause| error_at(self.builder.text, start, cause))?;
+                let _ = self.eat(Token::Sign(b','))? || self.eat(Token::Sign(b';'))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn set_defaults(&mut self, kind: Keyword) -> Result<()> {
+        if self.token != Token::Sign(b'[') {
+            return Err(self.expected("`[`"));
+        }
+        let (mut new, options) = (Defaults::default(), self.builder.options);
+        self.attributes(|key, value| match kind {
+            Keyword::Edge => new.edge.set(key, &value.text, options),
+            Keyword::Node if key == "label" => {
+                let line = first_line(&value);
+                new.label = Some(line[..line.floor_char_boundary(MAX_DEFAULT_LABEL)].into());
+                Ok(())
+            }
+            _ => Ok(()),
+        })?;
+        self.state.defaults.update(&new);
+        self.state.scopes[self.state.scope].defaults.update(&new);
+        Ok(())
+    }
+
+    /// `key=value`, or nodes and subgraphs that edges may join.
+    fn statement(&mut self) -> Result<()> {
+        let first = self.optional_id()?;
+        if first.is_some() && self.eat(Token::Sign(b'='))? {
+            return self.id("a value").map(drop);
+        }
+        let first = self.operand(first)?;
+        let mut others = Vec::new();
+        while let Token::Link(directed) = self.token {
+            if directed != self.state.directed {
+                return Err(self.expected(if directed {
+                    "`--` in a graph"
+                } else {
+                    "`->` in a digraph"
+                }));
+            }
+            self.advance()?;
+            let id = self.optional_id()?;
+            others.push(self.operand(id)?);
+        }
+        if others.is_empty() {
+            return self.node_attributes(&first);
+        }
+        let (mut own, mut edge_key, options) =
+            (EdgeAttributes::default(), None, self.builder.options);
+        self.attributes(|key, value| {
+            own.set(key, &value.text, options)?;
+            if key == "key" {
+                edge_key = Some(value.text);
+            }
+            Ok(())
+        })?;
+        let tails = [&first].into_iter().chain(&others);
+        tails.zip(&others).try_for_each(|(tail, head)| self.connect([tail, head], &own, &edge_key))
+    }
+
+    fn node_attributes(&mut self, operand: &Operand) -> Result<()> {
+        let mut label = None;
+        self.attributes(|key, value| {
+            if key == "label" {
+                label = Some(first_line(&value));
+            }
+            Ok(())
+        })?;
+        if let (Some(label), Operand::Nodes(mentions)) = (label, operand) {
+            self.state.edges_asked += (mentions.len().max(1) - 1) * label.len();
+            self.builder.check_edges(self.state.edges_asked)?;
+            mentions.clone().for_each(|at| self.label(self.state.mentions[at], &label));
+        }
+        Ok(())
+    }
+
+    fn label(&mut self, node: Node, label: &str) {
+        let id = String::from_utf8_lossy(self.builder.interner.names().get(node));
+        if label.is_empty() {
+            self.builder.labels.remove(&node);
+        } else if takes_label(&id, self.builder.options.dot_names) {
+            self.builder.labels.insert(node, label.to_owned());
+        }
+    }
+
+    /// A list of nodes that starts with `first` or, without it, a subgraph.
+    fn operand(&mut self, first: Option<Id<'a>>) -> Result<Operand> {
+        let Some(mut id) = first else { return self.subgraph() };
+        let start = self.state.mentions.len();
+        loop {
+            self.mention(&id.text)?;
+            for _port_and_compass in 0..2 {
+                if self.eat(Token::Sign(b':'))? {
+                    self.id("a port")?;
+                }
+            }
+            if !self.eat(Token::Sign(b','))? {
+                return Ok(Operand::Nodes(start..self.state.mentions.len()));
+            }
+            id = self.id("a node")?;
+        }
+    }
+
+    fn mention(&mut self, id: &str) -> Result<()> {
+        // CMake draws a key to its shapes, which is no part of the project.
+        if self.state.in_legend && id.starts_with("legendNode") {
+            return Ok(());
+        }
+        let next = self.builder.interner.names().len() as Node;
+        let node = self.builder.node(id)?;
+        if let (true, Some(label)) = (node == next, self.state.defaults.label.clone()) {
+            self.label(node, &label);
+        }
+        self.state.mentions.push(node);
+        Ok(())
+    }
+
+    fn subgraph(&mut self) -> Result<Operand> {
+        let name = match self.eat(Token::Keyword(Keyword::Subgraph))? {
+            true => self.optional_id()?.map(|id| id.text),
+            false if self.token == Token::Sign(b'{') => None,
+            false => return Err(self.expected("a node or subgraph")),
+        };
+        if self.state.depth == MAX_DEPTH {
+            let cause = format!("subgraphs nest deeper than the limit of {MAX_DEPTH}");
+            return Err(Error::Limit(
+                error_at(self.builder.text, self.lexer.start, cause).to_string(),
+            ));
+        }
+        let state = &mut self.state;
+        let outer = (state.scope, state.depth, state.in_legend, state.defaults.clone());
+        state.in_legend |= name.as_deref() == Some("clusterLegend");
+        let (new, start) = (state.scopes.len(), state.mentions.len());
+        let scope = name.map_or(new, |name| *state.named.entry((state.scope, name)).or_insert(new));
+        if scope == new {
+            state.scopes.push(Scope::default());
+        }
+        state.defaults.update(&state.scopes[scope].defaults);
+        (state.scope, state.depth) = (scope, state.depth + 1);
+        self.body()?;
+        let state = &mut self.state;
+        (state.scope, state.depth, state.in_legend, state.defaults) = outer;
+        state.scopes[scope].unread.push(start..state.mentions.len());
+        Ok(Operand::Subgraph(scope))
+    }
+
+    /// Adds an edge from each node of one operand to each of the next.
+    fn connect(
+        &mut self,
+        operands: [&Operand; 2],
+        own: &EdgeAttributes,
+        key: &Key<'a>,
+    ) -> Result<()> {
+        let (state, builder) = (&mut self.state, &mut *self.builder);
+        for operand in operands {
+            let Operand::Subgraph(scope) = *operand else { continue };
+            let Scope { members, is_member, unread, .. } = &mut state.scopes[scope];
+            let mentioned = unread.drain(..).flat_map(|part| &state.mentions[part]);
+            members.extend(mentioned.filter(|&&node| is_member.insert(node)));
+        }
+        let [tails, heads] = operands.map(|operand| match operand {
+            Operand::Nodes(part) => &state.mentions[part.clone()],
+            Operand::Subgraph(scope) => &state.scopes[*scope].members[..],
+        });
+        state.edges_asked += tails.len() * heads.len();
+        builder.check_edges(state.edges_asked)?;
+        let mut fresh = state.defaults.edge.clone();
+        fresh.update(own);
+        for index in 0..tails.len() * heads.len() {
+            builder.meter.tick()?;
+            let [from, to] = [tails[index / heads.len()], heads[index % heads.len()]];
+            let (mut edge, mut attributes) = (builder.ends.len(), &fresh);
+            if state.strict || key.is_some() {
+                let ends = if state.directed { [from, to] } else { [from.min(to), from.max(to)] };
+                let identity = (ends, if state.strict { None } else { key.clone() });
+                let known = state.unique.entry(identity).or_insert_with(|| (edge, fresh.clone()));
+                known.1.update(own);
+                (edge, attributes) = (known.0, &known.1);
+            }
+            if edge == builder.ends.len() {
+                builder.ends.push([from, to]);
+                state.dropped.push(false);
+            }
+            state.dropped[edge] = attributes.is_dropped();
+            if let Some(weight) = attributes.weight {
+                builder.weigh(edge, weight);
+                state.weighted = true;
+            }
+        }
+        Ok(())
+    }
+}

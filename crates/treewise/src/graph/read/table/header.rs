@@ -1,0 +1,106 @@
+//! The usual names of columns.
+
+use csv::StringRecord;
+
+const SOURCES: &[&str] = &[
+    "source",
+    "from",
+    "src",
+    "origin",
+    "start",
+    "u",
+    "node1",
+    "vertex1",
+    "parent",
+    "before",
+    "predecessor",
+    "tail",
+    "caller",
+    "importer",
+    "upstream",
+    "dependent",
+];
+const TARGETS: &[&str] = &[
+    "target",
+    "to",
+    "dst",
+    "dest",
+    "destination",
+    "tgt",
+    "end",
+    "v",
+    "node2",
+    "vertex2",
+    "child",
+    "after",
+    "successor",
+    "head",
+    "callee",
+    "imported",
+    "downstream",
+];
+/// What a row is about, where another column lists what it needs.
+const SUBJECTS: &[&str] = &["task", "package", "module", "job", "file", "name", "node", "id"];
+const DEPENDENCIES: &[&str] =
+    &["dependson", "dependency", "requires", "needs", "imports", "prerequisite"];
+/// The most telling first.
+const WEIGHTS: &[&str] = &[
+    "weight", "cost", "length", "distance", "dist", "len", "w", "meters", "metres", "km", "miles",
+    "duration", "time", "minutes", "value",
+];
+
+/// The columns that hold the two ends of an edge.
+#[derive(Clone, Copy)]
+pub(super) struct Ends {
+    pub columns: [usize; 2],
+    /// Whether the header says that the first depends on the second.
+    pub depends: bool,
+}
+
+/// The ends of edges, if `row` names them.
+pub(super) fn ends(row: &StringRecord) -> Option<Ends> {
+    let stems: Vec<_> = row.iter().map(stem).collect();
+    let find =
+        |names: &[&str]| names.iter().find_map(|name| stems.iter().position(|stem| stem == name));
+    match (find(SOURCES), find(TARGETS), find(DEPENDENCIES)) {
+        (Some(source), Some(target), _) => Some(Ends { columns: [source, target], depends: false }),
+        (source, target, Some(needed)) => {
+            Some(Ends { columns: [source.or(target).or(find(SUBJECTS))?, needed], depends: true })
+        }
+        _ => None,
+    }
+}
+
+/// Whether `cell` is a name of an end's column that is no likely name of a node.
+pub(super) fn is_unmistakable(cell: &str) -> bool {
+    let stem = stem(cell);
+    ["source", "target", "from", "to"].iter().chain(DEPENDENCIES).any(|name| *name == stem)
+}
+
+/// The column of weights: `length`, `Length (m)`, `length_m` and the like.
+pub(super) fn weight(header: &StringRecord) -> Option<usize> {
+    let has_word = |cell: &str, word: &str| {
+        cell.split(|c: char| !c.is_alphanumeric()).any(|w| w.eq_ignore_ascii_case(word))
+    };
+    let exact = |word: &&str| header.iter().position(|cell| cell.eq_ignore_ascii_case(word));
+    let within = |word: &&str| header.iter().position(|cell| has_word(cell, word));
+    WEIGHTS.iter().find_map(|word| exact(word).or_else(|| within(word)))
+}
+
+/// Whether a column of numbers only tells rows apart.
+pub(super) fn is_identifier(cell: &str) -> bool {
+    let name = cell.to_lowercase();
+    ["", "key", "index", "#"].contains(&name.as_str()) || name.ends_with("id")
+}
+
+/// `From Node ID` becomes `from`.
+fn stem(cell: &str) -> String {
+    let mut stem: String = cell.chars().filter(|c| c.is_alphanumeric()).take(40).collect();
+    stem.make_ascii_lowercase();
+    for suffix in ["id", "name", "node", "vertex", "state", "task", "module", "package", "file"] {
+        if stem.len() > suffix.len() && stem.ends_with(suffix) {
+            stem.truncate(stem.len() - suffix.len());
+        }
+    }
+    stem
+}

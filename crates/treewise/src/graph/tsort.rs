@@ -1,0 +1,135 @@
+//! POSIX `tsort`, in the order of GNU's.
+
+use std::convert::Infallible;
+use std::io::Read;
+
+use super::interner::{BATCH, ByteNames, Interner};
+use super::order::peel;
+use super::words::for_each_word;
+use super::{DepthFirst, Direction, EdgeKind, Event, Graph, Groups, Node, strong_components};
+use crate::{Control, Error, Result, Unobserved};
+
+/// Input is read in pieces that stay in the cache.
+const PIECE: usize = 1 << 16;
+/// How many names the loops may list together, beyond one loop for each tangle.
+const LOOP_NAMES: usize = 100_000;
+
+/// The answer of [`tsort`].
+#[derive(Clone, Debug)]
+pub struct Sorted {
+    names: ByteNames,
+    order: Vec<Node>,
+    loops: Groups,
+}
+
+impl Sorted {
+    /// Every name once. Only pairs that lie on a loop can be out of order.
+    pub fn order(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        self.order.iter().map(|&node| self.names.get(node))
+    }
+
+    /// Loops of the input, each along its pairs: one for each pair that had to be ignored, as far
+    /// as 100,000 names go, and at least one for each strong component that has any.
+    pub fn loops(&self) -> impl ExactSizeIterator<Item = impl Iterator<Item = &[u8]>> {
+        self.loops.iter().map(|nodes| nodes.iter().map(|&node| self.names.get(node)))
+    }
+}
+
+/// Orders pairs of names, separated by spaces, tabs and line feeds. `a a` only declares a name.
+///
+/// Without loops the order is that of GNU tsort: first the names that nothing precedes, sorted by
+/// their bytes, and then first in, first out, taking the newest pair of a name first.
+/// O(bytes), besides that sort. The input is never held whole.
+///
+/// ```
+/// let sorted = treewise::graph::tsort(&b"b c a c"[..], &treewise::Control::new())?;
+/// assert!(sorted.order().eq([b"a", b"b", b"c"]));
+/// # Ok::<(), treewise::Error>(())
+/// ```
+pub fn tsort(input: impl Read, control: &Control) -> Result<Sorted> {
+    let (names, mut ends) = read_pairs(input, control)?;
+    ends.reverse();
+    let graph = Graph::new(Direction::Directed, names.len(), ends)?;
+    let sort = |graph: &Graph| peel(graph, |first| sort_by_name(first, &names), &mut Unobserved);
+    let mut order = sort(&graph).members;
+    let mut loops = Groups { members: Vec::new(), ends: Vec::new() };
+    if order.len() < names.len() {
+        control.check()?;
+        order = sort(&without_loops(&graph, &mut loops)).members;
+    }
+    Ok(Sorted { names, order, loops })
+}
+
+fn sort_by_name(nodes: &mut [Node], names: &ByteNames) {
+    let mut named: Vec<_> = nodes.iter().map(|&node| (names.get(node), node)).collect();
+    named.sort_unstable();
+    nodes.iter_mut().zip(named).for_each(|(place, (_, node))| *place = node);
+}
+
+fn read_pairs(mut input: impl Read, control: &Control) -> Result<(ByteNames, Vec<[Node; 2]>)> {
+    let is_separator = |byte| (byte == b' ') | (byte == b'\t') | (byte == b'\n');
+    let (mut interner, mut ends) = (Interner::new(), Vec::new());
+    let (mut text, mut numbers, mut total) = (Vec::with_capacity(2 * PIECE), Vec::new(), 0);
+    loop {
+        control.check()?;
+        control.report("reading", total, None);
+        let unfinished = text.len();
+        let fresh = input.by_ref().take(PIECE as u64).read_to_end(&mut text)?;
+        total += fresh as u64;
+        super::read::check_size(total)?;
+        let whole = match memchr::memrchr3(b' ', b'\t', b'\n', &text[unfinished..]) {
+            _ if fresh < PIECE => text.len(),
+            Some(last) => unfinished + last,
+            None => continue,
+        };
+        let mut words = Vec::with_capacity(BATCH);
+        let Ok(()) = for_each_word::<Infallible>(&text[..whole], is_separator, |word| {
+            words.push(&text[word]);
+            if words.len() == BATCH {
+                interner.numbers(&words, &mut numbers);
+                words.clear();
+            }
+            Ok(())
+        });
+        interner.numbers(&words, &mut numbers);
+        ends.extend(numbers.as_chunks().0.iter().filter(|[from, to]| from != to));
+        numbers.drain(..numbers.len() / 2 * 2);
+        text.drain(..whole);
+        if fresh < PIECE {
+            break;
+        }
+    }
+    if !numbers.is_empty() {
+        return Err(Error::Input("input contains an odd number of tokens".into()));
+    }
+    Ok((interner.into_names(), ends))
+}
+
+/// `graph` without the back edges of a depth-first search. The loops they close go to `loops`.
+fn without_loops(graph: &Graph, loops: &mut Groups) -> Graph {
+    let components = strong_components(graph);
+    let labels = components.labels(graph.node_count());
+    let mut reported = vec![false; components.len()];
+    let mut kept = vec![true; graph.edge_count()];
+    let mut listed = foldhash::HashSet::default();
+    let (mut depths, mut allowance) = (vec![0; graph.node_count()], LOOP_NAMES);
+    let mut search = DepthFirst::everywhere(graph);
+    while let Some(event) = search.next() {
+        match event {
+            Event::Discover { node } => depths[node as usize] = search.stack().len() - 1,
+            Event::Edge { edge, from, to, kind: EdgeKind::Back } => {
+                kept[edge as usize] = false;
+                let members = &search.stack()[depths[to as usize]..];
+                let first = !std::mem::replace(&mut reported[labels[to as usize] as usize], true);
+                if (first || members.len() <= allowance) && listed.insert([from, to]) {
+                    allowance -= if first { 0 } else { members.len() };
+                    loops.members.extend(members);
+                    loops.ends.push(loops.members.len() as u32);
+                }
+            }
+            _ => {}
+        }
+    }
+    let ends = graph.ends().iter().zip(kept).filter_map(|(&ends, kept)| kept.then_some(ends));
+    Graph::build(Direction::Directed, graph.node_count(), ends.collect())
+}

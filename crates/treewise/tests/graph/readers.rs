@@ -1,0 +1,135 @@
+use treewise::graph::{Format, ReadOptions, Weights};
+
+use crate::{dropping, edges, ordered, read, read_with};
+
+#[test]
+fn every_way_to_write_two_edges_gives_them() {
+    for text in [
+        "a b b c",
+        "\u{feff}a b\r\n\r\n b\tc\r\nc c\r\n",
+        "# From\tTo, of a toy\na\tb\nb\tc\n",
+        "a,b\nb,c",
+        "a; b\rb; c\r",
+        "a|b\nb|c",
+        "\"a\", \"b\"\n\"b\", \"c\"",
+        "source,target\na,b\n,\n\nb,c\nsource,target\nc,\n",
+        "Dependencies, as of May\n\nTo Node;Note;From Node\nb;\"two\nlines\";a\nc;;b\n",
+        "sep=\t\nsrc\tdst\t\na\tb\t\nb\tc\t\n",
+        "#,u,v\n1,a,b\n2,b,c",
+        "parent,child\na,b\nb,c",
+        "digraph{a->b->c}",
+        r#"{"a": ["b"], "b": [], "c": null, "b": ["c"]}"#,
+        ".PHONY: a\na: b # why\n\ttouch $@\nb : | c\n",
+    ] {
+        let file =
+            read_with(text, &ReadOptions::default()).unwrap_or_else(|e| panic!("{text:?}: {e}"));
+        assert_eq!((edges(&file).as_str(), file.graph.node_count()), ("a>b b>c", 3), "{text:?}");
+    }
+}
+
+#[test]
+fn every_way_to_write_weights_gives_them() {
+    for text in [
+        "a b 1.5\nb c 2",
+        "a,b,1.5\nb,c,2",
+        "a\tb\t1,5\nb\tc\t2",
+        "SOURCE;TARGET;Length (m)\na;b;1,50\nb;c;2",
+        "u,v,key,osmid,length\na,b,0,7,1.5\nb,c,0,8,2e0",
+        "town,other town,distance\na,b,1.5\nb,c,2",
+    ] {
+        assert_eq!(edges(&read(text)), "a>b=1.5 b>c=2", "{text:?}");
+    }
+}
+
+#[test]
+fn names_that_look_like_syntax_stay_names() {
+    for (text, expected) in [
+        ("graph node\nnode edge", "graph>node node>edge"),
+        ("u,v\nv,w", "u>v v>w"),
+        ("#1 #2\nstd::vec g:a:1", "#1>#2 std::vec>g:a:1"),
+        ("f(a,b) g\ng h", "f(a,b)>g g>h"),
+        ("New York\tSan Jose\n", "New York>San Jose"),
+        ("from,to\n\"a,\"\"b\"\"\",007\n\"# x\",5\" disk", "a,\"b\">007 # x>5\" disk"),
+        ("C:\\out\\a.o: C:/src/a.c", "C:\\out\\a.o>C:/src/a.c"),
+        (r#"{"1": [2, "\u6811"]}"#, "1>2 1>树"),
+    ] {
+        assert_eq!(edges(&read(text)), expected);
+    }
+}
+
+#[test]
+fn depending_on_oneself_is_a_cycle_except_in_pairs() {
+    assert_eq!(ordered(&read("a a")), "a");
+    for text in ["source,target\na,a", "a,a", "digraph{a->a}", r#"{"a":["a"]}"#, "a: a"] {
+        assert_eq!(ordered(&read(text)), "cycle a");
+    }
+}
+
+#[test]
+fn dependencies_come_first_where_the_format_or_header_says_so() {
+    for text in [r#"{"app":["lib"]}"#, "app: lib", "Task,Depends on\napp,lib\nlib,", "lib app"] {
+        assert_eq!(ordered(&read(text)), "lib|app");
+    }
+}
+
+#[test]
+fn what_is_not_understood_is_an_error_with_its_line() {
+    for (text, line, cause) in [
+        ("a b\nc\nd e\nf", 2, "found one"),
+        ("a b c\nd e f", 1, "3 names"),
+        ("a b 1\nb c", 2, "a weight"),
+        ("a -> b -> c ;", 1, "\"->\""),
+        ("a->b b->a", 1, "\"a->b\""),
+        ("a b;\nb a;", 1, "no row has both"),
+        ("app\n├── lib", 1, "found one"),
+        ("app v1\n├── lib", 2, "does not look like a name"),
+        ("Reading lists\ndigraph {\n}", 2, "\"{\""),
+        ("<?xml version=\"1.0\"?>\n<graphml/>", 1, "XML"),
+        ("0,0 0,1\n0,1 1,1", 1, "pairs or CSV"),
+        ("a\0b\0", 1, "NUL"),
+        ("source,target\r\n\r\na,b\r\nb c\r\n", 4, "a source and a target"),
+        ("source,target\na,b,c", 2, "3 cells"),
+        ("source,target\na,\"b\nb,a\n", 2, "quote"),
+        ("source,target,note\na,b,\"x\nb,a,y\n", 2, "quote"),
+        ("source,target,note\na,b,\"x\nb,a,\"y\"\nc,d,z\n", 2, "quote"),
+        ("source,target\n,b", 2, "source is empty"),
+        ("source,target,weight\na,b,1\nb,c,", 3, "missing"),
+        ("source,target,weight\na,b,\"1,234\"", 2, "ambiguous"),
+        ("source;target;weight\na;b;1,5\nb;c;1.234", 3, "ambiguous"),
+        ("source,target,year\na,b,1999", 2, "may be weights"),
+        ("left,right\n1,2\n2,3", 1, "no header"),
+        ("row,left,right,kind\n1,a,b,x", 1, "no header"),
+        ("{\n\"name\": \"toy\"\n}", 2, "not JSON like"),
+        ("[\n[\"a\", \"b\"]]", 2, "pipdeptree"),
+        ("[{\"source\": \"a\", \"target\": \"b\"}]", 1, "pipdeptree"),
+        ("a: b\nc d", 2, "TARGET"),
+        ("a: b\nb: $(OBJECTS)", 2, "variable"),
+        ("a: [b, c]", 1, "not a depfile"),
+        ("a:\n  - b", 2, "not a depfile"),
+    ] {
+        let error = read_with(text, &ReadOptions::default()).expect_err(text).to_string();
+        assert!(
+            error.starts_with(&format!("line {line}: ")) && error.contains(cause),
+            "{text:?}: {error}"
+        );
+    }
+}
+
+#[test]
+fn options_settle_what_the_content_leaves_open() {
+    let with = |text, options| edges(&read_with(text, &options).unwrap());
+    let (format, default) = (Some(Format::Pairs), ReadOptions::default);
+    assert_eq!(with("a\nb: 0,0\n0,1", ReadOptions { format, ..default() }), "a>b: 0,0>0,1");
+    let columns =
+        |a: &str, b: &str| ReadOptions { columns: Some([a.into(), b.into()]), ..default() };
+    assert_eq!(with("left,right,kind\na,b,x", columns("Right", "left")), "b>a");
+    assert_eq!(with("x,a,b\ny,b,c", columns("2", "3")), "a>b b>c");
+    let table = "source,target,kind,year\na,b,test,-1\nb,c,,2";
+    assert_eq!(with(table, ReadOptions { weights: Weights::Ignored, ..default() }), "a>b b>c");
+    let weights = Weights::Named("year".into());
+    assert_eq!(with(table, ReadOptions { weights, ..dropping("Test") }), "b>c=2");
+    assert_eq!(with("a: b | c", dropping("order-only")), "a>b");
+    for text in ["a b", "source,target\na,b", "{}"] {
+        assert!(read_with(text, &dropping("color=red")).is_err());
+    }
+}

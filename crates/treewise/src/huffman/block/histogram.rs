@@ -1,18 +1,52 @@
-//! Counting bytes.
+//! Counting bytes, all of them or a sample.
 
-/// How often each byte occurs in `bytes`, which must be shorter than 4 GiB. O(n).
+/// A sample is made of runs of this many bytes.
+const RUN: usize = 32;
+
+/// How often each byte occurs in `bytes`, in O(n). Panics at 4 GiB or more.
 pub fn histogram(bytes: &[u8]) -> [u32; 256] {
     assert!(u32::try_from(bytes.len()).is_ok(), "a histogram counts less than 4 GiB");
-    // Several tables, so that a run of one byte does not wait on one counter.
-    let mut tables = [[0u32; 256]; 8];
-    let (words, rest) = bytes.as_chunks::<8>();
-    for word in words {
-        for (table, &byte) in tables.iter_mut().zip(word) {
-            table[usize::from(byte)] += 1;
+    let mut tally = Tally::new();
+    let (runs, rest) = bytes.as_chunks();
+    runs.iter().for_each(|run| tally.add(run));
+    rest.iter().for_each(|&byte| tally.0[0][usize::from(byte)] += 1);
+    tally.counts()
+}
+
+/// The histogram of about `size` bytes from all over `bytes`, or of all if that is little more.
+pub(super) fn sample(bytes: &[u8], size: usize) -> [u32; 256] {
+    if bytes.len() < 2 * size {
+        return histogram(bytes);
+    }
+    let mut tally = Tally::new();
+    let stride = bytes.len() / (size / RUN);
+    let mut phase = 0u32;
+    for stretch in bytes.chunks_exact(stride) {
+        // Steps of the golden ratio fall in with no record length.
+        phase = phase.wrapping_add(0x9e37_79b9);
+        let start = (u64::from(phase) * (stride - RUN + 1) as u64) >> 32;
+        tally.add(stretch[start as usize..].first_chunk().expect("the run starts early enough"));
+    }
+    tally.counts()
+}
+
+/// Several tables, so that a repeated byte does not wait on one counter.
+struct Tally([[u32; 256]; 4]);
+
+impl Tally {
+    fn new() -> Self {
+        Self([[0; 256]; 4])
+    }
+
+    #[inline(always)]
+    fn add(&mut self, run: &[u8; RUN]) {
+        for (at, &byte) in run.iter().enumerate() {
+            self.0[at % 4][usize::from(byte)] += 1;
         }
     }
-    for &byte in rest {
-        tables[0][usize::from(byte)] += 1;
+
+    fn counts(&self) -> [u32; 256] {
+        let [a, b, c, d] = &self.0;
+        std::array::from_fn(|byte| a[byte] + b[byte] + c[byte] + d[byte])
     }
-    std::array::from_fn(|byte| tables.iter().map(|table| table[byte]).sum())
 }

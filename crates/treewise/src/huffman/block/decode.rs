@@ -1,0 +1,175 @@
+//! Reading blocks.
+
+use super::bits::{Reader, little_endian};
+use super::code::{Code, NARROW, WIDE};
+use super::kernels::{Backend, ESCAPE_WINDOW, GROUP, Job, Kernels, words_of};
+use super::planes::{PIECE, Planes};
+use super::{Layout, MAX_BLOCK, MAX_NESTING, damaged, field_size, tag, too_long};
+use crate::simd::Simd;
+use crate::{Error, Result};
+
+/// Decodes blocks. It keeps scratch memory between calls.
+pub struct Decoder {
+    backend: Backend,
+    /// The escaped bytes at each depth of nesting.
+    escapes: [Vec<u8>; MAX_NESTING],
+}
+
+impl Default for Decoder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Decoder {
+    /// A decoder on the best vector instructions of this CPU.
+    pub fn new() -> Self {
+        Self::with_simd(Simd::active())
+    }
+
+    /// A decoder on `simd`.
+    pub fn with_simd(simd: Simd) -> Self {
+        Self::with_backend(Backend::new(simd))
+    }
+
+    pub(super) fn with_backend(backend: Backend) -> Self {
+        Self { backend, escapes: Default::default() }
+    }
+
+    /// Fills `output`, which has the content's exact length, from the whole of `block`. O(n).
+    ///
+    /// A damaged block gives an error or wrong bytes, so keep a checksum beside it. After an
+    /// error, `output` holds nothing of use.
+    pub fn decode(&mut self, block: &[u8], output: &mut [u8]) -> Result<()> {
+        if output.len() > MAX_BLOCK {
+            return Err(too_long(output.len()));
+        }
+        decode(self.backend, block, output, &mut self.escapes)
+    }
+}
+
+/// Nests once for each of `escapes` at most.
+fn decode(
+    backend: Backend,
+    block: &[u8],
+    output: &mut [u8],
+    escapes: &mut [Vec<u8>],
+) -> Result<()> {
+    match (Layout::of(block)?, &block[1..]) {
+        (Layout::Stored, body) if body.len() == output.len() => output.copy_from_slice(body),
+        (Layout::SingleByte, &[byte]) => output.fill(byte),
+        (Layout::Sliced, body) => {
+            sliced(backend, block[0] == tag::ESCAPING, body, output, escapes)?
+        }
+        _ => return Err(wrong_length()),
+    }
+    Ok(())
+}
+
+fn sliced(
+    backend: Backend,
+    has_escape: bool,
+    mut body: &[u8],
+    output: &mut [u8],
+    escapes: &mut [Vec<u8>],
+) -> Result<()> {
+    let (escapes, deeper) =
+        escapes.split_first_mut().ok_or_else(|| damaged("it nests too deep"))?;
+    let (mut size, mut escaped) = (body.len(), 0);
+    if has_escape {
+        let mut field = || {
+            let bytes = body.split_off(..field_size(output.len())).ok_or_else(wrong_length)?;
+            Ok::<_, Error>(little_endian(bytes) as usize)
+        };
+        (size, escaped) = (field()?, field()?);
+        if escaped > output.len() {
+            return Err(wrong_escapes());
+        }
+        if escapes.len() < escaped + ESCAPE_WINDOW {
+            escapes.resize(escaped + ESCAPE_WINDOW, 0);
+        }
+        let nested = body.get(size..).ok_or_else(wrong_length)?;
+        decode(backend, nested, &mut escapes[..escaped], deeper)?;
+    }
+    let mut reader = Reader::new(body);
+    let code = &Code::read(&mut reader, has_escape)?;
+    let (size_read, escapes_read) = match code.width() {
+        NARROW => backend.run(Joining::<NARROW> { code, reader, escapes, output }),
+        _ => backend.run(Joining::<WIDE> { code, reader, escapes, output }),
+    }
+    .ok_or_else(wrong_escapes)?;
+    if size_read != size {
+        return Err(wrong_length());
+    }
+    if escapes_read != escaped {
+        return Err(wrong_escapes());
+    }
+    Ok(())
+}
+
+fn wrong_length() -> Error {
+    damaged("its length does not fit its content")
+}
+
+fn wrong_escapes() -> Error {
+    damaged("its count of escapes is wrong")
+}
+
+/// Reads the levels, and gives the size of the bit stream and the number of `escapes` used, or
+/// `None` if those ran out.
+struct Joining<'a, const WIDTH: usize> {
+    code: &'a Code,
+    reader: Reader<'a>,
+    /// Followed by [`ESCAPE_WINDOW`] bytes or more of padding.
+    escapes: &'a [u8],
+    output: &'a mut [u8],
+}
+
+impl<const WIDTH: usize> Job for Joining<'_, WIDTH> {
+    type Output = Option<(usize, usize)>;
+
+    #[inline(always)]
+    fn run<K: Kernels>(self, kernels: K) -> Self::Output {
+        let Self { code, mut reader, escapes, output } = self;
+        let table = kernels.byte_table(code);
+        let escape = code.has_escape().then(|| code.escape_word());
+        let thresholds = &code.thresholds()[..code.longest()];
+        let mut planes = Planes::new();
+        let mut last_group = [0; GROUP];
+        let mut escaped = 0;
+        for piece in output.chunks_mut(PIECE) {
+            let group_count = piece.len().div_ceil(GROUP);
+            for (level, &threshold) in thresholds.iter().enumerate() {
+                let full = planes.mark_present(kernels, level, threshold, piece.len());
+                let (whole, partial) = planes.levels[level].split_at_mut(full);
+                reader.take_words(whole.as_flattened_mut().as_chunks_mut().0);
+                for (lane, present) in partial.iter_mut().zip(&planes.present[full..group_count]) {
+                    let mut packed = words_of(present);
+                    for bits in &mut packed {
+                        *bits = reader.take_unmasked(bits.count_ones());
+                    }
+                    kernels.deposit(packed, present, lane);
+                }
+            }
+            let (groups, rest) = piece.as_chunks_mut();
+            for group in 0..group_count {
+                let words = planes.join::<K, WIDTH>(kernels, group);
+                let mut bytes = kernels.bytes::<WIDTH>(&table, &words);
+                if let Some(escape) = escape {
+                    let window = escapes.get(escaped..)?.first_chunk()?;
+                    escaped += kernels.fill_escapes(&mut bytes, &words, escape, window);
+                }
+                let target = groups.get_mut(group).unwrap_or(&mut last_group);
+                for (lane, vector) in target.as_chunks_mut().0.iter_mut().zip(bytes) {
+                    kernels.store(vector, lane);
+                }
+            }
+            rest.copy_from_slice(&last_group[..rest.len()]);
+        }
+        // The words that pad the last group are zeros, which may be the escape.
+        if escape == Some(0) {
+            escaped -= output.len().next_multiple_of(GROUP) - output.len();
+        }
+        Some((reader.bytes_read(), escaped))
+    }
+}

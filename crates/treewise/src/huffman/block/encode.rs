@@ -1,0 +1,174 @@
+//! Writing blocks.
+
+use super::bits::Writer;
+use super::code::{Code, NARROW, WIDE};
+use super::kernels::{Backend, ESCAPE_WINDOW, GROUP, Job, Kernels, words_of};
+use super::plan::Plan;
+use super::planes::{PIECE, Planes};
+use super::{MAX_BLOCK, MAX_NESTING, bound, field_size, tag, too_long};
+use crate::simd::Simd;
+use crate::{Error, Result};
+
+/// Encodes blocks. It keeps scratch memory between calls, but blocks are independent.
+pub struct Encoder {
+    backend: Backend,
+    /// The escaped bytes at each depth of nesting.
+    escapes: [Vec<u8>; MAX_NESTING],
+}
+
+impl Default for Encoder {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Encoder {
+    /// An encoder on the best vector instructions of this CPU.
+    pub fn new() -> Self {
+        Self::with_simd(Simd::active())
+    }
+
+    /// An encoder on `simd`. Every level gives the same bytes.
+    pub fn with_simd(simd: Simd) -> Self {
+        Self::with_backend(Backend::new(simd))
+    }
+
+    pub(super) fn with_backend(backend: Backend) -> Self {
+        Self { backend, escapes: Default::default() }
+    }
+
+    /// Writes the block for `input` at the start of `output`, and returns its length. O(n).
+    ///
+    /// Fails if `input` is longer than [`MAX_BLOCK`], or `output` shorter than its [`bound`].
+    /// That many bytes of `output` may be overwritten.
+    pub fn encode(&mut self, input: &[u8], output: &mut [u8]) -> Result<usize> {
+        if input.len() > MAX_BLOCK {
+            return Err(too_long(input.len()));
+        }
+        let (needed, given) = (bound(input.len()), output.len());
+        let output = output.get_mut(..needed).ok_or_else(|| {
+            Error::Input(format!("the block needs room for {needed} bytes, and has {given}"))
+        })?;
+        Ok(block(self.backend, input, output, &mut self.escapes).expect("stored content fits"))
+    }
+}
+
+/// Writes the best layout, or gives `None` if none fits. Nests once for each of `escapes` at most.
+fn block(
+    backend: Backend,
+    input: &[u8],
+    output: &mut [u8],
+    escapes: &mut [Vec<u8>],
+) -> Option<usize> {
+    if input.len() > 1 && input[1..] == input[..input.len() - 1] {
+        *output.first_chunk_mut()? = [tag::SINGLE_BYTE, input[0]];
+        return Some(2);
+    }
+    let room = output.len().min(input.len());
+    if let Some(size) = planned(backend, input, &mut output[..room], escapes) {
+        return Some(size);
+    }
+    let (first, content) = output.get_mut(..bound(input.len()))?.split_first_mut()?;
+    *first = tag::STORED;
+    content.copy_from_slice(input);
+    Some(bound(input.len()))
+}
+
+/// Codes `input` by a sample, and again by exact counts if the sample turns out to mislead.
+fn planned(
+    backend: Backend,
+    input: &[u8],
+    output: &mut [u8],
+    escapes: &mut [Vec<u8>],
+) -> Option<usize> {
+    /// About the most that tables add to an estimate.
+    const TABLES: usize = 128;
+    if escapes.is_empty() {
+        return None;
+    }
+    let plan = Plan::from_sample(input)?;
+    let size = sliced(backend, &plan.code, input, output, escapes);
+    let Some(estimate) = plan.estimate else { return size };
+    if size.is_some_and(|size| size.abs_diff(estimate) <= estimate / 16 + TABLES) {
+        return size;
+    }
+    sliced(backend, &Plan::exact(input)?.code, input, output, escapes)
+}
+
+/// Gives `None` if the block does not fit, or if `code` lacks a byte and has no escape.
+fn sliced(
+    backend: Backend,
+    code: &Code,
+    input: &[u8],
+    output: &mut [u8],
+    escapes: &mut [Vec<u8>],
+) -> Option<usize> {
+    let (escapes, deeper) = escapes.split_first_mut()?;
+    let field = if code.has_escape() { field_size(input.len()) } else { 0 };
+    let (header, body) = output.split_at_mut_checked(1 + 2 * field)?;
+    let (size, escaped) = match code.width() {
+        NARROW => backend.run(Slicing::<NARROW> { code, input, output: body, escapes }),
+        _ => backend.run(Slicing::<WIDE> { code, input, output: body, escapes }),
+    }?;
+    if !code.has_escape() {
+        header[0] = tag::SLICED;
+        return (escaped == 0).then_some(1 + size);
+    }
+    header[0] = tag::ESCAPING;
+    header[1..][..field].copy_from_slice(&size.to_le_bytes()[..field]);
+    header[1 + field..].copy_from_slice(&escaped.to_le_bytes()[..field]);
+    let nested = block(backend, &escapes[..escaped], &mut body[size..], deeper)?;
+    Some(header.len() + size + nested)
+}
+
+/// Writes the bit stream, and gives its size and the number of bytes put in `escapes`.
+struct Slicing<'a, const WIDTH: usize> {
+    code: &'a Code,
+    input: &'a [u8],
+    output: &'a mut [u8],
+    escapes: &'a mut Vec<u8>,
+}
+
+impl<const WIDTH: usize> Job for Slicing<'_, WIDTH> {
+    type Output = Option<(usize, usize)>;
+
+    #[inline(always)]
+    fn run<K: Kernels>(self, kernels: K) -> Self::Output {
+        let Self { code, input, output, escapes } = self;
+        let mut writer = Writer::new(output);
+        code.write(&mut writer);
+        let (table, escape) = (kernels.word_table(code), code.escape_word());
+        let thresholds = &code.thresholds()[..code.longest()];
+        let mut planes = Planes::new();
+        // Padding with a member adds no escapes.
+        let mut last_group = [code.members()[0].0; GROUP];
+        let mut escaped = 0;
+        for piece in input.chunks(PIECE) {
+            if escapes.len() < escaped + piece.len() + ESCAPE_WINDOW {
+                escapes.resize(escaped + piece.len() + ESCAPE_WINDOW, 0);
+            }
+            let (groups, rest) = piece.as_chunks();
+            last_group[..rest.len()].copy_from_slice(rest);
+            for group in 0..piece.len().div_ceil(GROUP) {
+                let bytes = groups.get(group).unwrap_or(&last_group);
+                let words = kernels.words(&table, bytes);
+                let window = escapes[escaped..].first_chunk_mut().expect("it was resized");
+                escaped += kernels.collect_escapes(bytes, &words, escape, window);
+                planes.slice::<K, WIDTH>(kernels, group, words);
+            }
+            for (level, &threshold) in thresholds.iter().enumerate() {
+                let full = planes.mark_present(kernels, level, threshold, piece.len());
+                let (whole, partial) = planes.levels[level].split_at(full);
+                writer.put_words(whole.as_flattened().as_chunks().0);
+                let present = &planes.present[full..piece.len().div_ceil(GROUP)];
+                for (lane, present) in partial.iter().zip(present) {
+                    let packed = kernels.extract(lane, present);
+                    for (bits, mask) in packed.into_iter().zip(words_of(present)) {
+                        writer.put(bits, mask.count_ones());
+                    }
+                }
+            }
+        }
+        Some((writer.finish()?, escaped))
+    }
+}

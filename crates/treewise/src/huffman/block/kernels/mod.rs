@@ -1,0 +1,153 @@
+//! The steps that differ from CPU to CPU. The loops around them are shared, and every set of
+//! kernels gives the same bytes.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+mod neon;
+mod portable;
+
+use super::code::Code;
+use crate::simd::Simd;
+
+/// The bytes that kernels work on at a time: eight vectors.
+pub(super) const GROUP: usize = 256;
+/// The escapes of a group, and room for a vector to overshoot them.
+pub(super) const ESCAPE_WINDOW: usize = GROUP + 16;
+
+/// The bytes of one vector, or one bit for each byte of a group.
+pub(super) type Lane = [u8; 32];
+
+/// A value of this type is proof that the CPU has its instructions. Words are padded as
+/// [`Code::width`] says.
+pub(super) trait Kernels: Copy {
+    /// 32 bytes.
+    type Vector: Copy;
+    type WordTable;
+    type ByteTable;
+
+    fn load(self, lane: &Lane) -> Self::Vector;
+    fn store(self, vector: Self::Vector, lane: &mut Lane);
+    fn splat(self, byte: u8) -> Self::Vector;
+    fn and(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn or(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Shifts by less than 8. Bits may or may not pass from one byte to the next.
+    fn shift_left(self, vector: Self::Vector, bits: usize) -> Self::Vector;
+    /// Shifts by less than 8. Bits may or may not pass from one byte to the next.
+    fn shift_right(self, vector: Self::Vector, bits: usize) -> Self::Vector;
+
+    fn word_table(self, code: &Code) -> Self::WordTable;
+    /// The word of each byte, or else [`Code::escape_word`].
+    fn words(self, table: &Self::WordTable, bytes: &[u8; GROUP]) -> [Self::Vector; 8];
+    fn byte_table(self, code: &Code) -> Self::ByteTable;
+    /// The byte of each word, and anything for the escape.
+    fn bytes<const WIDTH: usize>(
+        self,
+        table: &Self::ByteTable,
+        words: &[Self::Vector; 8],
+    ) -> [Self::Vector; 8];
+
+    /// Lists the bytes whose word is `escape`, and counts them.
+    fn collect_escapes(
+        self,
+        bytes: &[u8; GROUP],
+        words: &[Self::Vector; 8],
+        escape: u8,
+        list: &mut [u8; ESCAPE_WINDOW],
+    ) -> usize;
+    /// Replaces the bytes whose word is `escape` with the first of `list`, and counts them.
+    fn fill_escapes(
+        self,
+        bytes: &mut [Self::Vector; 8],
+        words: &[Self::Vector; 8],
+        escape: u8,
+        list: &[u8; ESCAPE_WINDOW],
+    ) -> usize;
+
+    /// For each 64 bits, packs those that `mask` selects into the lowest.
+    fn extract(self, lane: &Lane, mask: &Lane) -> [u64; 4];
+    /// For each 64 bits, spreads the lowest of `packed` over those of `mask`, and clears the rest.
+    fn deposit(self, packed: [u64; 4], mask: &Lane, lane: &mut Lane);
+}
+
+/// A loop that is compiled once for each set of kernels, so `run` must be `#[inline(always)]`.
+pub(super) trait Job {
+    type Output;
+
+    fn run<K: Kernels>(self, kernels: K) -> Self::Output;
+}
+
+/// The kernels in use.
+#[derive(Clone, Copy)]
+pub(super) enum Backend {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2<true>),
+    #[cfg(target_arch = "x86_64")]
+    Avx2SlowPdep(avx2::Avx2<false>),
+    #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+    Neon(neon::Neon),
+}
+
+impl Backend {
+    pub fn new(simd: Simd) -> Self {
+        #[cfg(target_arch = "x86_64")]
+        let vector = match avx2::pdep_is_fast() {
+            true => avx2::Avx2::new(simd).map(Self::Avx2),
+            false => avx2::Avx2::new(simd).map(Self::Avx2SlowPdep),
+        };
+        #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+        let vector = neon::Neon::new(simd).map(Self::Neon);
+        #[cfg(not(any(
+            target_arch = "x86_64",
+            all(target_arch = "aarch64", target_endian = "little")
+        )))]
+        let (vector, _) = (None, simd);
+        vector.unwrap_or(Self::Portable)
+    }
+
+    pub fn run<J: Job>(self, job: J) -> J::Output {
+        match self {
+            Self::Portable => portable::run(job),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(kernels) => kernels.run(job),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2SlowPdep(kernels) => kernels.run(job),
+            #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
+            Self::Neon(kernels) => job.run(kernels),
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn words_of(lane: &Lane) -> [u64; 4] {
+    bytemuck::cast::<_, [u64; 4]>(*lane).map(u64::from_le)
+}
+
+/// The padded word of each byte.
+fn words_by_byte(code: &Code) -> [u8; 256] {
+    let mut table = [code.escape_word(); 256];
+    code.for_each_word(|byte, word| table[usize::from(byte)] = word);
+    table
+}
+
+/// The byte of each padded word.
+fn bytes_by_word(code: &Code) -> [u8; 256] {
+    let mut table = [0; 256];
+    code.for_each_word(|byte, word| table[usize::from(word)] = byte);
+    table
+}
+
+/// For each byte, the positions of its set bits: the shuffle that packs what it selects.
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
+static SELECTED: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut mask = 1usize;
+    while mask < 256 {
+        let others = u64::from_le_bytes(table[mask & (mask - 1)]);
+        table[mask] = (others << 8 | mask.trailing_zeros() as u64).to_le_bytes();
+        mask += 1;
+    }
+    table
+};

@@ -1,0 +1,86 @@
+//! A graph spread over the plane: scales it to its labels, bends edges round what is in their way,
+//! and slides labels to free places.
+
+use super::{Curve, Placement, Point, Rect, Room, Route, point, self_loop, stress, twins};
+use crate::picture::Graph;
+
+pub fn place(graph: &Graph, room: &Room) -> Placement {
+    let nodes = scaled(&stress::positions(graph), room);
+    let mut routes: Vec<_> =
+        (0..graph.edges.len()).map(|e| route(graph, room, &nodes, e)).collect();
+    let samples: Vec<Vec<_>> = routes.iter().map(|route| route.curve.samples().collect()).collect();
+    let mut taken: Vec<_> = nodes.iter().map(|node| node.grown(10.0)).collect();
+    for (index, route) in routes.iter_mut().enumerate().filter(|(e, _)| room.labels[*e].x > 0.0) {
+        let rect = |share: f64| Rect::at(route.curve.at(share), room.labels[index]);
+        let trouble = |&share: &f64| {
+            let rect = rect(share).grown(3.0);
+            let crosses =
+                |line: &&Vec<Point>| line.iter().any(|&p| rect.meets(Rect::at(p, point(3.0, 3.0))));
+            let covered = taken.iter().filter(|other| other.meets(rect)).count();
+            10 * covered + samples.iter().filter(crosses).count()
+        };
+        let shares = [0.5, 0.43, 0.57, 0.36, 0.64, 0.29, 0.71, 0.22, 0.78];
+        let best = rect(shares.into_iter().min_by_key(trouble).unwrap_or(0.5));
+        route.label = best.centre;
+        taken.push(best);
+    }
+    Placement { nodes, routes, rows: vec![] }
+}
+
+fn scaled(at: &[Point], room: &Room) -> Vec<Rect> {
+    let largest = |sizes: &[Point]| sizes.iter().copied().fold(Point::default(), Point::max);
+    let mean =
+        room.nodes.iter().fold(Point::default(), |sum, &size| sum + size) * (1.0 / at.len() as f64);
+    let unit = mean + largest(&room.labels) + point(56.0, 56.0);
+    let unit = point(unit.x, unit.y.max(unit.x.min(150.0)));
+    let at: Vec<_> = at.iter().map(|p| point(p.x * unit.x, p.y * unit.y)).collect();
+    let mut zoom = 1.0_f64;
+    for (a, b) in (0..at.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let (apart, needed) =
+            (at[a] - at[b], (room.nodes[a] + room.nodes[b]) * 0.5 + point(14.0, 14.0));
+        zoom = zoom.max((needed.x / apart.x.abs()).min(needed.y / apart.y.abs()).min(8.0));
+    }
+    at.iter().zip(&room.nodes).map(|(&p, &size)| Rect::at(p * zoom, size)).collect()
+}
+
+fn route(graph: &Graph, room: &Room, nodes: &[Rect], index: usize) -> Route {
+    let edge = &graph.edges[index];
+    let (from, to) = (edge.from.min(edge.to), edge.from.max(edge.to));
+    if from == to {
+        return self_loop(graph, room, index, nodes[from], free_side(graph, nodes, from));
+    }
+    let (start, end) = (nodes[from], nodes[to]);
+    let side = (end.centre - start.centre).unit().normal();
+    let bent = |offset: f64| {
+        let control = start.centre.towards(end.centre, 0.5) + side * (offset * 1.7);
+        let port = |node: Rect| node.exit(node.centre, control - node.centre);
+        Curve::bent(port(start), control, port(end))
+    };
+    let twins = twins(graph, index);
+    let width = |twin: &usize| room.labels[*twin].extent(side).max(18.0) + 6.0;
+    let before: f64 = twins.iter().filter(|&&twin| twin < index).map(width).sum();
+    let offset = before + (width(&index) - twins.iter().map(width).sum::<f64>()) / 2.0;
+    let grazed = |curve: &Curve| {
+        let others = nodes.iter().enumerate().filter(|&(node, _)| node != from && node != to);
+        others
+            .filter(|(_, node)| curve.samples().any(|p| node.meets(Rect::at(p, point(4.0, 4.0)))))
+            .count()
+    };
+    let detours: &[f64] =
+        if twins.len() > 1 { &[] } else { &[14.0, -14.0, 28.0, -28.0, 44.0, -44.0] };
+    let curves = [offset].into_iter().chain(detours.iter().copied()).map(bent);
+    let curve = curves.min_by_key(grazed).unwrap_or_else(|| bent(offset));
+    Route { from, label: curve.at(0.5), curve }
+}
+
+/// The compass direction in which `node` has the most room for a loop.
+fn free_side(graph: &Graph, nodes: &[Rect], node: usize) -> Point {
+    let ends = graph.edges.iter().flat_map(|edge| [(edge.from, edge.to), (edge.to, edge.from)]);
+    let neighbours = ends.filter(|&(near, far)| near == node && far != node);
+    let ways: Vec<_> =
+        neighbours.map(|(_, far)| (nodes[far].centre - nodes[node].centre).unit()).collect();
+    let crowding = |side: &Point| ways.iter().map(|way| way.dot(*side)).fold(-1.0, f64::max);
+    let sides = [point(0.0, -1.0), point(1.0, -1.0).unit()].into_iter();
+    let sides = sides.flat_map(|side| [side, side.normal(), side * -1.0, side.normal() * -1.0]);
+    sides.min_by(|a, b| crowding(a).total_cmp(&crowding(b))).unwrap_or_default()
+}

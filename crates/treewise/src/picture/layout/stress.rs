@@ -1,0 +1,154 @@
+//! Positions in the plane whose distances follow those in the graph, by stress majorisation
+//! (Gansner, Koren and North). An edge is about 1 long.
+
+use super::{Point, Rect, point};
+use crate::Random;
+use crate::picture::Graph;
+
+const STARTS: u64 = 16;
+/// How near a node may come to another, and to an edge that is not its own, without a penalty.
+const NODE_CLEARANCE: f64 = 0.75;
+const EDGE_CLEARANCE: f64 = 0.36;
+
+struct Model {
+    distances: Vec<Vec<f64>>,
+    /// Each joined pair once.
+    links: Vec<(usize, usize)>,
+}
+
+pub fn positions(graph: &Graph) -> Vec<Point> {
+    let model = Model::new(graph);
+    let tries = (0..STARTS).map(|seed| model.relaxed(seed)).map(|at| (model.badness(&at), at));
+    let mut at = tries.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1;
+    model.make_room(&mut at);
+    model.upright(&at)
+}
+
+impl Model {
+    fn new(graph: &Graph) -> Self {
+        let count = graph.nodes.len();
+        let ends = graph.edges.iter().map(|edge| (edge.from.min(edge.to), edge.from.max(edge.to)));
+        let mut links: Vec<_> = ends.filter(|(a, b)| a != b).collect();
+        links.sort_unstable();
+        links.dedup();
+        let mut distances = vec![vec![f64::INFINITY; count]; count];
+        // Dense graphs need longer edges, or their nodes would crowd.
+        let length = (links.len() as f64 / (1.6 * count as f64)).max(1.0);
+        links.iter().for_each(|&(a, b)| (distances[a][b], distances[b][a]) = (length, length));
+        for via in 0..count {
+            distances[via][via] = 0.0;
+            let onward = distances[via].clone();
+            for row in &mut distances {
+                let first = row[via];
+                row.iter_mut().zip(&onward).for_each(|(d, rest)| *d = d.min(first + rest));
+            }
+        }
+        // Components stand apart by about their radii.
+        let farthest =
+            |row: &Vec<f64>| row.iter().filter(|d| d.is_finite()).fold(0.0, |a, d| d.max(a));
+        let reach: Vec<f64> = distances.iter().map(farthest).collect();
+        for (row, own) in distances.iter_mut().zip(&reach) {
+            for (distance, other) in row.iter_mut().zip(&reach).filter(|(d, _)| d.is_infinite()) {
+                *distance = 1.2 + (own + other) * 0.45;
+            }
+        }
+        Self { distances, links }
+    }
+
+    fn others(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {
+        self.distances[node].iter().copied().enumerate().filter(move |&(other, _)| other != node)
+    }
+
+    fn relaxed(&self, seed: u64) -> Vec<Point> {
+        let mut random = Random::new(seed);
+        let mut coordinate = || random.below(4096) as f64 / 1024.0;
+        let mut at: Vec<_> =
+            self.distances.iter().map(|_| point(coordinate(), coordinate())).collect();
+        for round in 0..120 {
+            for node in 0..at.len() {
+                let (mut sum, mut total) = (Point::default(), 1e-12);
+                for (other, distance) in self.others(node) {
+                    // Equal weights at first unfold the graph; then near pairs count most.
+                    let weight = if round < 25 { 1.0 } else { 1.0 / (distance * distance) };
+                    sum = sum + (at[other] + (at[node] - at[other]).unit() * distance) * weight;
+                    total += weight;
+                }
+                at[node] = sum * (1.0 / total);
+            }
+        }
+        at
+    }
+
+    /// The stress and crowding that depend on where `node` is.
+    fn cost(&self, at: &[Point], node: usize) -> f64 {
+        let square = |value: f64| value * value;
+        let grazing = |node: usize, (a, b): (usize, usize)| match node == a || node == b {
+            true => 0.0,
+            false => square((EDGE_CLEARANCE - at[node].distance_to_segment(at[a], at[b])).max(0.0)),
+        };
+        let mut cost = 0.0;
+        for (other, distance) in self.others(node) {
+            let apart = (at[node] - at[other]).length();
+            cost +=
+                square(apart / distance - 1.0) + 12.0 * square((NODE_CLEARANCE - apart).max(0.0));
+        }
+        for &link in &self.links {
+            cost += 12.0 * grazing(node, link);
+            if link.0 == node || link.1 == node {
+                cost += 12.0 * (0..at.len()).map(|other| grazing(other, link)).sum::<f64>();
+            }
+        }
+        cost
+    }
+
+    fn badness(&self, at: &[Point]) -> f64 {
+        let splits = |(a, b): (usize, usize), (c, d): (usize, usize)| {
+            let side = |node: usize| (at[b] - at[a]).normal().dot(at[node] - at[a]);
+            side(c) * side(d) < -1e-9
+        };
+        let crossed = |&a: &_| self.links.iter().filter(|&&b| splits(a, b) && splits(b, a)).count();
+        let crossings: usize = self.links.iter().map(crossed).sum();
+        crossings as f64 * 0.5 + (0..at.len()).map(|node| self.cost(at, node)).sum::<f64>()
+    }
+
+    /// Nudges nodes away from each other and from edges that they nearly touch.
+    fn make_room(&self, at: &mut [Point]) {
+        for step in [0.3, 0.15, 0.08, 0.04, 0.02, 0.01].into_iter().flat_map(|step| [step; 4]) {
+            for node in 0..at.len() {
+                let mut best = (self.cost(at, node), at[node]);
+                for nudge in
+                    [point(step, 0.0), point(-step, 0.0), point(0.0, step), point(0.0, -step)]
+                {
+                    at[node] = best.1 + nudge;
+                    let cost = self.cost(at, node);
+                    if cost < best.0 {
+                        best = (cost, at[node]);
+                    }
+                }
+                at[node] = best.1;
+            }
+        }
+    }
+
+    /// Turned so that it is low and many edges are level or plumb, with node 0 to the top left.
+    fn upright(&self, at: &[Point]) -> Vec<Point> {
+        let turned = |axis: Point| -> Vec<Point> {
+            at.iter().map(|p| point(p.dot(axis), p.dot(axis.normal()))).collect()
+        };
+        let awkwardness = |at: &Vec<Point>| {
+            let slant = |&(a, b): &(usize, usize)| {
+                let way = (at[a] - at[b]).unit();
+                way.x.abs().min(way.y.abs()).sqrt()
+            };
+            let slant = self.links.iter().map(slant).sum::<f64>() / self.links.len().max(1) as f64;
+            Rect::around(at.iter().copied()).size.y * (1.0 + slant)
+        };
+        let pairs = self.links.iter().copied().chain((1..at.len()).map(|other| (0, other)));
+        let turns = pairs.map(|(a, b)| turned((at[b] - at[a]).unit()));
+        let best = turns.min_by(|a, b| awkwardness(a).total_cmp(&awkwardness(b)));
+        let best = best.unwrap_or_else(|| at.to_vec());
+        let Some(&first) = best.first() else { return best };
+        let flip = Rect::around(best.iter().copied()).centre - first;
+        best.iter().map(|p| point(p.x * flip.x.signum(), p.y * flip.y.signum())).collect()
+    }
+}

@@ -1,0 +1,84 @@
+//! Terminal text, caps, and the plain-data side of an explanation.
+
+use treewise::picture::{
+    Board, Edge, Explanation, Figure, Format, Graph, Item, Layout, Mark, Piece, Scene, Table,
+    limits,
+};
+
+use crate::samples::{everything, still};
+
+#[test]
+fn a_table_aligns_chinese_and_numbers() {
+    let mut table = Table::new(["symbol", "weight", "code"]);
+    table.add_row(Mark::Plain, ["哈夫曼树", "5", "0"]);
+    table.add_row(Mark::Active, ["a", "120", "01"]);
+    let expected = "Title
+
+    symbol    weight  code
+    哈夫曼树       5  0
+   >a            120  01  <
+";
+    assert_eq!(still(table).text(false), expected);
+}
+
+#[test]
+fn the_children_of_a_hidden_node_print_as_trees_of_their_own() {
+    let mut forest = Graph::forest();
+    let root = forest.add_node(Item::new("9").mark(Mark::Hidden));
+    let pair = forest.add_child(root, "0", "树");
+    forest.add_child(pair, "0", Item::new("a").note(1));
+    forest.add_child(pair, "1", Item::new("b").mark(Mark::Chosen));
+    forest.add_child(root, "1", "c");
+    assert_eq!(still(forest).text(false), "Title\n\n   树          c\n   ├─0─ a: 1\n   └─1─ *b*\n");
+}
+
+#[test]
+fn steps_print_what_changed_and_backdrops_come_once_at_the_end() {
+    let mut explanation = Explanation::new("Title");
+    let mut board = Board::new(1, 2);
+    board.put(0, 1, Piece::Queen, Mark::Plain);
+    for queue in [&["a"][..], &["a"], &[]] {
+        let scene = Scene::new().backdrop("", board.clone()).with("Queue", Figure::sequence(queue));
+        explanation.step(|| ("Go.".into(), scene));
+    }
+    let expected = "Title\n\n1. Go.\n   Queue: a\n2. Go.\n3. Go.\n   Queue: (empty)\n\n    .  Q\n";
+    assert_eq!(explanation.text(false), expected);
+}
+
+#[test]
+fn colour_comes_only_when_asked_and_never_from_names() {
+    let explanation = everything("\x1b[2J\n");
+    assert!(!explanation.text(false).contains('\x1b'));
+    let coloured = explanation.text(true);
+    assert!(coloured.contains("\x1b[1;33m") && !coloured.contains("\x1b[2J"));
+}
+
+#[test]
+fn what_passes_a_cap_is_cut_and_said() {
+    let mut graph = Graph::directed(Layout::Spread);
+    graph.nodes = (0..1000).map(Item::new).collect();
+    graph.nodes[0].label = format!("head{}tail", "树".repeat(100));
+    graph.edges = (1..1000).map(|node| Edge::new(node - 1, node)).collect();
+    let mut explanation = still(graph);
+    (0..limits::STEPS).for_each(|_| explanation.step(|| ("Go.".into(), Scene::new())));
+    explanation.step(|| unreachable!("a step past the cap is only counted"));
+    let text = explanation.text(false);
+    for said in ["first 200 of 201 steps", "first 80 nodes", "树…树", "树tail", "is shortened"]
+    {
+        assert!(text.contains(said), "{said}");
+    }
+    assert!(explanation.svg().contains("Only the first 80 nodes of a graph are shown."));
+}
+
+#[test]
+fn an_explanation_survives_serialisation() {
+    let explanation = everything("name");
+    let json = serde_json::to_string(&explanation).unwrap();
+    assert_eq!(serde_json::from_str::<Explanation>(&json).unwrap(), explanation);
+}
+
+#[test]
+fn the_extension_names_the_format() {
+    assert_eq!(Format::of("a.b/OUT.SVG".as_ref()).unwrap(), Format::Svg);
+    assert!(Format::of("out.png".as_ref()).is_err() && Format::of("svg".as_ref()).is_err());
+}

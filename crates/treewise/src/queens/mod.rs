@@ -14,6 +14,7 @@ mod backtrack;
 mod board;
 mod check;
 mod count;
+mod lanes;
 mod list;
 mod read;
 mod solve;

@@ -1,13 +1,13 @@
 //! Counts the solutions that share out their rows between the halves in one given way.
 
-use super::half::{Join, Sorted, Weighted};
+use super::half::{Join, Joined, Sorted, Weighted};
 use super::key::{FALLING, Key, Layout, RISING, half_turned, upside_down};
-use super::lanes::Kernel;
 use super::pairs::{Pairs, Tables};
 use super::quadrant::{Quadrant, Quadrants};
 use super::rows::Rows;
 use crate::Control;
 use crate::control::Stop;
+use crate::queens::lanes::Kernel;
 use crate::simd::Simd;
 
 const BOTH: Key = RISING | FALLING;
@@ -18,7 +18,7 @@ pub struct Counter<'a> {
     quadrants: &'a Quadrants,
     simd: Simd,
     control: &'a Control,
-    joined: Vec<Key>,
+    joined: Joined,
     east: Sorted,
     west: Sorted,
     matcher: Matcher<'a>,
@@ -29,7 +29,7 @@ impl<'a> Counter<'a> {
         let layout = quadrants.layout;
         let (east, west) = (Sorted::new(layout), Sorted::new(layout));
         let matcher = Matcher { layout, simd, control, tables: Tables::new() };
-        Self { layout, quadrants, simd, control, joined: Vec::new(), east, west, matcher }
+        Self { layout, quadrants, simd, control, joined: Joined::default(), east, west, matcher }
     }
 
     /// The share of the total that falls to the eastern rows `rows` and their mirror images.

@@ -3,8 +3,21 @@
 use std::ops::Range;
 
 use super::key::{Key, Layout, PADDING_BIT, upside_down};
-use super::lanes::{Kernel, Lanes};
 use super::quadrant::Quadrant;
+use crate::queens::lanes::{Kernel, Lanes, make_room};
+
+/// The keys of some halves, in no order.
+#[derive(Default)]
+pub struct Joined {
+    buffer: Vec<Key>,
+    end: usize,
+}
+
+impl Joined {
+    pub fn clear(&mut self) {
+        self.end = 0;
+    }
+}
 
 /// Appends the key of every eastern half made of two quadrants and some fixed queens.
 pub struct Join<'a> {
@@ -15,7 +28,7 @@ pub struct Join<'a> {
     pub columns: u16,
     /// The queens on the middle row and column.
     pub fixed: Key,
-    pub halves: &'a mut Vec<Key>,
+    pub halves: &'a mut Joined,
 }
 
 impl Kernel for Join<'_> {
@@ -24,10 +37,10 @@ impl Kernel for Join<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
         let Self { north, south, columns, fixed, halves } = self;
+        let mut end = halves.end;
         for &northern in north.column_sets.iter().filter(|&set| set & !columns == 0) {
             let (keys, vectors) = (north.keys(northern), south.vectors(columns ^ northern));
-            halves.reserve(keys.len() * vectors.len() * 4);
-            let (start, mut len) = (halves.as_mut_ptr(), halves.len());
+            let room = make_room(&mut halves.buffer, end + keys.len() * vectors.len() * 4);
             for &key in keys {
                 let key = upside_down(key);
                 if key & fixed != 0 {
@@ -36,15 +49,11 @@ impl Kernel for Join<'_> {
                 let taken = L::splat(key | fixed | 1 << PADDING_BIT);
                 for &vector in vectors {
                     let vector = L::new(vector);
-                    let (joined, kept) = vector.xor(taken).keep_where_zero(vector.and(taken));
-                    // SAFETY: four keys were reserved for each pass, and a pass keeps at most four.
-                    unsafe { start.add(len).cast::<[Key; 4]>().write(joined.get()) };
-                    len += kept;
+                    end = vector.xor(taken).append(vector.and(taken).zero_lanes(), room, end);
                 }
             }
-            // SAFETY: every key below `len` has been written.
-            unsafe { halves.set_len(len) };
         }
+        halves.end = end;
     }
 }
 
@@ -73,9 +82,10 @@ impl Sorted {
 
     /// Replaces the content with `halves`, each seen through `view`, by a counting sort. A class
     /// lists the sets of main diagonals that belong to it; every half must belong to one.
-    pub fn fill(&mut self, halves: &[Key], view: impl Fn(Key) -> Key, classes: &[&[Key]]) {
+    pub fn fill(&mut self, halves: &Joined, view: impl Fn(Key) -> Key, classes: &[&[Key]]) {
         let Self { layout, near_sets, cursors, keys, runs, class_starts } = self;
         let (layout, cursors) = (*layout, cursors.as_mut_slice());
+        let halves = &halves.buffer[..halves.end];
         cursors.fill(0);
         for &half in halves {
             cursors[layout.bucket(view(half))] += 1;
@@ -99,15 +109,13 @@ impl Sorted {
         }
         class_starts.push((end, runs.len()));
         assert_eq!(end, halves.len(), "every half is in one class");
-        if keys.len() < end {
-            keys.resize(end, 0);
+        let keys = make_room(keys, end);
+        let (groups, last) = halves.as_chunks::<8>();
+        for group in groups {
+            scatter(layout, std::array::from_fn::<_, 8, _>(|at| view(group[at])), cursors, keys);
         }
-        let keys = keys.as_mut_slice();
-        for &half in halves {
-            let key = view(half);
-            let cursor = &mut cursors[layout.bucket(key)];
-            keys[*cursor as usize] = key;
-            *cursor += 1;
+        for &half in last {
+            scatter(layout, [view(half)], cursors, keys);
         }
     }
 
@@ -120,6 +128,20 @@ impl Sorted {
     pub fn weighted(&self, classes: Range<usize>, weight: u64) -> Weighted<'_> {
         let runs = &self.runs[self.class_starts[classes.start].1..self.class_starts[classes.end].1];
         Weighted { keys: &self.keys, runs, weight }
+    }
+}
+
+/// Loads come before stores, as a load may have to wait until the places of earlier stores are known.
+#[inline(always)]
+fn scatter<const N: usize>(layout: Layout, group: [Key; N], cursors: &mut [u32], keys: &mut [Key]) {
+    let mut places = [0; N];
+    for at in 0..N {
+        let cursor = &mut cursors[layout.bucket(group[at])];
+        places[at] = *cursor as usize;
+        *cursor += 1;
+    }
+    for at in 0..N {
+        keys[places[at]] = group[at];
     }
 }
 

@@ -69,7 +69,7 @@ impl Layout {
         let near = match n {
             ..=15 => 0,
             16..=19 => 1,
-            20..=22 => 2,
+            20..=23 => 2,
             _ => 3,
         };
         Self::with_near(n, near)

@@ -7,7 +7,6 @@
 mod counter;
 mod half;
 mod key;
-mod lanes;
 mod ledger;
 mod pairs;
 mod quadrant;
@@ -163,8 +162,8 @@ impl Job<'_> {
             for &task in tasks {
                 meter.tick()?;
                 sum += match task {
-                    Task::Listed if options.unique => 8 * super::list::tally(n, true),
-                    Task::Listed => super::list::tally(n, false),
+                    Task::Listed if options.unique => 8 * super::list::tally(n, true, options.simd),
+                    Task::Listed => super::list::tally(n, false, options.simd),
                     Task::Turns(column) => turns::unchanged(n, column, control)?,
                     Task::Halves(rows) => counter
                         .get_or_insert_with(|| Counter::new(&self.quadrants, options.simd, control))

@@ -2,9 +2,9 @@
 
 use super::half::Weighted;
 use super::key::{FAR_BITS, FAR_SHIFT, Key, Layout, MAX_FAR, MAX_NEAR, PADDING, SIDES};
-use super::lanes::{Kernel, Lanes};
 use crate::Control;
 use crate::control::Stop;
+use crate::queens::lanes::{Kernel, Lanes};
 
 /// The keys that one set of tables holds, a bit for each.
 const BLOCK: usize = 256;

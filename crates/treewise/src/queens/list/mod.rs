@@ -1,17 +1,22 @@
 //! Listing the solutions in lexicographic order.
 
-mod search;
+mod finish;
+mod starts;
 
 use std::io::Write;
 
 use rayon::prelude::*;
 
-use self::search::{Finisher, Start, Starts};
+use self::finish::Finisher;
+use self::starts::{Start, Starts};
+use crate::simd::Simd;
 use crate::{Control, Error, Result};
 
 /// The largest board that [`Solutions`] takes.
 pub const MAX_LISTED: usize = 32;
 
+/// The rows that a start leaves open.
+const LAST_ROWS: usize = 10;
 /// How many starts are finished together.
 const BATCH: usize = 16;
 /// The batches done on the caller's thread alone, which is all of them for a small board or limit.
@@ -68,8 +73,14 @@ impl Solutions {
                 "listing takes at most {MAX_LISTED} queens, not {n}; `solve` finds one solution"
             )));
         }
-        let (starts, finisher) = (Starts::new(n, unique), Finisher::new(n, unique));
+        let (starts, finisher) = (Starts::new(n, unique), Finisher::new(n, unique, Simd::active()));
         Ok(Self { starts, waiting: vec![], finisher, batches_done: 0, found: vec![].into_iter() })
+    }
+
+    /// With these vector instructions, in place of the best that the CPU has.
+    pub fn with_simd(mut self, simd: Simd) -> Self {
+        self.finisher.simd = simd;
+        self
     }
 
     /// As [`Iterator::next`], within a budget. After giving up, it can go on with a new one.
@@ -137,9 +148,9 @@ impl Solutions {
             let found: Vec<Columns> = if threads == 1 {
                 self.waiting.chunks(BATCH).flat_map(|batch| self.finisher.finish(batch)).collect()
             } else {
-                let Finisher { n, unique, .. } = self.finisher;
+                let Finisher { n, unique, simd, .. } = self.finisher;
                 let batches = self.waiting.par_chunks(BATCH).with_min_len(4);
-                let found = batches.map_init(|| Finisher::new(n, unique), Finisher::finish);
+                let found = batches.map_init(|| Finisher::new(n, unique, simd), Finisher::finish);
                 found.collect::<Vec<_>>().concat()
             };
             self.found = found.into_iter();
@@ -159,7 +170,7 @@ impl Iterator for Solutions {
 }
 
 /// The number of solutions, or of symmetry classes, of a small board.
-pub(super) fn tally(n: usize, unique: bool) -> u64 {
+pub(super) fn tally(n: usize, unique: bool, simd: Simd) -> u64 {
     let starts: Vec<Start> = Starts::new(n, unique).collect();
-    Finisher::new(n, unique).finish(&starts).len() as u64
+    Finisher::new(n, unique, simd).finish(&starts).len() as u64
 }

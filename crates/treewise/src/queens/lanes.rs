@@ -13,8 +13,11 @@ pub trait Lanes: Copy {
     fn shift_right(self, bits: u32) -> Self;
     fn count_ones(self) -> Self;
     fn is_zero(self) -> bool;
-    /// Moves the lanes in which `test` is zero to the front, and says how many they are.
-    fn keep_where_zero(self, test: Self) -> (Self, usize);
+    /// A bit for each lane that is zero.
+    fn zero_lanes(self) -> usize;
+    /// Writes the lanes of the set `kept` to `words` from `end` on, and returns the new end. It
+    /// may overwrite four words, however few it keeps.
+    fn append(self, kept: usize, words: &mut [u64], end: usize) -> usize;
 
     #[inline(always)]
     fn splat(lane: u64) -> Self {
@@ -42,7 +45,7 @@ impl Lanes for Portable {
         and_not(other: Self) = |lane, at| lane & !other.0[at];
         or(other: Self) = |lane, at| lane | other.0[at];
         xor(other: Self) = |lane, at| lane ^ other.0[at];
-        add(other: Self) = |lane, at| lane + other.0[at];
+        add(other: Self) = |lane, at| lane.wrapping_add(other.0[at]);
         shift_left(bits: u32) = |lane, _| lane << bits;
         shift_right(bits: u32) = |lane, _| lane >> bits;
     }
@@ -68,14 +71,28 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn keep_where_zero(self, test: Self) -> (Self, usize) {
-        let (mut front, mut kept) = ([0; 4], 0);
-        for at in 0..4 {
-            front[kept % 4] = self.0[at];
-            kept += usize::from(test.0[at] == 0);
-        }
-        (Self(front), kept)
+    fn zero_lanes(self) -> usize {
+        (0..4).map(|at| usize::from(self.0[at] == 0) << at).sum()
     }
+
+    #[inline(always)]
+    fn append(self, kept: usize, words: &mut [u64], end: usize) -> usize {
+        let (front, mut added) = (&mut words[end..end + 4], 0);
+        for at in 0..4 {
+            front[added % 4] = self.0[at];
+            added += kept >> at & 1;
+        }
+        end + added
+    }
+}
+
+/// Lengthens `words` to at least `len`. Buffers only grow, so that they are zeroed once.
+#[inline(always)]
+pub fn make_room(words: &mut Vec<u64>, len: usize) -> &mut [u64] {
+    if words.len() < len {
+        words.resize(len, 0);
+    }
+    words
 }
 
 /// Work that is generic over [`Lanes`]. Its `run` must be `#[inline(always)]`, as must all that it
@@ -173,11 +190,15 @@ mod avx2 {
                 Self(_mm256_sad_epu8(_mm256_add_epi8(low, high), _mm256_setzero_si256()))
             }
 
-            fn keep_where_zero(self, test: Self) -> (Self, usize) {
-                let zero = _mm256_cmpeq_epi64(test.0, _mm256_setzero_si256());
-                let set = _mm256_movemask_pd(_mm256_castsi256_pd(zero)) as usize;
-                let front = _mm256_permutevar8x32_epi32(self.0, cast(TO_FRONT[set]));
-                (Self(front), set.count_ones() as usize)
+            fn zero_lanes(self) -> usize {
+                let zero = _mm256_cmpeq_epi64(self.0, _mm256_setzero_si256());
+                _mm256_movemask_pd(_mm256_castsi256_pd(zero)) as usize
+            }
+
+            fn append(self, kept: usize, words: &mut [u64], end: usize) -> usize {
+                let front = _mm256_permutevar8x32_epi32(self.0, cast(TO_FRONT[kept]));
+                words[end..end + 4].copy_from_slice(&Self(front).get());
+                end + kept.count_ones() as usize
             }
         }
     }

@@ -48,7 +48,7 @@ impl Mark {
         let (bits, len) = (self.held | value << self.held_len, self.held_len + len);
         *self = Self {
             bytes: self.bytes + len as usize / 8,
-            held: bits >> (len & !7),
+            held: bits.wrapping_shr(len & !7),
             held_len: len & 7,
         };
         bits.to_le_bytes()
@@ -105,34 +105,41 @@ impl<'a> BitWriter<'a> {
         );
     }
 
-    /// Joins `GROUP` words into one write, in the hope that they fit, which they nearly always do.
     #[inline(always)]
-    fn put_groups<const GROUP: usize>(&mut self, bytes: &[u8], words: &[Word; 256]) {
+    fn put_groups<const GROUP: usize>(&mut self, mut bytes: &[u8], words: &[Word; 256]) {
+        while !bytes.is_empty() {
+            bytes = &bytes[self.put_short_groups::<GROUP>(bytes, words)..];
+            for &byte in bytes.split_off(..GROUP.min(bytes.len())).unwrap_or_default() {
+                self.put_word(words[usize::from(byte)]);
+            }
+        }
+    }
+
+    /// Writes `GROUP` words at a time until they do not fit in one write, which is rare. Returns
+    /// the number of bytes done.
+    #[inline(always)]
+    fn put_short_groups<const GROUP: usize>(&mut self, bytes: &[u8], words: &[Word; 256]) -> usize {
         // A local copy stays in registers.
-        let mut writer = BitWriter { output: self.output, at: self.at };
-        let (groups, rest) = bytes.as_chunks::<GROUP>();
-        for group in groups {
+        let (mut at, mut done) = (self.at, 0);
+        let room = self.output.len().saturating_sub(at.bytes + 8) / (MAX_PUT as usize / 8);
+        for group in bytes.as_chunks::<GROUP>().0.iter().take(room) {
             let (mut joined, mut lengths) = (0u64, 0u64);
             for &byte in group {
                 let Word(word) = words[usize::from(byte)];
                 joined = joined.wrapping_shr(word as u32) | word;
                 lengths = lengths.wrapping_add(word);
             }
-            let len = u32::from(lengths as u8);
-            if len <= MAX_PUT {
-                writer.put(joined.wrapping_shr(len.wrapping_neg()), len);
-            } else {
-                writer.at = put_singly(writer.output, writer.at, group, words);
+            let (len, mut next) = (u32::from(lengths as u8), at);
+            // Storing before the test frees the registers that hold the words.
+            let stored = next.advance(joined.wrapping_shr(len.wrapping_neg()), len);
+            // SAFETY: each of the `room` groups moves on by at most `MAX_PUT` bits.
+            unsafe { self.output.as_mut_ptr().add(at.bytes).cast::<[u8; 8]>().write(stored) };
+            if len > MAX_PUT {
+                break;
             }
+            (at, done) = (next, done + GROUP);
         }
-        self.at = put_singly(writer.output, writer.at, rest, words);
+        self.at = at;
+        done
     }
-}
-
-#[cold]
-#[inline(never)]
-fn put_singly(output: &mut [u8], at: Mark, bytes: &[u8], words: &[Word; 256]) -> Mark {
-    let mut writer = BitWriter { output, at };
-    bytes.iter().for_each(|&byte| writer.put_word(words[usize::from(byte)]));
-    writer.at
 }

@@ -8,8 +8,6 @@
 //! # Ok::<(), treewise::Error>(())
 //! ```
 
-#![forbid(unsafe_code)]
-
 mod bits;
 mod deflate;
 mod read;

@@ -20,8 +20,6 @@
 //! # Ok::<(), treewise::Error>(())
 //! ```
 
-#![forbid(unsafe_code)]
-
 mod adapters;
 mod archive;
 mod batch;

@@ -2,11 +2,15 @@
 //!
 //! In bf16 and f32 the top 16 bits are first rotated left by one. That moves the sign, which is
 //! noise, in with the mantissa, and leaves the exponent alone in the last plane.
-//!
-//! The loops are shaped so that the compiler turns them into vector code for each level.
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg_attr(target_arch = "x86_64", path = "avx2.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "neon.rs")]
+mod native;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod vector;
 
 use super::Element;
-use crate::huffman::machine::compiled_for;
 use crate::simd::Simd;
 
 /// The most planes that an element has.
@@ -42,26 +46,19 @@ fn split_as<const WIDTH: usize, const ROTATE: bool>(
     planes: &mut [&mut [u8]],
     at: usize,
 ) {
-    compiled_for(
-        simd,
-        #[inline(always)]
-        || {
-            let elements = content.as_chunks::<WIDTH>().0;
-            let mut planes = planes.iter_mut();
-            let mut planes: [&mut [u8]; WIDTH] =
-                std::array::from_fn(|_| &mut planes.next().unwrap()[at..][..elements.len()]);
-            for (index, mut bytes) in elements.iter().copied().enumerate() {
-                if ROTATE {
-                    let (low, high) = (bytes[WIDTH - 2], bytes[WIDTH - 1]);
-                    (bytes[WIDTH - 2], bytes[WIDTH - 1]) =
-                        (low << 1 | high >> 7, high << 1 | low >> 7);
-                }
-                for (plane, byte) in planes.iter_mut().zip(bytes) {
-                    plane[index] = byte;
-                }
-            }
-        },
-    );
+    let elements = content.as_chunks::<WIDTH>().0;
+    let mut planes = planes.iter_mut().map(|plane| &mut plane[at..][..elements.len()]);
+    let mut planes = [(); WIDTH].map(|()| planes.next().expect("a plane for each byte"));
+    let done = 0;
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    let done = done + vector::split::<WIDTH, ROTATE>(simd, elements, &mut planes);
+    for index in done..elements.len() {
+        let mut bytes = elements[index];
+        if ROTATE {
+            change_top(&mut bytes, |top| top.rotate_left(1));
+        }
+        planes.iter_mut().zip(bytes).for_each(|(plane, byte)| plane[index] = byte);
+    }
 }
 
 fn join_as<const WIDTH: usize, const ROTATE: bool>(
@@ -70,24 +67,22 @@ fn join_as<const WIDTH: usize, const ROTATE: bool>(
     at: usize,
     content: &mut [u8],
 ) {
-    compiled_for(
-        simd,
-        #[inline(always)]
-        || {
-            let elements = content.as_chunks_mut::<WIDTH>().0;
-            let planes: [&[u8]; WIDTH] =
-                std::array::from_fn(|plane| &planes[plane][at..][..elements.len()]);
-            for (index, element) in elements.iter_mut().enumerate() {
-                let mut bytes = planes.map(|plane| plane[index]);
-                if ROTATE {
-                    let (low, high) = (bytes[WIDTH - 2], bytes[WIDTH - 1]);
-                    (bytes[WIDTH - 2], bytes[WIDTH - 1]) =
-                        (low >> 1 | high << 7, high >> 1 | low << 7);
-                }
-                *element = bytes;
-            }
-        },
-    );
+    let elements = content.as_chunks_mut::<WIDTH>().0;
+    let planes = std::array::from_fn(|plane| &planes[plane][at..][..elements.len()]);
+    let done = 0;
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+    let done = done + vector::join::<WIDTH, ROTATE>(simd, planes, elements);
+    for (index, element) in elements.iter_mut().enumerate().skip(done) {
+        *element = std::array::from_fn(|plane| planes[plane][index]);
+        if ROTATE {
+            change_top(element, |top| top.rotate_right(1));
+        }
+    }
+}
+
+fn change_top(element: &mut [u8], change: impl Fn(u16) -> u16) {
+    let top = element.last_chunk_mut().expect("a float has 16 bits or more");
+    *top = change(u16::from_le_bytes(*top)).to_le_bytes();
 }
 
 #[cfg(test)]

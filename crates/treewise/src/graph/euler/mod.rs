@@ -92,10 +92,8 @@ fn observed_trail(
     Ok(obstacle.map_or(Euler::Trail(trail), Euler::Impossible))
 }
 
-fn missed_part(graph: &Graph, trail: &Trail) -> Option<Obstacle> {
-    if trail.edges.len() == graph.edge_count() {
-        return None;
-    }
+/// An edge that `trail`, which took all that it could reach, did not reach.
+pub(super) fn missed_part(graph: &Graph, trail: &Trail) -> Option<Obstacle> {
     let mut reached = vec![false; graph.node_count()];
     trail.trail.iter().for_each(|&node| reached[node as usize] = true);
     let &[to, _] = graph.ends().iter().find(|[from, _]| !reached[*from as usize])?;

@@ -11,6 +11,8 @@ use crate::{Control, Result, UBig};
 /// A slice that skips more than this unranks each arrangement instead of stepping to it.
 const MAX_STEPPED_STRIDE: u8 = 64;
 
+pub(super) const ANY_LENGTH: usize = 0;
+
 /// A place in a [`Space`], from [`Space::iter`]. It borrows nothing.
 ///
 /// As an [`Iterator`] it gives each arrangement as a new vector. [`advance`](Self::advance) and, faster
@@ -109,7 +111,18 @@ impl Cursor {
         &mut self,
         mut visitor: impl FnMut(&[u32]) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.drive(u64::MAX, |arrangement, _| visitor(arrangement))
+        let visitor = |arrangement: &[u32], _| visitor(arrangement);
+        // With the length known when compiling, the visitor's own loops unroll and keep the places that
+        // stay the same in registers.
+        macro_rules! for_lengths {
+            ($($length:literal)*) => {
+                match self.space.family().length() {
+                    $(Some($length) => self.drive::<$length, E>(u64::MAX, visitor),)*
+                    _ => self.drive::<ANY_LENGTH, E>(u64::MAX, visitor),
+                }
+            };
+        }
+        for_lengths!(2 3 4 5 6 7 8 9 10 11 12)
     }
 
     /// Writes the next arrangements into `table` as rows of [`Space::width`] cells, each cell through
@@ -123,7 +136,7 @@ impl Cursor {
         let before = self.given;
         let tallies = self.space.family().length().is_none();
         let mut rows = table.chunks_exact_mut(width);
-        let Ok(()) = self.drive::<Infallible>(rows.len() as u64, |arrangement, _| {
+        let Ok(()) = self.drive::<ANY_LENGTH, Infallible>(rows.len() as u64, |arrangement, _| {
             let row = rows.next().expect("one for each arrangement");
             if tallies {
                 row.fill_with(|| convert(0));
@@ -141,9 +154,10 @@ impl Cursor {
     }
 
     /// Visits up to `most` arrangements, each with its number of unchanged places. The common steps
-    /// get a loop of their own, with nothing left to decide inside it.
+    /// get a loop of their own, with nothing left to decide inside it. `K` is the length of every
+    /// arrangement, or [`ANY_LENGTH`].
     #[inline]
-    pub(super) fn drive<E>(
+    pub(super) fn drive<const K: usize, E>(
         &mut self,
         most: u64,
         mut visitor: impl FnMut(&[u32], usize) -> Result<(), E>,
@@ -155,14 +169,16 @@ impl Cursor {
             macro_rules! run_if {
                 ($($step:expr),*) => {$(
                     if self.step == $step {
-                        return self.run($step, until, visitor);
+                        return self.run::<K, E>($step, until, visitor);
                     }
                 )*};
             }
             if plain && self.given > 0 {
                 run_if!(Step::ByTail, Step::Combination, Step::Partial);
-                run_if!(Step::Subset(Lexicographic), Step::Subset(BitVector));
-                run_if!(Step::Subset(Binary), Step::Subset(Gray));
+                if K == ANY_LENGTH {
+                    run_if!(Step::Subset(Lexicographic), Step::Subset(BitVector));
+                    run_if!(Step::Subset(Binary), Step::Subset(Gray));
+                }
             }
             self.advance();
             visitor(&self.slots[self.frame.start..self.frame.end], self.unchanged)?;
@@ -171,20 +187,32 @@ impl Cursor {
     }
 
     #[inline(always)]
-    fn run<E>(
+    fn run<const K: usize, E>(
         &mut self,
         step: Step,
         until: u64,
         mut visitor: impl FnMut(&[u32], usize) -> Result<(), E>,
     ) -> Result<(), E> {
         let supply = Singles(self.space.stock().kinds());
-        let (slots, mut frame) = (&mut self.slots[..], self.frame);
-        let (mut left, mut outcome) = (until - self.given, Ok(()));
-        while left > 0 && outcome.is_ok() {
-            let unchanged = step.take(&supply, slots, &mut frame);
-            left -= 1;
-            outcome = visitor(step.arrangement(slots, &frame), unchanged);
+        let (mut slots, mut frame) = (&mut self.slots[..], self.frame);
+        if K != ANY_LENGTH {
+            frame.end = K;
+            if step != Step::Partial {
+                slots = &mut slots[..K];
+            }
         }
+        let mut left = until - self.given;
+        let outcome = 'all: loop {
+            let mut next = Some(step.take(&supply, slots, &mut frame));
+            while let Some(unchanged) = next {
+                left -= 1;
+                let outcome = visitor(step.arrangement(slots, &frame), unchanged);
+                if left == 0 || outcome.is_err() {
+                    break 'all outcome;
+                }
+                next = step.quick(&supply, slots, &mut frame);
+            }
+        };
         (self.frame, self.given) = (frame, until - left);
         outcome
     }

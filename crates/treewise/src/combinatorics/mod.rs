@@ -18,6 +18,7 @@
 
 mod bit_set;
 mod cursor;
+mod explain;
 mod family;
 mod items;
 mod notation;

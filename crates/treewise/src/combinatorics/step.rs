@@ -11,9 +11,9 @@ use super::{Family, Pool, SubsetOrder, rank_small};
 pub(super) struct Frame {
     pub start: usize,
     pub end: usize,
-    /// The next slot to try in [`partial`], or the row of [`TAIL_ORDERS`] in [`by_tail`].
+    /// The next slot to try in [`Step::Partial`], or the row of [`TAIL_ORDERS`].
     phase: usize,
-    /// The last four items in rising order, for [`by_tail`].
+    /// The last four items in rising order, for [`Step::ByTail`].
     tail: [u32; 4],
 }
 
@@ -23,8 +23,11 @@ pub(super) enum Step {
     Subset(SubsetOrder),
     Combination,
     Permutation,
+    /// All of distinct items: 23 steps in 24 only reorder the last four, which a table does.
     ByTail,
+    /// Some of the items. The unused ones follow the arrangement in rising order.
     Partial,
+    /// A few of very many distinct items, where listing the unused ones would cost too much.
     Sparse,
 }
 
@@ -36,9 +39,7 @@ impl Step {
             Family::Combinations(_) => Self::Combination,
             Family::Permutations(k) if k >= n && distinct && n >= 4 => Self::ByTail,
             Family::Permutations(k) if k >= n => Self::Permutation,
-            Family::Permutations(k) if distinct && (4 * k < n.isqrt() || n > Pool::MAX_ITEMS) => {
-                Self::Sparse
-            }
+            Family::Permutations(k) if distinct && is_sparse(n, k) => Self::Sparse,
             Family::Permutations(_) => Self::Partial,
         }
     }
@@ -85,6 +86,52 @@ impl Step {
 
     #[inline(always)]
     pub fn take(self, supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
+        match self.quick(supply, slots, frame) {
+            Some(kept) => kept,
+            None => self.carry(supply, slots, frame),
+        }
+    }
+
+    /// The step, if it is of the usual sort that touches only the last few places.
+    #[inline(always)]
+    pub fn quick(
+        self,
+        supply: &impl Supply,
+        slots: &mut [u32],
+        frame: &mut Frame,
+    ) -> Option<usize> {
+        match self {
+            Self::Combination => {
+                let (last, others) = slots.split_last_mut()?;
+                (*last + 1 < supply.kinds()).then(|| {
+                    *last += 1;
+                    others.len()
+                })
+            }
+            Self::ByTail => {
+                let (order, kept) = TAIL_ORDERS.get(frame.phase + 1)?;
+                let (head, tail) = slots.split_last_chunk_mut()?;
+                frame.phase += 1;
+                *tail = order.map(|index| frame.tail[usize::from(index & 3)]);
+                Some(head.len() + usize::from(*kept))
+            }
+            Self::Partial => loop {
+                let (last, unused) = (frame.end - 1, *slots.get(frame.phase)?);
+                let replaced = slots[last];
+                frame.phase += 1;
+                if unused > replaced {
+                    slots[frame.phase - 1] = replaced;
+                    slots[last] = unused;
+                    return Some(last);
+                }
+            },
+            _ => None,
+        }
+    }
+
+    /// The step, where [`quick`](Self::quick) has none.
+    #[inline(always)]
+    fn carry(self, supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
         match self {
             Self::Subset(SubsetOrder::Lexicographic) => lexicographic(supply, slots, frame),
             Self::Subset(SubsetOrder::BitVector) => bit_vector(supply, slots, frame),
@@ -92,11 +139,24 @@ impl Step {
             Self::Subset(SubsetOrder::Gray) => gray(supply, slots, frame),
             Self::Combination => combination(supply, slots),
             Self::Permutation => permutation(slots),
-            Self::ByTail => by_tail(slots, frame),
-            Self::Partial => partial(slots, frame),
+            Self::ByTail => {
+                let kept = permutation(slots);
+                frame.phase = 0;
+                frame.tail.copy_from_slice(&slots[slots.len() - 4..]);
+                kept
+            }
+            Self::Partial => {
+                frame.phase = frame.end;
+                slots[frame.end..].reverse();
+                permutation(slots)
+            }
             Self::Sparse => sparse(supply.kinds(), slots),
         }
     }
+}
+
+fn is_sparse(n: usize, k: usize) -> bool {
+    n > Pool::MAX_ITEMS || n > 1 << 16 && 4 * k < n.isqrt()
 }
 
 #[inline(always)]
@@ -172,10 +232,6 @@ fn gray(supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
 #[inline(always)]
 fn combination(supply: &impl Supply, slots: &mut [u32]) -> usize {
     let mut place = slots.len() - 1;
-    if slots[place] + 1 < supply.kinds() {
-        slots[place] += 1;
-        return place;
-    }
     let spare = supply.total() - slots.len();
     while slots[place] == supply.at(spare + place) {
         place -= 1;
@@ -215,38 +271,6 @@ static TAIL_ORDERS: [([u8; 4], u8); 24] = {
     orders
 };
 
-/// For distinct items: 23 steps in 24 only reorder the last four, which a table does without a search.
-#[inline(always)]
-fn by_tail(slots: &mut [u32], frame: &mut Frame) -> usize {
-    let head = slots.len() - 4;
-    frame.phase += 1;
-    if let Some((order, kept)) = TAIL_ORDERS.get(frame.phase) {
-        slots[head..].copy_from_slice(&order.map(|index| frame.tail[usize::from(index & 3)]));
-        return head + usize::from(*kept);
-    }
-    let kept = permutation(slots);
-    frame.phase = 0;
-    frame.tail.copy_from_slice(&slots[head..]);
-    kept
-}
-
-/// The unused items follow the arrangement in rising order.
-#[inline(always)]
-fn partial(slots: &mut [u32], frame: &mut Frame) -> usize {
-    let last = frame.end - 1;
-    while let Some(&unused) = slots.get(frame.phase) {
-        frame.phase += 1;
-        if unused > slots[last] {
-            slots.swap(last, frame.phase - 1);
-            return last;
-        }
-    }
-    frame.phase = frame.end;
-    slots[frame.end..].reverse();
-    permutation(slots)
-}
-
-/// A few of very many distinct items, where listing the unused ones would cost too much.
 #[inline]
 fn sparse(n: u32, slots: &mut [u32]) -> usize {
     let first_unused = |used: &[u32], from: u32| (from..n).find(|item| !used.contains(item));

@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use super::{Names, Notation, Space};
+use super::cursor::ANY_LENGTH;
+use super::{Cursor, Names, Notation, Space};
 use crate::{Control, Result};
 
 /// Lines go out once this many bytes wait.
@@ -137,7 +138,7 @@ impl Page {
 
     /// Adds lines until the page is full. Each starts as a copy of the part of the line before that
     /// has not changed.
-    fn fill(&mut self, cursor: &mut super::Cursor, writer: &Writer) {
+    fn fill(&mut self, cursor: &mut Cursor, writer: &Writer) {
         let Words { text, places } = &writer.words;
         let (text, places) = (text.as_bytes(), &places[..]);
         let close = *format!("{:2}", writer.close).as_bytes().first_chunk::<2>().expect("padded");
@@ -147,7 +148,7 @@ impl Page {
         head[..writer.open.len()].copy_from_slice(writer.open.as_bytes());
         let mut ends = vec![writer.open.len()];
         let (bytes, mut end) = (&mut self.bytes, self.end);
-        let _full = cursor.drive(
+        let _full = cursor.drive::<ANY_LENGTH, _>(
             u64::MAX,
             #[inline(always)]
             |arrangement, unchanged| {

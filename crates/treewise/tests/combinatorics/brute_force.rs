@@ -63,7 +63,9 @@ fn pools(most: usize) -> Vec<Vec<usize>> {
     longer.chain([vec![]]).collect()
 }
 
-fn assert_is(space: &Space, expected: &[Vec<u32>]) {
+fn assert_is_right(family: Family, counts: &[usize]) {
+    let (fresh, expected) = (|| space(family, counts), expected(family, counts));
+    let space = fresh();
     assert_eq!(*space.size(), big(expected.len()), "{space:?}");
     assert_eq!(space.iter().size_hint(), (expected.len(), Some(expected.len())));
     let mut visited = Vec::new();
@@ -76,6 +78,9 @@ fn assert_is(space: &Space, expected: &[Vec<u32>]) {
         assert_eq!(arrangement[..cursor.unchanged()], previous[..cursor.unchanged()]);
         previous = arrangement;
         assert_eq!(space.rank(arrangement).unwrap(), big(rank), "{space:?}");
+        // A space changes its method once it has been used a few times.
+        assert_eq!(fresh().rank(arrangement).unwrap(), big(rank), "{space:?}");
+        assert_eq!(fresh().unrank(&big(rank)).unwrap(), *arrangement, "{space:?}");
         let next: Vec<_> = space.slice(big(rank)..).iter().take(3).collect();
         assert_eq!(next, expected[rank..expected.len().min(rank + 3)], "{space:?}");
     }
@@ -87,21 +92,23 @@ fn assert_is(space: &Space, expected: &[Vec<u32>]) {
 fn every_space_of_up_to_six_items_with_any_repeats() {
     for counts in pools(6) {
         for family in families(counts.iter().sum()) {
-            assert_is(&space(family, &counts), &expected(family, &counts));
+            assert_is_right(family, &counts);
         }
     }
 }
 
 #[test]
 fn wider_pools() {
-    let cases: [(Family, &[usize]); 4] = [
+    let cases: [(Family, &[usize]); 6] = [
         (Family::Permutations(2), &[1; 90]),
+        (Family::Combinations(7), &[1; 14]),
+        (Family::Combinations(13), &[1; 16]),
         (Family::Permutations(1), &[1; 30]),
         (Family::Permutations(5), &[9, 1, 4, 2, 2]),
         (Family::Combinations(9), &[9, 1, 4, 2, 2, 1, 3]),
     ];
     for (family, counts) in cases {
-        assert_is(&space(family, counts), &expected(family, counts));
+        assert_is_right(family, counts);
     }
 }
 

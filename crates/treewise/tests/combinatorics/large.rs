@@ -51,6 +51,17 @@ fn distinct_items() {
 }
 
 #[test]
+fn a_few_of_very_many_items_carry_through_every_place() {
+    let n = 1_000_000;
+    let space = Space::k_permutations(n as usize, 3).unwrap();
+    for (from, to) in
+        [([1, 0, n - 1], [1, 2, 0]), ([0, n - 1, n - 2], [1, 0, 2]), ([5, 4, 3], [5, 4, 6])]
+    {
+        assert_eq!(space.slice(space.rank(&from).unwrap()..).iter().nth(1).unwrap(), to);
+    }
+}
+
+#[test]
 fn repeated_items() {
     for counts in [seeded_counts(30, 4), vec![40, 50, 1, 45], vec![3000, 1, 2]] {
         let total = counts.iter().sum();

@@ -2,6 +2,7 @@
 
 mod bit_set;
 mod brute_force;
+mod explanations;
 mod large;
 mod reference;
 mod sampling;

@@ -1,5 +1,7 @@
 //! Long products, multiplied in balanced pairs so that they cost less than quadratic time.
 
+use std::iter::{repeat_n, successors};
+
 use rayon::prelude::*;
 
 use crate::{Control, Result, UBig};
@@ -64,7 +66,7 @@ pub fn word_runs(factors: impl IntoIterator<Item = u32>) -> Vec<(usize, u64)> {
     runs
 }
 
-pub fn product(factors: impl IntoIterator<Item = u32>, control: &Control) -> Result<UBig> {
+fn product(factors: impl IntoIterator<Item = u32>, control: &Control) -> Result<UBig> {
     let parts: Vec<UBig> = word_runs(factors).into_iter().map(|(_, run)| run.into()).collect();
     let words = parts.len();
     Ok(join_all(parts, words, control, |a, b| a * b)?.unwrap_or(UBig::ONE))
@@ -76,7 +78,9 @@ pub fn binomial(n: u32, k: u32, control: &Control) -> Result<UBig> {
         return Ok(UBig::ZERO);
     }
     let k = k.min(n - k);
-    if k > 256 {
+    if k > 256 && k > n / 64 {
+        return multinomial([k, n - k].into_iter(), control);
+    } else if k > 256 {
         return Ok(product((0..k).map(|i| n - i), control)? / product(1..=k, control)?);
     }
     // Every partial result is a binomial too, so each division is exact.
@@ -90,4 +94,30 @@ pub fn binomial(n: u32, k: u32, control: &Control) -> Result<UBig> {
         below *= u64::from(i + 1);
     }
     Ok(ways * above / below)
+}
+
+/// The orders of items that have these `counts` of copies. Built from its prime factors, by Legendre's
+/// formula, so that no number along the way is larger than the result.
+pub fn multinomial(counts: impl Iterator<Item = u32>, control: &Control) -> Result<UBig> {
+    let mut counts: Vec<u32> = counts.collect();
+    counts.sort_unstable_by(|a, b| b.cmp(a));
+    let total: u32 = counts.iter().sum();
+    let factors = primes_up_to(total).into_iter().flat_map(|prime| {
+        let in_factorial = |n: &u32| {
+            successors(Some(n / prime), |&part| (part >= prime).then(|| part / prime)).sum::<u32>()
+        };
+        let below: u32 = counts.iter().take_while(|&&n| n >= prime).map(in_factorial).sum();
+        repeat_n(prime, (in_factorial(&total) - below) as usize)
+    });
+    product(factors, control)
+}
+
+fn primes_up_to(n: u32) -> Vec<u32> {
+    let mut composite = vec![false; n as usize + 1];
+    for factor in 2..=n.isqrt() as usize {
+        if !composite[factor] {
+            composite[factor * factor..].iter_mut().step_by(factor).for_each(|mark| *mark = true);
+        }
+    }
+    (2..=n).filter(|&number| !composite[number as usize]).collect()
 }

@@ -5,6 +5,7 @@
 //! with repeated items too; only the way to get at `ways` differs.
 
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use dashu_int::ops::BitTest;
 
@@ -16,6 +17,8 @@ use crate::{Control, Error, Result, UBig};
 
 /// The most that different items times items taken (or left, if fewer) may be, with repeats.
 const MAX_REPEATED_WORK: usize = 100_000_000;
+/// Filling a table costs more than a call without it, which may be the only one.
+const CALLS_BEFORE_TABLE: u32 = 4;
 const MAX_TABLE_BYTES: usize = 32 << 20;
 /// Without repeats there are formulas, so a table pays only where it is quickly filled.
 const MAX_DISTINCT_TABLE_ENTRIES: usize = 4096;
@@ -28,12 +31,19 @@ pub struct Combinations {
     /// Whether the items left are chosen. Their order is the reverse.
     by_complement: bool,
     method: Method,
+    /// Takes over from `method` after a few calls, where it is small enough.
+    table: Option<LateTable>,
+}
+
+/// All of `ways`, a column for each `left`.
+#[derive(Debug, Default)]
+struct LateTable {
+    calls_without: AtomicU32,
+    entries: OnceLock<Vec<UBig>>,
 }
 
 #[derive(Debug)]
 enum Method {
-    /// All of `ways`, row by row, filled at first use.
-    Table(OnceLock<Vec<UBig>>),
     /// The first row of `ways`, from which each call derives the others as it goes.
     Rolling(Vec<UBig>),
     /// A binomial for each place: few of many distinct items.
@@ -47,25 +57,16 @@ impl Combinations {
         let n = stock.total();
         let k = taken.min(n - taken);
         let entries = (stock.kinds() as usize).saturating_add(1).saturating_mul(k + 1);
-        let (size, method) = if stock.is_distinct() {
-            let method = if entries <= MAX_DISTINCT_TABLE_ENTRIES {
-                Method::Table(OnceLock::new())
-            } else if k <= 2 * n.isqrt() || n > Pool::MAX_ITEMS {
-                Method::Binomials
-            } else {
-                Method::Word
-            };
-            (binomial(n as u32, k as u32, control)?, method)
+        let (size, method, fits) = if stock.is_distinct() {
+            let sparse = k <= 2 * n.isqrt() || n > Pool::MAX_ITEMS;
+            let method = if sparse { Method::Binomials } else { Method::Word };
+            (binomial(n as u32, k as u32, control)?, method, entries <= MAX_DISTINCT_TABLE_ENTRIES)
         } else {
             let row = first_row(stock, k, control)?;
             let bytes = entries.saturating_mul(size_of::<UBig>() + row[k].bit_len() / 8);
-            let fits = bytes <= MAX_TABLE_BYTES;
-            (
-                row[k].clone(),
-                if fits { Method::Table(OnceLock::new()) } else { Method::Rolling(row) },
-            )
+            (row[k].clone(), Method::Rolling(row), bytes <= MAX_TABLE_BYTES)
         };
-        Ok(Self { size, k, by_complement: k < taken, method })
+        Ok(Self { size, k, by_complement: k < taken, method, table: fits.then(LateTable::default) })
     }
 
     pub fn size(&self) -> &UBig {
@@ -94,8 +95,10 @@ impl Combinations {
 
     /// How many combinations follow `chosen`.
     fn count_after(&self, stock: &Stock, chosen: &[u32], control: &Control) -> Result<UBig> {
+        if let Some(table) = self.table(stock) {
+            return table.count_after(chosen);
+        }
         match &self.method {
-            Method::Table(table) => self.table(table, stock).count_after(chosen),
             Method::Rolling(row) => Rolling::new(row, stock, control).count_after(chosen),
             Method::Binomials => Binomials { n: stock.kinds(), control }.count_after(chosen),
             Method::Word => {
@@ -108,8 +111,10 @@ impl Combinations {
 
     /// The combination that `after` others follow.
     fn with_after(&self, stock: &Stock, after: UBig, control: &Control) -> Result<Vec<u32>> {
+        if let Some(table) = self.table(stock) {
+            return table.with_after(self.k, after);
+        }
         match &self.method {
-            Method::Table(table) => self.table(table, stock).with_after(self.k, after),
             Method::Rolling(row) => Rolling::new(row, stock, control).with_after(self.k, after),
             Method::Binomials => Binomials { n: stock.kinds(), control }.with_after(self.k, after),
             Method::Word => {
@@ -125,9 +130,13 @@ impl Combinations {
         [self.k as u32, stock.kinds() - self.k as u32].into_iter()
     }
 
-    fn table<'a>(&self, table: &'a OnceLock<Vec<UBig>>, stock: &Stock) -> Table<'a> {
+    fn table(&self, stock: &Stock) -> Option<Table<'_>> {
+        let LateTable { calls_without, entries } = self.table.as_ref()?;
+        if entries.get().is_none() && calls_without.fetch_add(1, Relaxed) < CALLS_BEFORE_TABLE {
+            return None;
+        }
         let kinds = stock.kinds() as usize;
-        let entries = table.get_or_init(|| {
+        let entries = entries.get_or_init(|| {
             let mut entries = vec![UBig::ZERO; (kinds + 1) * (self.k + 1)];
             let mut row = last_row(self.k);
             for from in (0..=kinds).rev() {
@@ -140,7 +149,7 @@ impl Combinations {
             }
             entries
         });
-        Table { entries, kinds }
+        Some(Table { entries, kinds })
     }
 }
 

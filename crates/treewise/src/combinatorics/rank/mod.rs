@@ -42,7 +42,9 @@ impl Ranking {
                 let radices = (0..k).map(|place| (n - place) as u32).collect();
                 Self::Lehmer(MixedRadix::new(radices, control)?)
             }
-            Family::Permutations(k) if k == n => Self::Multiset(multiset::size(stock, control)?),
+            Family::Permutations(k) if k == n => {
+                Self::Multiset(arithmetic::multinomial(stock.counts(), control)?)
+            }
             Family::Permutations(k) => Self::Partial(Partial::new(stock, k, control)?),
         })
     }

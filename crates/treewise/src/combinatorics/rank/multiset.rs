@@ -7,17 +7,8 @@
 
 use dashu_int::ops::BitTest;
 
-use super::arithmetic::{join_all, product};
-use crate::combinatorics::pool::{Stock, Supply};
+use super::arithmetic::join_all;
 use crate::{Control, Result, UBig};
-
-pub fn size(stock: &Stock, control: &Control) -> Result<UBig> {
-    let mut counts: Vec<u32> = stock.counts().collect();
-    counts.sort_unstable();
-    let largest = counts.pop().unwrap_or(0);
-    let orders = product(largest + 1..=stock.total() as u32, control)?;
-    Ok(orders / product(counts.into_iter().flat_map(|count| 2..=count), control)?)
-}
 
 pub fn rank(
     counts: impl Iterator<Item = u32>,

@@ -21,6 +21,18 @@ pub fn compiled_for<T>(simd: Simd, kernel: impl FnOnce() -> T) -> T {
     }
 }
 
+/// Asks the CPU to bring the memory at `address` into its cache. Any address will do.
+#[inline(always)]
+pub fn prefetch(address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has the instruction, and it never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
 /// A new buffer for a result, within the memory budget. Its pages cost nothing until written.
 pub fn result_buffer(len: u64, control: &Control) -> Result<Vec<u8>> {
     let too_large = || Error::Limit(format!("{len} bytes do not fit in memory"));

@@ -1,7 +1,6 @@
 //! DEFLATE's bit order: the first bit of a byte is its lowest.
 
-use crate::huffman::machine::compiled_for;
-use crate::simd::Simd;
+use crate::huffman::machine::prefetch;
 
 /// The most bits in one code word.
 pub const MAX_WORD: u8 = 15;
@@ -14,13 +13,23 @@ const MAX_PUT: u32 = 56;
 pub struct Word(u64);
 
 impl Word {
+    /// Too long for a write, yet the lengths of four still add up within a byte.
+    pub const MISSING: Self = Self(MAX_PUT as u64 + 1);
+
     /// From a word whose first bit is its highest.
     pub fn new(code: u16, len: u8) -> Self {
         debug_assert!(len <= MAX_WORD);
         Self(u64::from(code.reverse_bits()) << 48 | u64::from(len))
     }
 
-    fn len(self) -> u32 {
+    /// This word and then `next`, as one.
+    #[inline(always)]
+    pub fn then(self, next: Self) -> Self {
+        Self(((self.0 & !0xff) >> next.len()) + (self.0 & 0xff) + next.0)
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> u32 {
         u32::from(self.0 as u8)
     }
 
@@ -93,39 +102,35 @@ impl<'a> BitWriter<'a> {
         self.at.bytes += bytes.len();
     }
 
-    /// Writes the word of each byte. All of those must have one, of about `mean_len` bits.
-    pub fn put_literals(&mut self, simd: Simd, bytes: &[u8], words: &[Word; 256], mean_len: usize) {
-        compiled_for(
-            simd,
-            #[inline(always)]
-            || match mean_len {
-                ..=5 => self.put_groups::<8>(bytes, words),
-                _ => self.put_groups::<6>(bytes, words),
-            },
-        );
-    }
-
+    /// Writes the word of each byte. `word_of` gives the word for `STEP` bytes at once, or
+    /// [`Word::MISSING`]; `GROUP` bytes should nearly always fit in one write.
     #[inline(always)]
-    fn put_groups<const GROUP: usize>(&mut self, mut bytes: &[u8], words: &[Word; 256]) {
+    pub fn put_literals<const GROUP: usize, const STEP: usize>(
+        &mut self,
+        mut bytes: &[u8],
+        words: &[Word; 256],
+        word_of: impl Fn([u8; STEP]) -> Word + Copy,
+    ) {
         while !bytes.is_empty() {
-            bytes = &bytes[self.put_short_groups::<GROUP>(bytes, words)..];
+            bytes = &bytes[self.put_groups::<GROUP, STEP>(bytes, word_of)..];
             for &byte in bytes.split_off(..GROUP.min(bytes.len())).unwrap_or_default() {
                 self.put_word(words[usize::from(byte)]);
             }
         }
     }
 
-    /// Writes `GROUP` words at a time until they do not fit in one write, which is rare. Returns
-    /// the number of bytes done.
+    /// Writes a group at a time until one does not fit, and returns the number of bytes done.
     #[inline(always)]
-    fn put_short_groups<const GROUP: usize>(&mut self, bytes: &[u8], words: &[Word; 256]) -> usize {
+    fn put_groups<const GROUP: usize, const STEP: usize>(&mut self, bytes: &[u8], word_of: impl Fn([u8; STEP]) -> Word) -> usize {
         // A local copy stays in registers.
         let (mut at, mut done) = (self.at, 0);
+        let output = self.output.as_mut_ptr();
         let room = self.output.len().saturating_sub(at.bytes + 8) / (MAX_PUT as usize / 8);
         for group in bytes.as_chunks::<GROUP>().0.iter().take(room) {
+            prefetch(group.as_ptr().wrapping_add(super::BLOCK));
             let (mut joined, mut lengths) = (0u64, 0u64);
-            for &byte in group {
-                let Word(word) = words[usize::from(byte)];
+            for &step in group.as_chunks().0 {
+                let Word(word) = word_of(step);
                 joined = joined.wrapping_shr(word as u32) | word;
                 lengths = lengths.wrapping_add(word);
             }
@@ -133,7 +138,7 @@ impl<'a> BitWriter<'a> {
             // Storing before the test frees the registers that hold the words.
             let stored = next.advance(joined.wrapping_shr(len.wrapping_neg()), len);
             // SAFETY: each of the `room` groups moves on by at most `MAX_PUT` bits.
-            unsafe { self.output.as_mut_ptr().add(at.bytes).cast::<[u8; 8]>().write(stored) };
+            unsafe { output.add(at.bytes).cast::<[u8; 8]>().write(stored) };
             if len > MAX_PUT {
                 break;
             }

@@ -1,6 +1,7 @@
 //! DEFLATE blocks of literals only (RFC 1951).
 
 use super::bits::{BitWriter, MAX_WORD, Word};
+use super::literals;
 use crate::Result;
 use crate::huffman::block::histogram;
 use crate::huffman::lengths;
@@ -31,10 +32,14 @@ pub fn room_to_code(len: usize) -> usize {
 pub fn write_block(simd: Simd, content: &[u8], last: bool, bits: &mut BitWriter) -> Result<()> {
     let start = bits.mark();
     let stored_bits = 8 * (content.len() + 5 * content.len().div_ceil(MAX_STORED));
-    let samples = (content.len() >= MIN_SAMPLED).then(|| sample(content));
-    for counts in samples.into_iter().chain(std::iter::once_with(|| histogram(content))) {
-        let mut weights = [1; END_OF_BLOCK + 1];
-        weights[..END_OF_BLOCK].copy_from_slice(&counts);
+    let sampled = (content.len() >= MIN_SAMPLED).then(|| {
+        // A sample may miss a byte, so all get a word. This floor also keeps the tree shallow
+        // enough to need no limiting, as a rule.
+        (sample(content), content.len() as u32 >> (MAX_WORD - 1))
+    });
+    for (counts, floor) in sampled.into_iter().chain(std::iter::once_with(|| (histogram(content), 0))) {
+        let mut weights = [floor.max(1); END_OF_BLOCK + 1];
+        weights[..END_OF_BLOCK].copy_from_slice(&counts.map(|count| count.max(floor)));
         let lengths = lengths::limited(&weights, MAX_WORD)?;
         let expected: usize =
             counts.iter().zip(&lengths).map(|(&count, &len)| count as usize * len as usize).sum();
@@ -44,7 +49,7 @@ pub fn write_block(simd: Simd, content: &[u8], last: bool, bits: &mut BitWriter)
         write_header(&lengths, last, bits)?;
         let (body, words) = (bits.mark(), words(&lengths)?);
         let literals = words.first_chunk().expect("every byte has an entry");
-        bits.put_literals(simd, content, literals, expected.div_ceil(content.len()));
+        literals::write(simd, content, literals, expected, bits);
         bits.put_word(words[END_OF_BLOCK]);
         let end = bits.mark().bits();
         let misled = end - body.bits() > expected + expected / 8 + usize::from(MAX_WORD);
@@ -57,7 +62,7 @@ pub fn write_block(simd: Simd, content: &[u8], last: bool, bits: &mut BitWriter)
     Ok(())
 }
 
-/// Estimated counts, none of them zero, since the sample may miss a byte.
+/// Estimated counts of the bytes.
 fn sample(content: &[u8]) -> [u32; 256] {
     let mut sample = [[0; SAMPLE_RUN]; BLOCK / SAMPLE_STRIDE];
     let runs = content.len() / SAMPLE_STRIDE;
@@ -65,7 +70,7 @@ fn sample(content: &[u8]) -> [u32; 256] {
         run.copy_from_slice(&stride[..SAMPLE_RUN]);
     }
     let scaled = |count| u64::from(count) * content.len() as u64 / (runs * SAMPLE_RUN) as u64;
-    histogram(sample[..runs].as_flattened()).map(|count| scaled(count).max(1) as u32)
+    histogram(sample[..runs].as_flattened()).map(|count| scaled(count) as u32)
 }
 
 /// Writes `content` as one or more stored blocks.

@@ -10,6 +10,7 @@
 
 mod bits;
 mod deflate;
+mod literals;
 mod read;
 
 use std::io::{Read, Write};

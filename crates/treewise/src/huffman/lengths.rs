@@ -9,6 +9,7 @@
 //! # Ok::<(), treewise::Error>(())
 //! ```
 
+use std::hint::select_unpredictable;
 use std::ops::Add;
 
 use crate::{Error, Result, UBig};
@@ -79,24 +80,22 @@ where
 /// Huffman's rule on two queues (van Leeuwen), or `None` if the tree is deeper than `limit`.
 fn huffman<S: Clone + Ord + Add<Output = S>>(leaves: &[S], limit: u8) -> Option<Vec<u8>> {
     let count = leaves.len();
-    let mut merged: Vec<S> = Vec::with_capacity(count - 1);
     // Leaves come first, then merged nodes. Each holds its parent, and later its depth.
     let mut nodes = vec![0; 2 * count - 1];
-    let (mut leaf, mut inner) = (0, 0);
+    let mut weights = Vec::with_capacity(nodes.len());
+    weights.extend_from_slice(leaves);
+    weights.resize(nodes.len(), leaves[0].clone());
+    let (mut leaf, mut inner) = (0, count);
     for parent in count..nodes.len() {
-        let mut lightest = || {
-            if leaf < count && merged.get(inner).is_none_or(|weight| leaves[leaf] <= *weight) {
-                nodes[leaf] = parent;
-                leaf += 1;
-                leaves[leaf - 1].clone()
-            } else {
-                nodes[count + inner] = parent;
-                inner += 1;
-                merged[inner - 1].clone()
-            }
-        };
-        let weight = lightest() + lightest();
-        merged.push(weight);
+        let mut children = [0; 2];
+        for child in &mut children {
+            // Which queue wins is a coin toss, so this takes no branch.
+            let is_leaf = (leaf < count) & ((inner == parent) | (weights[leaf] <= weights[inner]));
+            *child = select_unpredictable(is_leaf, leaf, inner);
+            (leaf, inner) = (leaf + usize::from(is_leaf), inner + usize::from(!is_leaf));
+            nodes[*child] = parent;
+        }
+        weights[parent] = weights[children[0]].clone() + weights[children[1]].clone();
     }
     for node in (0..nodes.len() - 1).rev() {
         nodes[node] = nodes[nodes[node]] + 1;

@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 
 /// Writes whole words, and drops what does not fit: [`Writer::finish`] tells.
+#[derive(Default)]
 pub(super) struct Writer<'a> {
     words: &'a mut [[u8; 8]],
     position: usize,
@@ -72,26 +73,58 @@ impl<'a> Reader<'a> {
         Self { bytes, position: 0, tail: little_endian(last) }
     }
 
-    /// The next 64 bits, of which `count` are consumed.
+    /// The next 64 bits.
     #[inline(always)]
-    pub fn take_unmasked(&mut self, count: u32) -> u64 {
-        let (at, skip) = (self.position / 8, self.position % 8);
-        let tail_start = self.bytes.len().saturating_sub(8);
-        let bits = if at < tail_start {
-            // SAFETY: `at` lies before the last eight bytes, so nine bytes start there.
-            let nine = unsafe { self.bytes.get_unchecked(at..at + 9) };
-            word(&nine[..8]) >> skip | word(&nine[1..]) << (8 - skip)
-        } else {
-            self.tail.unbounded_shr((self.position - 8 * tail_start) as u32)
-        };
+    pub fn peek(&self) -> u64 {
+        match self.bytes.get(self.position / 8..).and_then(<[u8]>::first_chunk) {
+            Some(nine) => shifted(nine, self.position),
+            None => {
+                let tail_start = self.bytes.len().saturating_sub(8);
+                self.tail.unbounded_shr((self.position - 8 * tail_start) as u32)
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn skip(&mut self, count: u32) {
         self.position += count as usize;
-        bits
     }
 
     /// The next `count` bits, fewer than 64.
     #[inline(always)]
     pub fn take(&mut self, count: u32) -> u64 {
-        self.take_unmasked(count) & ((1 << count) - 1)
+        let bits = self.peek() & ((1 << count) - 1);
+        self.skip(count);
+        bits
+    }
+
+    /// Sets each of `words` to what `spread` makes of the next bits and its mask, which says how
+    /// many it consumes.
+    #[inline(always)]
+    pub fn feed(
+        &mut self,
+        words: &mut [[u8; 8]],
+        masks: &[[u8; 8]],
+        spread: impl Fn(u64, u64) -> u64,
+    ) {
+        let mut reader = *self;
+        let ample = reader.position / 8 + 8 * masks.len() < reader.bytes.len();
+        for (words, masks) in words.as_chunks_mut::<4>().0.iter_mut().zip(masks.as_chunks::<4>().0)
+        {
+            for (word, mask) in words.iter_mut().zip(masks) {
+                let bits = if ample {
+                    // SAFETY: each mask before this one has moved on by eight bytes at most.
+                    let nine = unsafe { &*reader.bytes.as_ptr().add(reader.position / 8).cast() };
+                    shifted(nine, reader.position)
+                } else {
+                    reader.peek()
+                };
+                let mask = u64::from_le_bytes(*mask);
+                *word = spread(bits, mask).to_le_bytes();
+                reader.skip(mask.count_ones());
+            }
+        }
+        *self = reader;
     }
 
     /// Fills `words` with the next bits.
@@ -99,7 +132,11 @@ impl<'a> Reader<'a> {
     pub fn take_words(&mut self, words: &mut [[u8; 8]]) {
         let (at, skip) = (self.position / 8, self.position % 8);
         let Some(bytes) = self.bytes.get(at..at + 8 * words.len() + 1) else {
-            return words.iter_mut().for_each(|word| *word = self.take_unmasked(64).to_le_bytes());
+            for word in words {
+                *word = self.peek().to_le_bytes();
+                self.skip(64);
+            }
+            return;
         };
         self.position += 64 * words.len();
         let pairs = bytes.as_chunks::<8>().0.iter().zip(bytes[1..].as_chunks::<8>().0);
@@ -113,6 +150,12 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// The 64 bits at `position`, which lies in the first of `nine` bytes.
+#[inline(always)]
+fn shifted(nine: &[u8; 9], position: usize) -> u64 {
+    word(&nine[..8]) >> (position % 8) | word(&nine[1..]) << (8 - position % 8)
+}
+
 #[inline(always)]
 fn word(bytes: &[u8]) -> u64 {
     u64::from_le_bytes(bytes.try_into().expect("a word has eight bytes"))
@@ -121,4 +164,23 @@ fn word(bytes: &[u8]) -> u64 {
 /// The number in at most eight `bytes`.
 pub(super) fn little_endian(bytes: &[u8]) -> u64 {
     bytes.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte))
+}
+
+/// The positions of the set bits, ascending.
+#[inline(always)]
+pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let position = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        position
+    })
+}
+
+/// One bit for each of `bytes`, set where it is `wanted`.
+#[inline(always)]
+pub(super) fn marks(bytes: &[u8; 64], wanted: impl Fn(u8) -> bool) -> u64 {
+    let flags: [u8; 64] = std::array::from_fn(|at| wanted(bytes[at]).into());
+    // The product gathers the low bits of eight bytes in its highest byte.
+    let gather = |flags| u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    flags.as_chunks().0.iter().rev().fold(0, |marks, &flags| marks << 8 | gather(flags))
 }

@@ -1,6 +1,6 @@
 //! The canonical code of one block, and its table in the bit stream.
 
-use super::bits::{Reader, Writer};
+use super::bits::{Reader, Writer, marks, ones};
 use super::damaged;
 use crate::Result;
 
@@ -21,8 +21,20 @@ pub(super) struct Code {
 }
 
 impl Code {
-    /// A code with no members yet.
-    pub fn new(escape_length: u8) -> Self {
+    /// The code with these `members`, each a byte and its length, in any order.
+    pub fn new(members: impl Iterator<Item = (u8, u8)>, escape_length: u8) -> Self {
+        let mut lengths = [0; 256];
+        members.for_each(|(byte, length)| lengths[usize::from(byte)] = length);
+        let mut code = Self::empty(escape_length);
+        for (stretch, lengths) in lengths.as_chunks::<64>().0.iter().enumerate() {
+            for place in ones(marks(lengths, |length| length > 0)) {
+                code.push((64 * stretch + place) as u8, lengths[place]);
+            }
+        }
+        code
+    }
+
+    fn empty(escape_length: u8) -> Self {
         let mut per_length = [0; WIDE + 1];
         per_length[usize::from(escape_length)] = u16::from(escape_length > 0);
         Self { members: [(0, 0); 256], member_count: 0, escape_length, per_length }
@@ -30,7 +42,7 @@ impl Code {
 
     /// Gives a word to `byte`, which is above all members so far.
     #[inline]
-    pub fn push(&mut self, byte: u8, length: u8) {
+    fn push(&mut self, byte: u8, length: u8) {
         self.members[self.member_count] = (byte, length);
         self.member_count += 1;
         self.per_length[usize::from(length)] += 1;
@@ -117,7 +129,7 @@ impl Code {
     }
 
     pub fn read(reader: &mut Reader, has_escape: bool) -> Result<Self> {
-        let mut code = Self::new(if has_escape { reader.take(3) as u8 + 1 } else { 0 });
+        let mut code = Self::empty(if has_escape { reader.take(3) as u8 + 1 } else { 0 });
         let shortest = reader.take(3) as u8 + 1;
         let extra_bits = reader.take(2) as u32;
         let mut rows = [0; 16];
@@ -138,14 +150,4 @@ impl Code {
         }
         Ok(code)
     }
-}
-
-/// The positions of the set bits, ascending.
-#[inline(always)]
-pub(super) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let position = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        position
-    })
 }

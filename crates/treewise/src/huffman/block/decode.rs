@@ -2,9 +2,10 @@
 
 use super::bits::{Reader, little_endian};
 use super::code::{Code, NARROW, WIDE};
-use super::kernels::{Backend, ESCAPE_WINDOW, GROUP, Job, Kernels, words_of};
-use super::planes::{PIECE, Planes};
-use super::{Layout, MAX_BLOCK, MAX_NESTING, damaged, field_size, tag, too_long};
+use super::kernels::{Backend, ESCAPE_WINDOW, GROUP, Job, Kernels};
+use super::planes::{PIECE, Planes, prefetch_ahead};
+use super::split::{Classes, Merging};
+use super::{Layout, MAX_BLOCK, MAX_NESTING, at_least, damaged, field_size, tag, too_long};
 use crate::simd::Simd;
 use crate::{Error, Result};
 
@@ -61,6 +62,7 @@ fn decode(
         (Layout::Sliced, body) => {
             sliced(backend, block[0] == tag::ESCAPING, body, output, escapes)?
         }
+        (Layout::Split, body) => split(backend, body, output, escapes)?,
         _ => return Err(wrong_length()),
     }
     Ok(())
@@ -73,8 +75,7 @@ fn sliced(
     output: &mut [u8],
     escapes: &mut [Vec<u8>],
 ) -> Result<()> {
-    let (escapes, deeper) =
-        escapes.split_first_mut().ok_or_else(|| damaged("it nests too deep"))?;
+    let (escapes, deeper) = escapes.split_first_mut().ok_or_else(too_deep)?;
     let (mut size, mut escaped) = (body.len(), 0);
     if has_escape {
         let mut field = || {
@@ -85,11 +86,13 @@ fn sliced(
         if escaped > output.len() {
             return Err(wrong_escapes());
         }
-        if escapes.len() < escaped + ESCAPE_WINDOW {
-            escapes.resize(escaped + ESCAPE_WINDOW, 0);
-        }
         let nested = body.get(size..).ok_or_else(wrong_length)?;
-        decode(backend, nested, &mut escapes[..escaped], deeper)?;
+        decode(
+            backend,
+            nested,
+            &mut at_least(escapes, escaped + ESCAPE_WINDOW)[..escaped],
+            deeper,
+        )?;
     }
     let mut reader = Reader::new(body);
     let code = &Code::read(&mut reader, has_escape)?;
@@ -105,6 +108,22 @@ fn sliced(
         return Err(wrong_escapes());
     }
     Ok(())
+}
+
+fn split(backend: Backend, body: &[u8], output: &mut [u8], escapes: &mut [Vec<u8>]) -> Result<()> {
+    let (_, deeper) = escapes.split_first_mut().ok_or_else(too_deep)?;
+    let (output, last) = output.as_chunks_mut::<GROUP>();
+    let (table, mut body) = body.split_first_chunk().ok_or_else(wrong_length)?;
+    let classes = &Classes::read(table)?;
+    let places = body.split_off(..output.len() * GROUP / 2).ok_or_else(wrong_length)?;
+    last.copy_from_slice(body.split_off(..last.len()).ok_or_else(wrong_length)?);
+    decode(backend, body, output.as_flattened_mut(), deeper)?;
+    backend.run(Merging { classes, places: places.as_chunks().0, output });
+    Ok(())
+}
+
+fn too_deep() -> Error {
+    damaged("it nests too deep")
 }
 
 fn wrong_length() -> Error {
@@ -139,17 +158,11 @@ impl<const WIDTH: usize> Job for Joining<'_, WIDTH> {
         let mut escaped = 0;
         for piece in output.chunks_mut(PIECE) {
             let group_count = piece.len().div_ceil(GROUP);
-            for (level, &threshold) in thresholds.iter().enumerate() {
-                let full = planes.mark_present(kernels, level, threshold, piece.len());
+            for level in 0..thresholds.len() {
+                let full = planes.mark_present(kernels, level, thresholds, piece.len());
                 let (whole, partial) = planes.levels[level].split_at_mut(full);
                 reader.take_words(whole.as_flattened_mut().as_chunks_mut().0);
-                for (lane, present) in partial.iter_mut().zip(&planes.present[full..group_count]) {
-                    let mut packed = words_of(present);
-                    for bits in &mut packed {
-                        *bits = reader.take_unmasked(bits.count_ones());
-                    }
-                    kernels.deposit(packed, present, lane);
-                }
+                kernels.deposit(partial, &planes.present[full..group_count], &mut reader);
             }
             let (groups, rest) = piece.as_chunks_mut();
             for group in 0..group_count {
@@ -159,10 +172,10 @@ impl<const WIDTH: usize> Job for Joining<'_, WIDTH> {
                     let window = escapes.get(escaped..)?.first_chunk()?;
                     escaped += kernels.fill_escapes(&mut bytes, &words, escape, window);
                 }
-                let target = groups.get_mut(group).unwrap_or(&mut last_group);
-                for (lane, vector) in target.as_chunks_mut().0.iter_mut().zip(bytes) {
-                    kernels.store(vector, lane);
-                }
+                let target =
+                    if group < groups.len() { &mut groups[group] } else { &mut last_group };
+                prefetch_ahead(target.as_ptr());
+                kernels.store_group(&bytes, target);
             }
             rest.copy_from_slice(&last_group[..rest.len()]);
         }

@@ -2,10 +2,11 @@
 
 use super::bits::Writer;
 use super::code::{Code, NARROW, WIDE};
-use super::kernels::{Backend, ESCAPE_WINDOW, GROUP, Job, Kernels, words_of};
-use super::plan::Plan;
-use super::planes::{PIECE, Planes};
-use super::{MAX_BLOCK, MAX_NESTING, bound, field_size, tag, too_long};
+use super::kernels::{Backend, ESCAPE_WINDOW, GROUP, Job, Kernels};
+use super::plan::{Method, Plan};
+use super::planes::{PIECE, Planes, prefetch_ahead};
+use super::split::{Classes, Splitting, TABLE};
+use super::{MAX_BLOCK, MAX_NESTING, at_least, bound, field_size, tag, too_long};
 use crate::simd::Simd;
 use crate::{Error, Result};
 
@@ -83,16 +84,43 @@ fn planned(
 ) -> Option<usize> {
     /// About the most that tables add to an estimate.
     const TABLES: usize = 128;
-    if escapes.is_empty() {
-        return None;
-    }
+    let (scratch, deeper) = escapes.split_first_mut()?;
+    let mut follow = |plan: &Plan| match &plan.method {
+        Method::Sliced(code) => sliced(backend, code, input, output, scratch, deeper),
+        Method::Split(classes) => split(backend, classes, input, output, scratch, deeper),
+    };
     let plan = Plan::from_sample(input)?;
-    let size = sliced(backend, &plan.code, input, output, escapes);
+    let size = follow(&plan);
     let Some(estimate) = plan.estimate else { return size };
     if size.is_some_and(|size| size.abs_diff(estimate) <= estimate / 16 + TABLES) {
         return size;
     }
-    sliced(backend, &Plan::exact(input)?.code, input, output, escapes)
+    follow(&Plan::exact(input)?)
+}
+
+fn split(
+    backend: Backend,
+    classes: &Classes,
+    input: &[u8],
+    output: &mut [u8],
+    scratch: &mut Vec<u8>,
+    deeper: &mut [Vec<u8>],
+) -> Option<usize> {
+    let (groups, last) = input.as_chunks::<GROUP>();
+    let coded = groups.len() * GROUP;
+    let (head, nested) = output.split_at_mut_checked(1 + TABLE + coded / 2 + last.len())?;
+    head[0] = tag::SPLIT;
+    head[1..][..TABLE].copy_from_slice(&classes.table());
+    let (places, plain) = head[1 + TABLE..].split_at_mut(coded / 2);
+    plain.copy_from_slice(last);
+    let class_list = &mut at_least(scratch, coded)[..coded];
+    backend.run(Splitting {
+        classes,
+        input: groups,
+        class_list: class_list.as_chunks_mut().0,
+        places: places.as_chunks_mut().0,
+    });
+    Some(head.len() + block(backend, class_list, nested, deeper)?)
 }
 
 /// Gives `None` if the block does not fit, or if `code` lacks a byte and has no escape.
@@ -101,9 +129,9 @@ fn sliced(
     code: &Code,
     input: &[u8],
     output: &mut [u8],
-    escapes: &mut [Vec<u8>],
+    escapes: &mut Vec<u8>,
+    deeper: &mut [Vec<u8>],
 ) -> Option<usize> {
-    let (escapes, deeper) = escapes.split_first_mut()?;
     let field = if code.has_escape() { field_size(input.len()) } else { 0 };
     let (header, body) = output.split_at_mut_checked(1 + 2 * field)?;
     let (size, escaped) = match code.width() {
@@ -112,7 +140,7 @@ fn sliced(
     }?;
     if !code.has_escape() {
         header[0] = tag::SLICED;
-        return (escaped == 0).then_some(1 + size);
+        return Some(1 + size);
     }
     header[0] = tag::ESCAPING;
     header[1..][..field].copy_from_slice(&size.to_le_bytes()[..field]);
@@ -142,31 +170,30 @@ impl<const WIDTH: usize> Job for Slicing<'_, WIDTH> {
         let mut planes = Planes::new();
         // Padding with a member adds no escapes.
         let mut last_group = [code.members()[0].0; GROUP];
-        let mut escaped = 0;
+        let (has_escape, mut escaped) = (code.has_escape(), 0);
         for piece in input.chunks(PIECE) {
-            if escapes.len() < escaped + piece.len() + ESCAPE_WINDOW {
-                escapes.resize(escaped + piece.len() + ESCAPE_WINDOW, 0);
-            }
+            let room = if has_escape { escaped + piece.len() + ESCAPE_WINDOW } else { 0 };
+            let escapes = at_least(escapes, room);
             let (groups, rest) = piece.as_chunks();
             last_group[..rest.len()].copy_from_slice(rest);
             for group in 0..piece.len().div_ceil(GROUP) {
-                let bytes = groups.get(group).unwrap_or(&last_group);
+                let bytes = if group < groups.len() { &groups[group] } else { &last_group };
+                prefetch_ahead(bytes.as_ptr());
                 let words = kernels.words(&table, bytes);
-                let window = escapes[escaped..].first_chunk_mut().expect("it was resized");
-                escaped += kernels.collect_escapes(bytes, &words, escape, window);
+                if has_escape {
+                    let window = escapes[escaped..].first_chunk_mut().expect("it was resized");
+                    escaped += kernels.collect_escapes(bytes, &words, escape, window);
+                } else if kernels.has_escape(&words, escape) {
+                    return None;
+                }
                 planes.slice::<K, WIDTH>(kernels, group, words);
             }
-            for (level, &threshold) in thresholds.iter().enumerate() {
-                let full = planes.mark_present(kernels, level, threshold, piece.len());
+            for level in 0..thresholds.len() {
+                let full = planes.mark_present(kernels, level, thresholds, piece.len());
                 let (whole, partial) = planes.levels[level].split_at(full);
                 writer.put_words(whole.as_flattened().as_chunks().0);
                 let present = &planes.present[full..piece.len().div_ceil(GROUP)];
-                for (lane, present) in partial.iter().zip(present) {
-                    let packed = kernels.extract(lane, present);
-                    for (bits, mask) in packed.into_iter().zip(words_of(present)) {
-                        writer.put(bits, mask.count_ones());
-                    }
-                }
+                kernels.extract(partial, present, &mut writer);
             }
         }
         Some((writer.finish()?, escaped))

@@ -1,5 +1,7 @@
 //! Counting bytes, all of them or a sample.
 
+use crate::memory::prefetch;
+
 /// A sample is made of runs of this many bytes.
 const RUN: usize = 32;
 
@@ -20,13 +22,16 @@ pub(super) fn sample(bytes: &[u8], size: usize) -> [u32; 256] {
     }
     let mut tally = Tally::new();
     let stride = bytes.len() / (size / RUN);
-    let mut phase = 0u32;
-    for stretch in bytes.chunks_exact(stride) {
+    let runs = (0u32..).zip(bytes.chunks_exact(stride)).map(|(index, stretch)| {
         // Steps of the golden ratio fall in with no record length.
-        phase = phase.wrapping_add(0x9e37_79b9);
-        let start = (u64::from(phase) * (stride - RUN + 1) as u64) >> 32;
-        tally.add(stretch[start as usize..].first_chunk().expect("the run starts early enough"));
+        let start = (u64::from(index.wrapping_mul(0x9e37_79b9)) * (stride - RUN + 1) as u64) >> 32;
+        stretch[start as usize..].first_chunk().expect("the run starts early enough")
+    });
+    for run in runs.clone() {
+        prefetch(&run[0]);
+        prefetch(&run[RUN - 1]);
     }
+    runs.for_each(|run| tally.add(run));
     tally.counts()
 }
 

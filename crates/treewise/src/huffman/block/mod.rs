@@ -25,6 +25,7 @@ mod histogram;
 mod kernels;
 mod plan;
 mod planes;
+mod split;
 
 pub use decode::Decoder;
 pub use encode::Encoder;
@@ -35,7 +36,7 @@ use crate::{Error, Result};
 /// The most bytes that one block holds.
 pub const MAX_BLOCK: usize = 1 << 20;
 
-/// The most sliced blocks that lie one within another.
+/// The most sliced or split blocks that lie one within another.
 const MAX_NESTING: usize = 8;
 
 /// The most bytes that a block of `len` bytes of content takes.
@@ -50,6 +51,7 @@ mod tag {
     pub const SLICED: u8 = 2;
     /// Sliced, with an escape and a nested block.
     pub const ESCAPING: u8 = 3;
+    pub const SPLIT: u8 = 4;
 }
 
 /// How a block holds its content.
@@ -63,6 +65,8 @@ pub enum Layout {
     SingleByte,
     /// Huffman code words, sliced into their first bits, their second bits, and so on.
     Sliced,
+    /// Four plain bits a byte, and a Huffman code for the rest. For almost evenly spread bytes.
+    Split,
 }
 
 impl Layout {
@@ -72,6 +76,7 @@ impl Layout {
             Some(&tag::STORED) => Ok(Self::Stored),
             Some(&tag::SINGLE_BYTE) => Ok(Self::SingleByte),
             Some(&(tag::SLICED | tag::ESCAPING)) => Ok(Self::Sliced),
+            Some(&tag::SPLIT) => Ok(Self::Split),
             Some(other) => Err(damaged(&format!("there is no layout {other}"))),
             None => Err(damaged("it is empty")),
         }
@@ -83,6 +88,7 @@ impl Layout {
             Self::Stored => "stored",
             Self::SingleByte => "single-byte",
             Self::Sliced => "sliced",
+            Self::Split => "split",
         }
     }
 }
@@ -90,6 +96,15 @@ impl Layout {
 /// The bytes of each number in the header of a block with `len` bytes of content.
 fn field_size(len: usize) -> usize {
     1 + usize::from(len >= 1 << 8) + usize::from(len >= 1 << 16)
+}
+
+/// `scratch`, grown to `len` bytes if it is shorter.
+#[inline]
+fn at_least(scratch: &mut Vec<u8>, len: usize) -> &mut [u8] {
+    if scratch.len() < len {
+        scratch.resize(len, 0);
+    }
+    scratch
 }
 
 fn damaged(cause: &str) -> Error {

@@ -2,20 +2,27 @@
 
 use super::code::{Code, NARROW, WIDE};
 use super::histogram::{histogram, sample};
+use super::split::Classes;
 use crate::huffman::lengths::of_ascending;
 
-/// Shorter content never repays a table.
-const SHORTEST_CODED: usize = 24;
-/// On shorter content a narrow code saves less time than its further table takes.
-const SHORTEST_NARROW: usize = 2048;
+/// Shorter content hardly repays a table.
+const SHORTEST_CODED: usize = 32;
+/// On shorter content, a further table takes more time and room than a quicker code saves.
+const SHORTEST_TUNED: usize = 2048;
 /// No Huffman tree on the counts of a block is deeper.
 const DEEPEST: u8 = 40;
 
-/// A code, and what it promises.
+/// How to code a block, and what that promises.
 pub(super) struct Plan {
-    pub code: Code,
+    pub method: Method,
     /// The bytes that the content should take, tables aside, if the counts were only a sample.
     pub estimate: Option<usize>,
+}
+
+#[expect(clippy::large_enum_variant, reason = "a box would cost each block an allocation")]
+pub(super) enum Method {
+    Sliced(Code),
+    Split(Classes),
 }
 
 impl Plan {
@@ -24,15 +31,14 @@ impl Plan {
         if input.len() < SHORTEST_CODED {
             return None;
         }
-        let (first, second) = ((input.len() / 32).max(2048), (input.len() / 4).max(12 << 10));
-        let counts = sample(input, first);
+        let counts = sample(input, (input.len() / 32).max(2048));
         let spread = Spread::of(&counts);
-        if spread.is_noise() {
+        if !spread.may_repay(input.len()) {
             return None;
         }
         // Many different bytes need a larger sample for the same accuracy.
-        if spread.total < input.len() as u64 && spread.is_broad() {
-            return Self::from_counts(&sample(input, second), input.len());
+        if spread.total < input.len() as u64 && spread.distinct > 24 {
+            return Self::from_counts(&sample(input, (input.len() / 8).max(12 << 10)), input.len());
         }
         Self::from_counts(&counts, input.len())
     }
@@ -43,59 +49,77 @@ impl Plan {
     }
 
     fn from_counts(counts: &[u32; 256], len: usize) -> Option<Self> {
-        let mut seen = [0u8; 256];
-        let mut seen_count = 0;
-        for (row, counts) in counts.as_chunks::<16>().0.iter().enumerate() {
-            if counts.iter().fold(0, |any, count| any | count) != 0 {
-                for (column, &count) in counts.iter().enumerate() {
-                    seen[seen_count % 256] = (16 * row + column) as u8;
-                    seen_count += usize::from(count > 0);
-                }
-            }
-        }
-        let seen = &seen[..seen_count];
-        // Sorting a count together with its byte breaks ties the same way everywhere.
-        let mut keys = [0u32; 256];
-        let keys = &mut keys[..seen.len()];
-        for (key, &byte) in keys.iter_mut().zip(seen) {
-            *key = counts[usize::from(byte)] << 8 | u32::from(byte);
-        }
-        keys.sort_unstable();
+        let mut keys = [0; 256];
+        let keys = ascending(counts, &mut keys);
         let mut weights = [0u32; 257];
-        weights[1..].iter_mut().zip(&*keys).for_each(|(weight, key)| *weight = key >> 8);
-        let total = weights[..=seen.len()].iter().sum::<u32>() as usize;
+        weights[1..].iter_mut().zip(keys).for_each(|(weight, key)| *weight = key >> 8);
+        let total = sum(&weights[..=keys.len()]);
 
         // A leaf of weight zero keeps room for bytes that the sample missed. It costs the rarest
         // byte a bit; where that is much, it is better to bet that none was missed.
-        let cheap = weights[1] as usize * 256 <= total || seen.len() == 1;
-        let spare = usize::from(total < len && seen.len() < 256 && cheap);
-        let weights = &weights[1 - spare..=seen.len()];
-        let lengths = of_ascending(weights, DEEPEST).expect("257 leaves fit");
-        let bits: usize =
-            weights.iter().zip(&lengths).map(|(&w, &l)| w as usize * l as usize).sum();
+        let cheap = weights[1] as usize * 256 <= total || keys.len() == 1;
+        let spare = usize::from(total < len && keys.len() < 256 && cheap);
+        let weights = &weights[1 - spare..=keys.len()];
+        let (lengths, bits) = huffman(weights);
         if 256 * bits >= 255 * 8 * total {
             return None;
         }
-
-        let mut branch = Branch::holding(&lengths, spare, WIDE);
-        if len >= SHORTEST_NARROW {
-            let narrow = Branch::holding(&lengths, spare, NARROW);
-            if 3 * weights[..narrow.leaves].iter().sum::<u32>() as usize <= total {
-                branch = narrow;
-            }
-        }
-        let mut length_of = [0; 256];
-        for (&key, &length) in keys[branch.leaves - spare..].iter().zip(&lengths[branch.leaves..]) {
-            length_of[key as usize % 256] = length;
-        }
-        let mut code = Code::new(branch.depth);
-        for &byte in seen.iter().filter(|&&byte| length_of[usize::from(byte)] > 0) {
-            code.push(byte, length_of[usize::from(byte)]);
-        }
         let estimate =
             (total < len).then(|| (bits as u64 * len as u64 / total as u64) as usize / 8);
-        Some(Self { code, estimate })
+
+        let mut branch = Branch::holding(&lengths, spare, WIDE);
+        if len >= SHORTEST_TUNED {
+            if 8 * sum(&weights[..branch.leaves]) > total
+                && split_bits(weights) <= bits + bits / 256
+            {
+                let unseen = (0..=u8::MAX).filter(|&byte| counts[usize::from(byte)] == 0);
+                let classes =
+                    Classes::from_order(keys.iter().rev().map(|&key| key as u8).chain(unseen));
+                return Some(Self { method: Method::Split(classes), estimate });
+            }
+            branch = (1..=WIDE)
+                .map(|limit| Branch::holding(&lengths, spare, limit))
+                .filter(|branch| branch.leaves < lengths.len())
+                .min_by_key(|branch| branch.work(weights, &lengths, total))
+                .expect("words above eight bits take half of the code at most");
+        }
+        let members = keys[branch.leaves - spare..].iter().zip(&lengths[branch.leaves..]);
+        let code = Code::new(members.map(|(&key, &length)| (key as u8, length)), branch.depth);
+        Some(Self { method: Method::Sliced(code), estimate })
     }
+}
+
+/// For each byte that occurs, 256 times its count plus itself, sorted: ties break alike everywhere.
+fn ascending<'a>(counts: &[u32; 256], keys: &'a mut [u32; 256]) -> &'a [u32] {
+    let mut seen = 0;
+    for (row, counts) in counts.as_chunks::<16>().0.iter().enumerate() {
+        if counts.iter().fold(0, |any, count| any | count) != 0 {
+            for (column, &count) in counts.iter().enumerate() {
+                keys[seen % 256] = count << 8 | (16 * row + column) as u32;
+                seen += usize::from(count > 0);
+            }
+        }
+    }
+    keys[..seen].sort_unstable();
+    &keys[..seen]
+}
+
+fn sum(weights: &[u32]) -> usize {
+    weights.iter().sum::<u32>() as usize
+}
+
+/// The optimal lengths for ascending `weights`, and the bits that they take in all.
+fn huffman(weights: &[u32]) -> (Vec<u8>, usize) {
+    let lengths = of_ascending(weights, DEEPEST).expect("257 leaves fit");
+    let bits = weights.iter().zip(&lengths).map(|(&weight, &length)| weight * u32::from(length));
+    let bits = bits.sum::<u32>() as usize;
+    (lengths, bits)
+}
+
+/// The bits that ascending `weights` take in the split layout.
+fn split_bits(weights: &[u32]) -> usize {
+    let classes: Vec<u32> = weights.rchunks(16).rev().map(|class| class.iter().sum()).collect();
+    huffman(&classes).1 + 4 * sum(weights)
 }
 
 /// A branch of the Huffman tree, which the escape replaces. The nested block codes its leaves at
@@ -120,32 +144,47 @@ impl Branch {
         }
         Self { leaves, depth: share.checked_ilog2().map_or(0, |log| DEEPEST - log as u8) }
     }
+
+    /// About the vector operations that decoding takes, for 32 times `total` bytes.
+    fn work(&self, weights: &[u32], lengths: &[u8], total: usize) -> usize {
+        let kept = &lengths[self.leaves..];
+        let (mut shortest, mut longest) = (kept[kept.len() - 1], kept[0]);
+        let mut work = 0;
+        if self.leaves > 0 {
+            (shortest, longest) = (shortest.min(self.depth), longest.max(self.depth));
+            work += 16;
+        }
+        work += 8 * usize::from(longest - shortest);
+        work += if usize::from(longest) <= NARROW { 8 } else { 24 + 3 * kept.len().div_ceil(16) };
+        let escaped = sum(&weights[..self.leaves]);
+        work * total + if self.leaves <= 16 { 80 } else { 140 } * escaped
+    }
 }
 
-/// How often two counted bytes are equal, which is known long before a code is.
+/// What counts say about their bytes before any code is built.
 struct Spread {
     total: u64,
+    distinct: u64,
+    /// The ordered pairs of counted bytes that are equal.
     equal_pairs: u64,
 }
 
 impl Spread {
     fn of(counts: &[u32; 256]) -> Self {
-        let total = counts.iter().sum::<u32>().into();
+        let total = sum(counts) as u64;
+        let distinct = counts.iter().map(|&count| u32::from(count > 0)).sum::<u32>().into();
         let squares: u64 = counts.iter().map(|&count| u64::from(count) * u64::from(count)).sum();
-        Self { total, equal_pairs: squares - total }
+        Self { total, distinct, equal_pairs: squares - total }
     }
 
-    /// Whether the bytes are as varied as a fair choice among `values`, or more.
-    fn at_least(&self, values: u64) -> bool {
-        self.equal_pairs * values <= self.total * (self.total - 1)
-    }
-
-    /// No code then saves as much as 1%.
-    fn is_noise(&self) -> bool {
-        self.at_least(239)
-    }
-
-    fn is_broad(&self) -> bool {
-        self.at_least(7)
+    /// Whether a code for `len` such bytes may save its table and more than about 1%.
+    fn may_repay(&self, len: usize) -> bool {
+        let (len, pairs) = (len as u64, self.total * (self.total - 1));
+        // Where pairs are equal 1 + x times as often as in noise, a code saves about x bits a byte
+        // at most.
+        let excess = (256 * self.equal_pairs).saturating_sub(pairs);
+        14 * excess > pairs
+            && excess * len > 2 * self.distinct * pairs
+            && len > 16 + 2 * self.distinct
     }
 }

@@ -72,10 +72,15 @@ impl Planes {
         &mut self,
         kernels: K,
         level: usize,
-        threshold: u16,
+        thresholds: &[u16],
         len: usize,
     ) -> usize {
-        const BATCH: usize = 4;
+        const BATCH: usize = 8;
+        let threshold = thresholds[level];
+        // If no word ended with the level before, its marks stand.
+        if threshold > 0 && threshold == 2 * thresholds[level - 1] {
+            return 0;
+        }
         let (whole, rest) = (len / GROUP, len % GROUP);
         let full = if threshold == 0 { whole } else { 0 };
         // Comparing from the last bit to the first takes one operation a plane.
@@ -83,14 +88,14 @@ impl Planes {
         for batch in full / BATCH..len.div_ceil(GROUP * BATCH) {
             let mut at_least = [kernels.splat(0xff); BATCH];
             for (earlier, plane) in self.levels[..deciding].iter().enumerate().rev() {
-                let lanes = at_least.iter_mut().zip(&plane.as_chunks::<BATCH>().0[batch]);
+                let lanes = &plane.as_chunks::<BATCH>().0[batch];
                 if threshold >> (level - 1 - earlier) & 1 == 1 {
-                    for (so_far, lane) in lanes {
-                        *so_far = kernels.and(*so_far, kernels.load(lane));
+                    for at in 0..BATCH {
+                        at_least[at] = kernels.and(at_least[at], kernels.load(&lanes[at]));
                     }
                 } else {
-                    for (so_far, lane) in lanes {
-                        *so_far = kernels.or(*so_far, kernels.load(lane));
+                    for at in 0..BATCH {
+                        at_least[at] = kernels.or(at_least[at], kernels.load(&lanes[at]));
                     }
                 }
             }
@@ -106,6 +111,14 @@ impl Planes {
             }
         }
         full
+    }
+}
+
+/// Starts to load the group that lies a piece after `group`.
+#[inline(always)]
+pub(super) fn prefetch_ahead(group: *const u8) {
+    for line in 0..GROUP / 64 {
+        crate::memory::prefetch(group.wrapping_add(PIECE + 64 * line));
     }
 }
 

@@ -7,6 +7,7 @@ mod avx2;
 mod neon;
 mod portable;
 
+use super::bits::{Reader, Writer};
 use super::code::Code;
 use crate::simd::Simd;
 
@@ -25,6 +26,7 @@ pub(super) trait Kernels: Copy {
     type Vector: Copy;
     type WordTable;
     type ByteTable;
+    type Table;
 
     fn load(self, lane: &Lane) -> Self::Vector;
     fn store(self, vector: Self::Vector, lane: &mut Lane);
@@ -37,6 +39,28 @@ pub(super) trait Kernels: Copy {
     /// Shifts by less than 8. Bits may or may not pass from one byte to the next.
     fn shift_right(self, vector: Self::Vector, bits: usize) -> Self::Vector;
 
+    #[inline(always)]
+    fn load_group(self, group: &[u8; GROUP]) -> [Self::Vector; 8] {
+        let lanes: &[Lane; 8] = bytemuck::cast_ref(group);
+        let mut vectors = [self.splat(0); 8];
+        for at in 0..8 {
+            vectors[at] = self.load(&lanes[at]);
+        }
+        vectors
+    }
+
+    #[inline(always)]
+    fn store_group(self, vectors: &[Self::Vector; 8], group: &mut [u8; GROUP]) {
+        let lanes: &mut [Lane; 8] = bytemuck::cast_mut(group);
+        for at in 0..8 {
+            self.store(vectors[at], &mut lanes[at]);
+        }
+    }
+
+    fn table(self, values: &[u8; 256]) -> Self::Table;
+    /// The value of each key.
+    fn look_up(self, table: &Self::Table, keys: &[Self::Vector; 8]) -> [Self::Vector; 8];
+
     fn word_table(self, code: &Code) -> Self::WordTable;
     /// The word of each byte, or else [`Code::escape_word`].
     fn words(self, table: &Self::WordTable, bytes: &[u8; GROUP]) -> [Self::Vector; 8];
@@ -48,6 +72,7 @@ pub(super) trait Kernels: Copy {
         words: &[Self::Vector; 8],
     ) -> [Self::Vector; 8];
 
+    fn has_escape(self, words: &[Self::Vector; 8], escape: u8) -> bool;
     /// Lists the bytes whose word is `escape`, and counts them.
     fn collect_escapes(
         self,
@@ -65,10 +90,10 @@ pub(super) trait Kernels: Copy {
         list: &[u8; ESCAPE_WINDOW],
     ) -> usize;
 
-    /// For each 64 bits, packs those that `mask` selects into the lowest.
-    fn extract(self, lane: &Lane, mask: &Lane) -> [u64; 4];
-    /// For each 64 bits, spreads the lowest of `packed` over those of `mask`, and clears the rest.
-    fn deposit(self, packed: [u64; 4], mask: &Lane, lane: &mut Lane);
+    /// Writes the bits of `lanes` that `masks` select.
+    fn extract(self, lanes: &[Lane], masks: &[Lane], writer: &mut Writer);
+    /// Reads the bits of `lanes` that `masks` select, and clears the others.
+    fn deposit(self, lanes: &mut [Lane], masks: &[Lane], reader: &mut Reader);
 }
 
 /// A loop that is compiled once for each set of kernels, so `run` must be `#[inline(always)]`.
@@ -121,8 +146,13 @@ impl Backend {
 }
 
 #[inline(always)]
-pub(super) fn words_of(lane: &Lane) -> [u64; 4] {
-    bytemuck::cast::<_, [u64; 4]>(*lane).map(u64::from_le)
+fn eights(lanes: &[Lane]) -> &[[u8; 8]] {
+    lanes.as_flattened().as_chunks().0
+}
+
+#[inline(always)]
+fn eights_mut(lanes: &mut [Lane]) -> &mut [[u8; 8]] {
+    lanes.as_flattened_mut().as_chunks_mut().0
 }
 
 /// The padded word of each byte.
@@ -138,16 +168,3 @@ fn bytes_by_word(code: &Code) -> [u8; 256] {
     code.for_each_word(|byte, word| table[usize::from(word)] = byte);
     table
 }
-
-/// For each byte, the positions of its set bits: the shuffle that packs what it selects.
-#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
-static SELECTED: [[u8; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut mask = 1usize;
-    while mask < 256 {
-        let others = u64::from_le_bytes(table[mask & (mask - 1)]);
-        table[mask] = (others << 8 | mask.trailing_zeros() as u64).to_le_bytes();
-        mask += 1;
-    }
-    table
-};

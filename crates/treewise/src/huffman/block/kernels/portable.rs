@@ -3,21 +3,25 @@
 use std::array::from_fn;
 use std::sync::LazyLock;
 
-use super::{ESCAPE_WINDOW, GROUP, Job, Kernels, Lane, bytes_by_word, words_by_byte};
-use crate::huffman::block::code::{Code, ones};
+use super::{
+    ESCAPE_WINDOW, GROUP, Job, Kernels, Lane, bytes_by_word, eights, eights_mut, words_by_byte,
+};
+use crate::huffman::block::bits::{Reader, Writer, marks, ones};
+use crate::huffman::block::code::Code;
 
 #[inline(never)]
 pub(super) fn run<J: Job>(job: J) -> J::Output {
-    job.run(Portable(BitTables::get()))
+    job.run(Portable)
 }
 
 #[derive(Clone, Copy)]
-struct Portable(&'static BitTables);
+struct Portable;
 
 impl Kernels for Portable {
     type Vector = [u64; 4];
     type WordTable = [u8; 256];
     type ByteTable = [u8; 256];
+    type Table = [u8; 256];
 
     #[inline(always)]
     fn load(self, lane: &Lane) -> [u64; 4] {
@@ -59,6 +63,15 @@ impl Kernels for Portable {
         vector.map(|word| word >> bits)
     }
 
+    fn table(self, values: &[u8; 256]) -> [u8; 256] {
+        *values
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &[u8; 256], keys: &[[u64; 4]; 8]) -> [[u64; 4]; 8] {
+        look_up(table, bytemuck::cast_ref(keys))
+    }
+
     fn word_table(self, code: &Code) -> [u8; 256] {
         words_by_byte(code)
     }
@@ -74,7 +87,12 @@ impl Kernels for Portable {
 
     #[inline(always)]
     fn bytes<const WIDTH: usize>(self, table: &[u8; 256], words: &[[u64; 4]; 8]) -> [[u64; 4]; 8] {
-        look_up(table, bytemuck::cast_ref(words))
+        self.look_up(table, words)
+    }
+
+    #[inline(always)]
+    fn has_escape(self, words: &[[u64; 4]; 8], escape: u8) -> bool {
+        bytemuck::bytes_of(words).iter().fold(false, |found, &word| found | (word == escape))
     }
 
     #[inline(always)]
@@ -100,14 +118,12 @@ impl Kernels for Portable {
         for_each_escape(words, escape, |place, index| bytes[place] = list[index])
     }
 
-    #[inline(always)]
-    fn extract(self, lane: &Lane, mask: &Lane) -> [u64; 4] {
-        self.0.extract(lane, mask)
+    fn extract(self, lanes: &[Lane], masks: &[Lane], writer: &mut Writer) {
+        BIT_TABLES.extract(lanes, masks, writer);
     }
 
-    #[inline(always)]
-    fn deposit(self, packed: [u64; 4], mask: &Lane, lane: &mut Lane) {
-        self.0.deposit(packed, mask, lane);
+    fn deposit(self, lanes: &mut [Lane], masks: &[Lane], reader: &mut Reader) {
+        BIT_TABLES.deposit(lanes, masks, reader);
     }
 }
 
@@ -129,11 +145,7 @@ fn for_each_escape(
 ) -> usize {
     let mut count = 0;
     for (stretch, words) in bytemuck::bytes_of(words).as_chunks::<64>().0.iter().enumerate() {
-        let flags: [u8; 64] = from_fn(|at| u8::from(words[at] == escape));
-        // The product gathers the low bits of eight bytes in its highest byte.
-        let gather = |flags| u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        let eights = flags.as_chunks().0.iter().rev();
-        for place in ones(eights.fold(0, |mask, &flags| mask << 8 | gather(flags))) {
+        for place in ones(marks(words, |word| word == escape)) {
             visit(64 * stretch + place, count);
             count += 1;
         }
@@ -149,12 +161,9 @@ pub(super) struct BitTables {
     sizes: [(u8, u8); 256],
 }
 
-impl BitTables {
-    pub fn get() -> &'static Self {
-        static TABLES: LazyLock<BitTables> = LazyLock::new(BitTables::new);
-        &TABLES
-    }
+pub(super) static BIT_TABLES: LazyLock<BitTables> = LazyLock::new(BitTables::new);
 
+impl BitTables {
     fn new() -> Self {
         let table = || Box::<[_; 256]>::try_from(vec![[0u8; 256]; 256]).expect("it has 256 rows");
         let (mut extracted, mut deposited) = (table(), table());
@@ -170,28 +179,31 @@ impl BitTables {
         Self { extracted, deposited, sizes }
     }
 
-    #[inline(always)]
-    pub fn extract(&self, lane: &Lane, mask: &Lane) -> [u64; 4] {
-        let mut packed = [0; 4];
-        for (word, packed) in packed.iter_mut().enumerate() {
-            for at in (8 * word..8 * word + 8).rev() {
-                let (bits, mask) = (usize::from(lane[at] & mask[at]), usize::from(mask[at]));
-                *packed = *packed << self.sizes[mask].0 | u64::from(self.extracted[mask][bits]);
+    #[inline(never)]
+    pub fn extract(&self, lanes: &[Lane], masks: &[Lane], writer: &mut Writer) {
+        for (bytes, masks) in eights(lanes).iter().zip(eights(masks)) {
+            let (mut packed, mut count) = (0, 0);
+            for (&byte, &mask) in bytes.iter().zip(masks) {
+                let bits = self.extracted[usize::from(mask)][usize::from(byte & mask)];
+                packed |= u64::from(bits) << count;
+                count += u32::from(self.sizes[usize::from(mask)].0);
             }
+            writer.put(packed, count);
         }
-        packed
     }
 
-    #[inline(always)]
-    pub fn deposit(&self, packed: [u64; 4], mask: &Lane, lane: &mut Lane) {
-        for (word, mut packed) in packed.into_iter().enumerate() {
-            for at in 8 * word..8 * word + 8 {
-                let mask = usize::from(mask[at]);
+    #[inline(never)]
+    pub fn deposit(&self, lanes: &mut [Lane], masks: &[Lane], reader: &mut Reader) {
+        for (bytes, masks) in eights_mut(lanes).iter_mut().zip(eights(masks)) {
+            let (packed, mut count) = (reader.peek(), 0);
+            for (byte, &mask) in bytes.iter_mut().zip(masks) {
                 // Clearing the unused bits keeps the entries in use few enough for the cache.
-                let (size, used) = self.sizes[mask];
-                lane[at] = self.deposited[mask][usize::from(packed as u8 & used)];
-                packed >>= size;
+                let (size, used) = self.sizes[usize::from(mask)];
+                *byte =
+                    self.deposited[usize::from(mask)][usize::from((packed >> count) as u8 & used)];
+                count += u32::from(size);
             }
+            reader.skip(count);
         }
     }
 }

@@ -1,14 +1,163 @@
 //! `graph cut`, `graph euler` and `graph postman`.
 
-use anyhow::Result;
+use std::io::Write;
 
+use anyhow::Result;
+use treewise::Control;
+use treewise::graph::euler::{self, Euler, Obstacle};
+use treewise::graph::postman::{self, Postman};
+use treewise::graph::{Edge, Graph, NamedGraph, Names, Node, cut};
+
+use super::show;
+use super::source::Source;
+use crate::output;
 use crate::session::{Exit, Session};
 
 #[derive(clap::Subcommand)]
-pub enum Verb {}
+pub enum Verb {
+    /// The cheapest edges to remove to end all cycles
+    #[command(after_help = "\
+Examples:
+  madge --json src | treewise graph cut
+  treewise graph cut imports.csv --weight uses --timeout 60
+
+The search stops after a fixed amount of work, or at --timeout if that is given. A cut that it has
+not proven cheapest by then is marked so, with a lower bound.")]
+    Cut(CutArguments),
+    /// A trail over every edge once, or why there is none
+    #[command(
+        after_help = "Example:\n  echo 'a b b c c a c d' | treewise graph euler --undirected"
+    )]
+    Euler(RouteArguments),
+    /// The shortest closed walk over every edge, and the edges that it repeats
+    #[command(
+        after_help = "Example:\n  treewise graph postman streets.csv --undirected --from depot"
+    )]
+    Postman(RouteArguments),
+}
+
+#[derive(clap::Args)]
+pub struct CutArguments {
+    #[command(flatten)]
+    source: Source,
+}
+
+#[derive(clap::Args)]
+pub struct RouteArguments {
+    /// Where it starts [default: the first node where it can]
+    #[arg(long, value_name = "A", allow_negative_numbers = true)]
+    from: Option<String>,
+    #[command(flatten)]
+    source: Source,
+}
 
 impl Verb {
-    pub fn run(self, _: &Session) -> Result<Exit> {
-        match self {}
+    pub fn run(self, session: &Session) -> Result<Exit> {
+        match self {
+            Self::Cut(arguments) => cut(&arguments, session),
+            Self::Euler(arguments) => euler(&arguments, session),
+            Self::Postman(arguments) => postman(&arguments, session),
+        }
+    }
+}
+
+impl RouteArguments {
+    fn start(&self, names: &Names) -> Result<Option<Node>> {
+        Ok(self.from.as_deref().map(|name| names.find(name)).transpose()?)
+    }
+}
+
+fn cut(arguments: &CutArguments, session: &Session) -> Result<Exit> {
+    let control = session.control();
+    let NamedGraph { graph, names, .. } = arguments.source.read_weighted(&control)?;
+    let found = cut::cheapest(&graph, &control)?;
+    drop(control);
+    show::answer(session, &found.map(|node| &names[node]), |output, found| {
+        for &edge in &found.edge_numbers {
+            writeln!(output, "{}", describe(&graph, &names, edge))?;
+        }
+        match (found.cost, found.lower_bound) {
+            (cost, _) if found.edges.is_empty() => writeln!(output, "cost: {cost} (no cycles)"),
+            (cost, _) if found.optimal => writeln!(output, "cost: {cost} (proven cheapest)"),
+            (cost, bound) => {
+                writeln!(output, "cost: {cost} (not proven; the cheapest is at least {bound})")
+            }
+        }
+    })?;
+    Ok(Exit::ANSWERED)
+}
+
+fn euler(arguments: &RouteArguments, session: &Session) -> Result<Exit> {
+    let control = session.control();
+    let NamedGraph { graph, names, .. } = arguments.source.read(&control)?;
+    let start = arguments.start(&names)?;
+    let backward = arguments.source.reverse && graph.is_directed();
+    let found = if backward {
+        trail_against_arrows(&graph, start, &control)?
+    } else {
+        euler::trail(&graph, start, &control)?
+    };
+    drop(control);
+    let found = found.map(|node| &names[node]);
+    show::answer(session, &found, |output, found| match found {
+        Euler::Trail(found) => writeln!(output, "{}", show::chain(&found.trail)),
+        Euler::Impossible(obstacle) => write_obstacle(output, "trail", obstacle),
+    })?;
+    Ok(if matches!(found, Euler::Trail(_)) { Exit::ANSWERED } else { Exit::PROVEN_NO })
+}
+
+/// Like a path, such a trail is shown along the arrows, and so is a proof that there is none.
+fn trail_against_arrows(graph: &Graph, start: Option<Node>, control: &Control) -> Result<Euler> {
+    Ok(match euler::trail(&graph.reversed(), start, control)? {
+        Euler::Trail(mut found) => {
+            found.trail.reverse();
+            found.edges.reverse();
+            Euler::Trail(found)
+        }
+        Euler::Impossible(Obstacle::Unbalanced { .. } | Obstacle::Disconnected { .. }) => {
+            euler::trail(graph, None, control)?
+        }
+        wrong_start => wrong_start,
+    })
+}
+
+fn postman(arguments: &RouteArguments, session: &Session) -> Result<Exit> {
+    let control = session.control();
+    let NamedGraph { graph, names, .. } = arguments.source.read_weighted(&control)?;
+    let found = postman::walk(&graph, arguments.start(&names)?, &control)?;
+    drop(control);
+    let found = found.map(|node| &names[node]);
+    show::answer(session, &found, |output, found| match found {
+        Postman::Walk(found) => {
+            writeln!(output, "{}", show::chain(&found.walk))?;
+            for repeat in &found.repeated {
+                match (repeat.times, describe(&graph, &names, repeat.edge)) {
+                    (2, edge) => writeln!(output, "twice: {edge}"),
+                    (times, edge) => writeln!(output, "{times} times: {edge}"),
+                }?;
+            }
+            writeln!(output, "length: {} ({} repeated)", found.length, found.repeated_length)
+        }
+        Postman::Impossible(obstacle) => write_obstacle(output, "walk", obstacle),
+    })?;
+    Ok(if matches!(found, Postman::Walk(_)) { Exit::ANSWERED } else { Exit::PROVEN_NO })
+}
+
+fn write_obstacle(
+    output: &mut output::Output,
+    route: &str,
+    obstacle: &Obstacle<&str>,
+) -> std::io::Result<()> {
+    writeln!(output, "no {route}: {}", show::name(&obstacle.to_string()))
+}
+
+/// `a -> b`, `a -- b`, or with its weight `a -> b (2.5)`.
+fn describe(graph: &Graph, names: &Names, edge: Edge) -> String {
+    let [from, to] = graph.ends()[edge as usize].map(|node| show::name(&names[node]));
+    let line = if graph.is_directed() { "->" } else { "--" };
+    if graph.is_weighted() {
+        format!("{from} {line} {to} ({})", graph.weight(graph.units(edge)))
+    } else {
+        format!("{from} {line} {to}")
     }
 }

@@ -21,43 +21,39 @@ pub fn compiled_for<T>(simd: Simd, kernel: impl FnOnce() -> T) -> T {
     }
 }
 
-/// Asks the CPU to bring the memory at `address` into its cache. Any address will do.
-#[inline(always)]
-pub fn prefetch(address: *const u8) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has the instruction, and it never faults.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}
-
 /// A new buffer for a result, within the memory budget. Its pages cost nothing until written.
 pub fn result_buffer(len: u64, control: &Control) -> Result<Vec<u8>> {
     let too_large = || Error::Limit(format!("{len} bytes do not fit in memory"));
     let len = usize::try_from(len).map_err(|_| too_large())?;
     control.check_memory(len)?;
     let buffer = bytemuck::try_zeroed_vec(len).map_err(|()| too_large())?;
-    prefer_huge_pages(&buffer);
+    crate::memory::prefer_huge_pages(&buffer);
     Ok(buffer)
 }
 
-/// Asks the operating system to back a large, still untouched `buffer` with huge pages. Faulting
-/// in small ones takes longer than decoding into them. Only Linux takes such advice. O(1).
-pub fn prefer_huge_pages<T>(buffer: &[T]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let start = buffer.as_ptr().cast::<u8>();
-    let skipped = start.align_offset(HUGE_PAGE);
-    let len = size_of_val(buffer).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if len > 0 {
-        #[cfg(target_os = "linux")]
-        // SAFETY: the range lies inside `buffer`, and this advice changes no content.
-        let _ = unsafe {
-            let advice = rustix::mm::Advice::LinuxHugepage;
-            rustix::mm::madvise(start.add(skipped).cast_mut().cast(), len, advice)
-        };
+/// Copies to memory that will not be read soon. Ordinary stores would first load all of it.
+pub fn copy_past_cache(source: &[u8], target: &mut [u8]) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{__m128i, _mm_loadu_si128, _mm_sfence, _mm_stream_si128};
+        assert_eq!(source.len(), target.len());
+        // SAFETY: any bytes are a valid vector.
+        let (head, vectors, tail) = unsafe { target.align_to_mut::<__m128i>() };
+        let (start, rest) = source.split_at(head.len());
+        let (middle, end) = rest.split_at(size_of_val(vectors));
+        head.copy_from_slice(start);
+        tail.copy_from_slice(end);
+        // SAFETY: every x86-64 CPU has SSE2, `vectors` is aligned, and the fence comes before any
+        // other access to it.
+        unsafe {
+            for (vector, bytes) in vectors.iter_mut().zip(middle.as_chunks::<16>().0) {
+                _mm_stream_si128(vector, _mm_loadu_si128(bytes.as_ptr().cast()));
+            }
+            _mm_sfence();
+        }
     }
+    #[cfg(not(target_arch = "x86_64"))]
+    target.copy_from_slice(source);
 }
 
 /// The first `len` bytes of a scratch `buffer`, which loses its content if it has to grow.

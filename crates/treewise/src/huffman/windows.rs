@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Write};
 
-use super::machine::{result_buffer, room};
+use super::machine::{copy_past_cache, result_buffer, room};
 use super::pipeline::{self, Crew, Next};
 use crate::{Control, Error, Result};
 
@@ -100,7 +100,7 @@ impl<D: Digest> Packing<D> {
                     Ok(free.split_off_mut(..len).expect("the bound was checked"))
                 });
                 if let Some(claimed) = claimed {
-                    claimed.copy_from_slice(&staged[..claimed.len()]);
+                    copy_past_cache(&staged[..claimed.len()], claimed);
                 }
             })?;
         } else {

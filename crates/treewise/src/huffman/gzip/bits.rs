@@ -1,6 +1,6 @@
 //! DEFLATE's bit order: the first bit of a byte is its lowest.
 
-use crate::huffman::machine::prefetch;
+use crate::memory::prefetch;
 
 /// The most bits in one code word.
 pub const MAX_WORD: u8 = 15;
@@ -121,7 +121,11 @@ impl<'a> BitWriter<'a> {
 
     /// Writes a group at a time until one does not fit, and returns the number of bytes done.
     #[inline(always)]
-    fn put_groups<const GROUP: usize, const STEP: usize>(&mut self, bytes: &[u8], word_of: impl Fn([u8; STEP]) -> Word) -> usize {
+    fn put_groups<const GROUP: usize, const STEP: usize>(
+        &mut self,
+        bytes: &[u8],
+        word_of: impl Fn([u8; STEP]) -> Word,
+    ) -> usize {
         // A local copy stays in registers.
         let (mut at, mut done) = (self.at, 0);
         let output = self.output.as_mut_ptr();

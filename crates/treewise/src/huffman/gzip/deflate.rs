@@ -37,7 +37,9 @@ pub fn write_block(simd: Simd, content: &[u8], last: bool, bits: &mut BitWriter)
         // enough to need no limiting, as a rule.
         (sample(content), content.len() as u32 >> (MAX_WORD - 1))
     });
-    for (counts, floor) in sampled.into_iter().chain(std::iter::once_with(|| (histogram(content), 0))) {
+    for (counts, floor) in
+        sampled.into_iter().chain(std::iter::once_with(|| (histogram(content), 0)))
+    {
         let mut weights = [floor.max(1); END_OF_BLOCK + 1];
         weights[..END_OF_BLOCK].copy_from_slice(&counts.map(|count| count.max(floor)));
         let lengths = lengths::limited(&weights, MAX_WORD)?;

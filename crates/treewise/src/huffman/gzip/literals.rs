@@ -43,14 +43,20 @@ impl Pairs {
 }
 
 /// Writes the word of each byte of `content`, which should come to about `expected` bits.
-pub fn write(simd: Simd, content: &[u8], words: &[Word; 256], expected: usize, bits: &mut BitWriter) {
+pub fn write(
+    simd: Simd,
+    content: &[u8],
+    words: &[Word; 256],
+    expected: usize,
+    bits: &mut BitWriter,
+) {
     let single = |[byte]: [u8; 1]| words[usize::from(byte)];
     compiled_for(
         simd,
         #[inline(always)]
         || {
             // Long words mean many different pairs, whose table would leave the cache.
-            if content.len() < MIN_PAIRED || expected > 7 * content.len() {
+            if content.len() < MIN_PAIRED || expected > 6 * content.len() {
                 return bits.put_literals::<6, 1>(content, words, single);
             }
             let mut pairs = PAIRS.take().unwrap_or_else(Pairs::new);

@@ -54,86 +54,101 @@ pub fn encode(shape: Shape, content: &[u8], output: &mut [u8]) -> Result<(usize,
     let (element, width) = (shape.element, shape.element.width());
     let (header, payload) = output.split_at_mut(shape.header_len());
     let (elements, tail) = content.split_at(content.len() / width * width);
-    payload[..tail.len()].copy_from_slice(tail);
-    let mut blocks = BlockWriter {
-        payload,
-        len: tail.len(),
-        field_len: shape.field_len(),
-        left: block_count(shape),
-    };
+    let room = payload.len();
+    let mut blocks =
+        BlockWriter { free: payload, field_len: shape.field_len(), left: block_count(shape) };
+    blocks.take(tail.len()).copy_from_slice(tail);
     let mut checksum = Checksum(shape.seed());
     let mut encoder = Encoder::new();
     for piece in elements.chunks(PIECE * width) {
         if element == Element::Byte {
-            blocks.push(|block| encoder.encode(piece, block))?;
+            blocks.push_coded(&mut encoder, piece)?;
             checksum.add(piece);
             continue;
         }
         let mut scratch = PLANES.take();
-        let planes = &mut plane_room(&mut scratch, width, piece.len() / width)[..width];
+        let (len, noise) = (piece.len() / width, find_noise(element, piece));
+        let mut planes = plane_room(&mut scratch, width, len);
+        // Until a plane is coded, the place of each block is known, so noise goes straight there.
+        let placed = noise[..width - 1].iter().take_while(|&&noise| noise).count();
+        planes.iter_mut().take(placed).for_each(|plane| *plane = blocks.push_stored(len));
         for (index, span) in piece.chunks(SPAN).enumerate() {
-            planes::split(Simd::active(), element, span, planes, index * SPAN / width);
+            planes::split(Simd::active(), element, span, &mut planes, index * SPAN / width);
             checksum.add(span);
         }
-        for plane in planes {
-            blocks.push(|block| match is_noise(plane) {
-                true => Ok(store(plane, block)),
-                false => encoder.encode(plane, block),
-            })?;
+        for (plane, noise) in planes.into_iter().zip(noise).take(width).skip(placed) {
+            match noise {
+                true => blocks.push_stored(len).copy_from_slice(plane),
+                false => blocks.push_coded(&mut encoder, plane)?,
+            }
         }
         PLANES.set(scratch);
     }
     checksum.add(tail);
-    let checksum = checksum.value();
-    shape.write_header(blocks.len, checksum, header);
-    Ok((header.len() + blocks.len, checksum))
+    let (payload_len, checksum) = (room - blocks.free.len(), checksum.value());
+    shape.write_header(payload_len, checksum, header);
+    Ok((header.len() + payload_len, checksum))
 }
 
-/// Whether a sample shows that coding `plane` would save about 1% or less, as with most mantissas.
-/// It counts equal pairs, which needs a far smaller sample than a code does.
-fn is_noise(plane: &[u8]) -> bool {
-    const RUNS: usize = 16;
+/// For each plane of `piece`, whether a sample shows that coding it would save about 1% or less,
+/// as with most mantissas. It counts equal pairs, which takes a far smaller sample than a code.
+fn find_noise(element: Element, piece: &[u8]) -> [bool; MAX_PLANES] {
     const RUN: usize = 64;
-    const UNIFORM_PAIRS: usize = RUNS * RUN * (RUNS * RUN - 1) / 2 / 256;
-    if plane.len() < RUNS * RUN {
-        return false;
+    const SAMPLE: usize = 16 * RUN;
+    const MAX_PAIRS: usize = SAMPLE * (SAMPLE - 1) / 2 / 256 * 9 / 8;
+    let (width, mut noise) = (element.width(), [false; MAX_PLANES]);
+    if piece.len() < SAMPLE * width {
+        return noise;
     }
-    let (mut counts, mut pairs) = ([0u16; 256], 0);
-    for part in plane.chunks_exact(plane.len() / RUNS) {
-        for &byte in &part[..RUN] {
-            pairs += usize::from(counts[usize::from(byte)]);
-            counts[usize::from(byte)] += 1;
-        }
-        if pairs > UNIFORM_PAIRS + UNIFORM_PAIRS / 8 {
-            return false;
-        }
+    let mut samples = [[0; SAMPLE]; MAX_PLANES];
+    let mut planes = samples.each_mut().map(|sample| &mut sample[..]);
+    for at in (0..SAMPLE).step_by(RUN) {
+        let run =
+            &piece[piece.len() / width / (SAMPLE / RUN) * (at / RUN) * width..][..RUN * width];
+        planes::split(Simd::active(), element, run, &mut planes, at);
     }
-    true
-}
-
-fn store(plane: &[u8], block: &mut [u8]) -> usize {
-    block[0] = STORED;
-    block[1..=plane.len()].copy_from_slice(plane);
-    1 + plane.len()
+    for (noise, sample) in noise.iter_mut().zip(&samples[..width]) {
+        let (mut counts, mut pairs) = ([0u16; 256], 0);
+        *noise = sample.chunks(RUN).all(|run| {
+            for &byte in run {
+                pairs += usize::from(counts[usize::from(byte)]);
+                counts[usize::from(byte)] += 1;
+            }
+            pairs <= MAX_PAIRS
+        });
+    }
+    noise
 }
 
 struct BlockWriter<'a> {
-    payload: &'a mut [u8],
-    len: usize,
+    free: &'a mut [u8],
     field_len: usize,
     left: usize,
 }
 
-impl BlockWriter<'_> {
-    /// Adds the block that `write` makes. The last block runs to the end, so it needs no length.
-    fn push(&mut self, write: impl FnOnce(&mut [u8]) -> Result<usize>) -> Result<()> {
+impl<'a> BlockWriter<'a> {
+    fn take(&mut self, len: usize) -> &'a mut [u8] {
+        self.free.split_off_mut(..len).expect("the output has room for the bound")
+    }
+
+    /// The field for the next block's length. The last block runs to the end, so it has none.
+    fn next_field(&mut self) -> &'a mut [u8] {
         self.left -= 1;
-        let field_len = if self.left == 0 { 0 } else { self.field_len };
-        let (field, block) = self.payload[self.len..].split_at_mut(field_len);
-        let block_len = write(block)?;
-        write_field(block_len, field);
-        self.len += field_len + block_len;
+        self.take(if self.left == 0 { 0 } else { self.field_len })
+    }
+
+    fn push_coded(&mut self, encoder: &mut Encoder, bytes: &[u8]) -> Result<()> {
+        let field = self.next_field();
+        let len = encoder.encode(bytes, self.free)?;
+        write_field(self.take(len).len(), field);
         Ok(())
+    }
+
+    /// Adds a stored block, and returns the room for its `len` bytes.
+    fn push_stored(&mut self, len: usize) -> &'a mut [u8] {
+        write_field(1 + len, self.next_field());
+        self.take(1)[0] = STORED;
+        self.take(len)
     }
 }
 

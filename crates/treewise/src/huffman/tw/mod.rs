@@ -32,7 +32,6 @@ mod planes;
 mod safetensors;
 mod stream;
 
-pub use super::machine::prefer_huge_pages;
 pub use super::windows::Sizes;
 pub use adapters::{Reader, Writer};
 pub use archive::Archive;

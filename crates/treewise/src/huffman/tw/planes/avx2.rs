@@ -5,16 +5,6 @@ use std::arch::x86_64::*;
 pub type Vector = __m256i;
 pub const LEVEL: crate::simd::Level = crate::simd::Level::Avx2;
 
-/// Asks for the `len` bytes that lie some way ahead of `bytes`.
-#[inline]
-#[target_feature(enable = "avx2")]
-pub fn prefetch(bytes: *const u8, len: usize) {
-    const AHEAD: usize = 2048;
-    for line in (0..len).step_by(64) {
-        _mm_prefetch::<_MM_HINT_T0>(bytes.wrapping_add(AHEAD + line).cast());
-    }
-}
-
 /// # Safety
 /// `source` must hold `WIDTH` vectors.
 #[inline]

@@ -5,8 +5,6 @@ use std::arch::aarch64::*;
 pub type Vector = uint8x16_t;
 pub const LEVEL: crate::simd::Level = crate::simd::Level::Neon;
 
-pub fn prefetch(_: *const u8, _: usize) {}
-
 /// # Safety
 /// `source` must hold `WIDTH` vectors.
 #[inline]

@@ -10,6 +10,15 @@ use crate::simd::Simd;
 /// The bytes in a vector, and so the elements in one step.
 const LEN: usize = size_of::<Vector>();
 
+/// Asks for the `len` bytes that lie some way past `bytes`.
+#[inline(always)]
+fn prefetch_ahead(bytes: *const u8, len: usize) {
+    const DISTANCE: usize = 2048;
+    for line in (0..len).step_by(64) {
+        crate::memory::prefetch(bytes.wrapping_add(DISTANCE + line));
+    }
+}
+
 pub fn split<const WIDTH: usize, const ROTATE: bool>(
     simd: Simd,
     elements: &[[u8; WIDTH]],
@@ -49,7 +58,7 @@ unsafe fn split_vectors<const WIDTH: usize, const ROTATE: bool>(
         // SAFETY: `at + LEN` is within the elements and every plane.
         unsafe {
             let source = elements.as_ptr().add(at).cast::<u8>();
-            native::prefetch(source, WIDTH * LEN);
+            prefetch_ahead(source, WIDTH * LEN);
             let mut vectors = native::load_elements::<WIDTH>(source);
             for _ in 0..WIDTH.ilog2() {
                 let pairs = vectors;
@@ -85,7 +94,7 @@ unsafe fn join_vectors<const WIDTH: usize, const ROTATE: bool>(
             let mut vectors = [std::mem::zeroed::<Vector>(); WIDTH];
             for plane in 0..WIDTH {
                 let source = planes[plane].as_ptr().add(at);
-                native::prefetch(source, LEN);
+                prefetch_ahead(source, LEN);
                 vectors[plane] = source.cast::<Vector>().read_unaligned();
             }
             if ROTATE {
@@ -101,7 +110,7 @@ unsafe fn join_vectors<const WIDTH: usize, const ROTATE: bool>(
                 }
             }
             let target = elements.as_mut_ptr().add(at).cast::<u8>();
-            native::prefetch(target, WIDTH * LEN);
+            prefetch_ahead(target, WIDTH * LEN);
             native::store_elements(vectors, target);
         }
     }

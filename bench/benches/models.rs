@@ -4,8 +4,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use treewise::Control;
 use treewise::huffman::{gzip, tw};
+use treewise::{Control, Random};
 use treewise_bench::{
     best, data, figure, once, path, python, row, stdout, treewise, wanted, with_threads,
 };
@@ -36,6 +36,16 @@ fn main() {
             against_zlib("bf16 exponents, 8 MiB", &exponents, Some(10.0));
             against_zlib("bf16 weights, 8 MiB", &content[content.len() - (8 << 20)..], Some(10.0));
         }
+    }
+    if wanted("models-gzip") {
+        let mut random = Random::new(1);
+        let mut draw = |byte: fn(&mut Random) -> usize| -> Vec<u8> {
+            (0..8 << 20).map(|_| byte(&mut random) as u8).collect()
+        };
+        let skewed = draw(|random| (0..).take_while(|_| random.below(5) == 0).count());
+        against_zlib("one byte at 80%, 8 MiB", &skewed, Some(10.0));
+        let near_uniform = draw(|random| random.below(256).min(random.below(400)));
+        against_zlib("near-uniform, 8 MiB", &near_uniform, Some(10.0));
     }
     let Some((_, source)) = load("source.tar") else { return };
     if wanted("models-threads") {

@@ -1,7 +1,5 @@
 //! DEFLATE's bit order: the first bit of a byte is its lowest.
 
-use crate::memory::prefetch;
-
 /// The most bits in one code word.
 pub const MAX_WORD: u8 = 15;
 /// The most bits in one write. The writer stores eight bytes each time, and may hold seven bits.
@@ -131,7 +129,6 @@ impl<'a> BitWriter<'a> {
         let output = self.output.as_mut_ptr();
         let room = self.output.len().saturating_sub(at.bytes + 8) / (MAX_PUT as usize / 8);
         for group in bytes.as_chunks::<GROUP>().0.iter().take(room) {
-            prefetch(group.as_ptr().wrapping_add(super::BLOCK));
             let (mut joined, mut lengths) = (0u64, 0u64);
             for &step in group.as_chunks().0 {
                 let Word(word) = word_of(step);

@@ -2,13 +2,11 @@
 
 use super::bits::{BitWriter, MAX_WORD, Word};
 use super::literals;
+use super::survey::Block;
 use crate::Result;
 use crate::huffman::block::histogram;
 use crate::huffman::lengths;
 use crate::simd::Simd;
-
-/// The content of one block.
-pub const BLOCK: usize = 128 << 10;
 
 const END_OF_BLOCK: usize = 256;
 const MAX_STORED: usize = u16::MAX as usize;
@@ -16,26 +14,19 @@ const MAX_STORED: usize = u16::MAX as usize;
 const LENGTH_ORDER: [usize; 19] =
     [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 
-/// A sample is a run of bytes from each stride. The stride is prime, so as to miss no field of
-/// fixed-size records.
-const SAMPLE_RUN: usize = 32;
-const SAMPLE_STRIDE: usize = 509;
-/// Below this, counting every byte costs less than a code for bytes that never occur.
-const MIN_SAMPLED: usize = 32 << 10;
-
 /// The room that the worst attempt to code `len` bytes takes.
 pub fn room_to_code(len: usize) -> usize {
     2 * len + 512
 }
 
-/// Writes `content`, which is not empty, as coded or stored blocks, whichever is shorter.
-pub fn write_block(simd: Simd, content: &[u8], last: bool, bits: &mut BitWriter) -> Result<()> {
-    let start = bits.mark();
+/// Writes `block`, which is not empty, coded or stored, whichever is shorter.
+pub fn write_block(simd: Simd, block: &Block, last: bool, bits: &mut BitWriter) -> Result<()> {
+    let (content, start) = (block.content, bits.mark());
     let stored_bits = 8 * (content.len() + 5 * content.len().div_ceil(MAX_STORED));
-    let sampled = (content.len() >= MIN_SAMPLED).then(|| {
+    let sampled = block.estimate.map(|counts| {
         // A sample may miss a byte, so all get a word. This floor also keeps the tree shallow
         // enough to need no limiting, as a rule.
-        (sample(content), content.len() as u32 >> (MAX_WORD - 1))
+        (counts, content.len() as u32 >> (MAX_WORD - 1))
     });
     for (counts, floor) in
         sampled.into_iter().chain(std::iter::once_with(|| (histogram(content), 0)))
@@ -62,17 +53,6 @@ pub fn write_block(simd: Simd, content: &[u8], last: bool, bits: &mut BitWriter)
     }
     write_stored(content, last, bits);
     Ok(())
-}
-
-/// Estimated counts of the bytes.
-fn sample(content: &[u8]) -> [u32; 256] {
-    let mut sample = [[0; SAMPLE_RUN]; BLOCK / SAMPLE_STRIDE];
-    let runs = content.len() / SAMPLE_STRIDE;
-    for (run, stride) in sample.iter_mut().zip(content.chunks_exact(SAMPLE_STRIDE)) {
-        run.copy_from_slice(&stride[..SAMPLE_RUN]);
-    }
-    let scaled = |count| u64::from(count) * content.len() as u64 / (runs * SAMPLE_RUN) as u64;
-    histogram(sample[..runs].as_flattened()).map(|count| scaled(count) as u32)
 }
 
 /// Writes `content` as one or more stored blocks.

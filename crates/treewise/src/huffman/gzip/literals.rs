@@ -56,7 +56,7 @@ pub fn write(
         #[inline(always)]
         || {
             // Long words mean many different pairs, whose table would leave the cache.
-            if content.len() < MIN_PAIRED || expected > 6 * content.len() {
+            if content.len() < MIN_PAIRED || expected > 7 * content.len() {
                 return bits.put_literals::<6, 1>(content, words, single);
             }
             let mut pairs = PAIRS.take().unwrap_or_else(Pairs::new);

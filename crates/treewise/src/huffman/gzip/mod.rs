@@ -12,6 +12,7 @@ mod bits;
 mod deflate;
 mod literals;
 mod read;
+mod survey;
 
 use std::io::{Read, Write};
 
@@ -23,7 +24,7 @@ use super::windows::{self, Digest, Format, MAX_TRAILER, Place, Sizes, WINDOW};
 use crate::simd::Simd;
 use crate::{Control, Result};
 use bits::BitWriter;
-use deflate::BLOCK;
+use survey::{MAX_BLOCK, PART};
 
 /// DEFLATE, with no name, no time and an unknown system, so that output depends on content alone.
 const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 255];
@@ -91,8 +92,8 @@ impl Format for Gzip {
 
     fn bound(len: usize) -> usize {
         // No block stays larger than its stored form, but the attempt to code it needs room.
-        let framing = HEADER.len() + (len / BLOCK + 2) * 32 + MAX_TRAILER;
-        len.saturating_add(framing + deflate::room_to_code(len.min(BLOCK)))
+        let framing = HEADER.len() + (len / PART + 2) * 32 + MAX_TRAILER;
+        len.saturating_add(framing + deflate::room_to_code(len.min(MAX_BLOCK)))
     }
 
     fn window_len(&self, _: u64) -> usize {
@@ -105,10 +106,11 @@ impl Format for Gzip {
             bits.put_bytes(&HEADER);
         }
         let mut crc = Hasher::new();
-        for (index, block) in window.chunks(BLOCK).enumerate() {
-            crc.update(block);
-            let last = place.last && (index + 1) * BLOCK >= window.len();
-            deflate::write_block(Simd::active(), block, last, &mut bits)?;
+        let mut left = window.len();
+        for block in survey::blocks(window) {
+            left -= block.content.len();
+            deflate::write_block(Simd::active(), &block, place.last && left == 0, &mut bits)?;
+            crc.update(block.content);
         }
         // An empty stored block ends a window on a byte boundary, where the next one can start.
         if !place.last || window.is_empty() {

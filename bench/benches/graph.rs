@@ -5,6 +5,7 @@
 //! from the data folder, after `cargo install --locked uu_tsort --root DATA/uutils`.
 
 use std::fmt::Write;
+use std::hint::black_box;
 use std::path::Path;
 use std::process::Command;
 
@@ -72,15 +73,15 @@ impl Case {
             members.extend_from_slice(group);
             ends.push(members.len());
         });
-        std::hint::black_box(members);
+        black_box(members);
         ends
     }
 }
 
 /// Seconds for each case, and the results.
 fn each<T>(cases: &[Case], work: impl Fn(&Case) -> T) -> (f64, Vec<T>) {
-    let (seconds, results) = best(|| cases.iter().map(&work).collect());
-    (seconds / cases.len() as f64, results)
+    let (seconds, ()) = best(|| cases.iter().for_each(|case| drop(black_box(work(case)))));
+    (seconds / cases.len() as f64, cases.iter().map(work).collect())
 }
 
 /// Small cases run as many different graphs, or the CPU would learn one graph's branches by heart.

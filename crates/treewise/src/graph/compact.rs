@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::weight::{UnitWeights, Units, Weight};
+use crate::memory::{prefer_huge_pages, prefetch};
 use crate::{Error, Result};
 
 /// A node, numbered from 0.
@@ -18,6 +19,8 @@ pub const MAX_EDGES: usize = 1 << 30;
 
 /// How many entries can be read from the start of any node's neighbors.
 pub(super) const WINDOW: usize = 16;
+
+const NONE: Node = Node::MAX;
 
 /// Whether edges are arrows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +48,9 @@ pub struct Graph {
     starts: Vec<u32>,
     /// Padded by [`WINDOW`] entries.
     neighbors: Vec<Node>,
+    /// The neighbor of each node that has just one, else [`NONE`]. Along a chain no work can
+    /// overlap a cache miss, and this takes one a step instead of two.
+    sole_neighbors: Vec<Node>,
     /// Beside `neighbors`. Orders and traversals never need it, so it is built on first use.
     edges_from: OnceLock<Vec<Edge>>,
     weights: Option<UnitWeights>,
@@ -75,25 +81,17 @@ impl Graph {
 
     /// As [`Graph::new`], for ends that are known to be in range.
     pub(crate) fn build(direction: Direction, nodes: usize, ends: Vec<[Node; 2]>) -> Self {
-        let mut starts = vec![0; nodes + 1];
+        let mut starts = zeroed(nodes + 1);
         for_each_arc(direction, &ends, |_, from, _| starts[from as usize + 1] += 1);
         (0..nodes).for_each(|node| starts[node + 1] += starts[node]);
-        let (neighbors, edges_from) = (Vec::new(), OnceLock::new());
-        let mut graph = Self { direction, ends, starts, neighbors, edges_from, weights: None };
-        graph.neighbors = graph.by_source(|_, to| to);
-        graph
-    }
-
-    /// One value for each way to leave a node, grouped by that node.
-    fn by_source(&self, value: impl Fn(Edge, Node) -> u32) -> Vec<u32> {
-        let mut values = vec![0; self.starts[self.node_count()] as usize + WINDOW];
-        let mut next = self.starts.clone();
-        for_each_arc(self.direction, &self.ends, |edge, from, to| {
-            let slot = &mut next[from as usize];
-            values[*slot as usize] = value(edge, to);
-            *slot += 1;
-        });
-        values
+        let neighbors = by_source(direction, &ends, &starts, |_, to| to);
+        let mut sole_neighbors = zeroed(nodes);
+        for (sole, span) in sole_neighbors.iter_mut().zip(starts.windows(2)) {
+            let first = neighbors[span[0] as usize];
+            *sole = if span[1] - span[0] == 1 { first } else { NONE };
+        }
+        let edges_from = OnceLock::new();
+        Self { direction, ends, starts, neighbors, sole_neighbors, edges_from, weights: None }
     }
 
     /// Gives the edges these `weights`, in order. Fails if the counts differ, or if their sum
@@ -155,13 +153,25 @@ impl Graph {
     /// O(nodes + edges), later ones O(1). Panics if there is no such node.
     #[inline]
     pub fn edges_from(&self, node: Node) -> &[Edge] {
-        &self.edges_from.get_or_init(|| self.by_source(|edge, _| edge))[self.span(node)]
+        let build = || by_source(self.direction, &self.ends, &self.starts, |edge, _| edge);
+        &self.edges_from.get_or_init(build)[self.span(node)]
     }
 
     /// [`Graph::edges_from`] and [`Graph::neighbors`], paired.
     #[inline]
     pub fn arcs(&self, node: Node) -> impl Iterator<Item = (Edge, Node)> + '_ {
         self.edges_from(node).iter().copied().zip(self.neighbors(node).iter().copied())
+    }
+
+    /// The neighbor of `node`, if it has exactly one.
+    #[inline]
+    pub(super) fn sole_neighbor(&self, node: Node) -> Option<Node> {
+        Some(self.sole_neighbors[node as usize]).filter(|&sole| sole != NONE)
+    }
+
+    #[inline]
+    pub(super) fn prefetch_neighbors(&self, node: Node) {
+        prefetch(self.neighbors.as_ptr().wrapping_add(self.starts[node as usize] as usize));
     }
 
     /// The neighbors of all nodes, one node after another, and then padding.
@@ -172,7 +182,7 @@ impl Graph {
 
     /// How many edges lead to each node.
     pub(super) fn in_degrees(&self) -> Vec<u32> {
-        let mut degrees = vec![0; self.node_count()];
+        let mut degrees = zeroed(self.node_count());
         let all = &self.neighbors[..self.neighbors.len() - WINDOW];
         all.iter().for_each(|&to| degrees[to as usize] += 1);
         degrees
@@ -209,6 +219,49 @@ impl Graph {
         }
         Err(Error::Input(format!("there is no node {node} among {} nodes", self.node_count())))
     }
+}
+
+/// `len` zeros, for access all over.
+#[inline]
+pub(super) fn zeroed<T: Clone + Default>(len: usize) -> Vec<T> {
+    let zeros = vec![T::default(); len];
+    prefer_huge_pages(&zeros);
+    zeros
+}
+
+/// Room for `capacity` items.
+#[inline]
+pub(super) fn roomy<T>(capacity: usize) -> Vec<T> {
+    let room = Vec::with_capacity(capacity);
+    prefer_huge_pages(&room);
+    room
+}
+
+/// Room for `more` items, which can be asked for often.
+#[inline]
+pub(super) fn reserve<T>(items: &mut Vec<T>, more: usize) {
+    if items.capacity() - items.len() < more {
+        items.reserve(more);
+        prefer_huge_pages(items);
+    }
+}
+
+/// One value for each way to leave a node, grouped by that node, and then padding.
+fn by_source(
+    direction: Direction,
+    ends: &[[Node; 2]],
+    starts: &[u32],
+    value: impl Fn(Edge, Node) -> u32,
+) -> Vec<u32> {
+    let mut values = zeroed(starts[starts.len() - 1] as usize + WINDOW);
+    let mut next = zeroed(starts.len());
+    next.copy_from_slice(starts);
+    for_each_arc(direction, ends, |edge, from, to| {
+        let slot = &mut next[from as usize];
+        values[*slot as usize] = value(edge, to);
+        *slot += 1;
+    });
+    values
 }
 
 #[inline]

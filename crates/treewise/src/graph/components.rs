@@ -1,5 +1,6 @@
 //! Strongly connected components.
 
+use super::compact::{roomy, zeroed};
 use super::order::peel;
 use super::{First, Graph, Groups, Node};
 use crate::Unobserved;
@@ -51,54 +52,60 @@ pub fn strong_components(graph: &Graph) -> Groups {
     groups
 }
 
-/// Tarjan's search over all nodes but the `done` ones. A node's edges are read once, on entering
-/// it and without branches: those to open nodes lower its mark, and those to new nodes wait.
+/// What is known of a node, unless it is open: then its place among the open nodes.
+const NEW: u32 = u32::MAX;
+const DONE: u32 = u32::MAX - 1;
+
+/// Adds the components of all nodes but the `done` ones to `groups`, by Tarjan's search. A node's
+/// edges are read once, on entering it and without branches: those to open nodes lower its mark,
+/// and those to new nodes wait on a stack.
 fn search(graph: &Graph, done: &[Node], groups: &mut Groups) {
-    const NEW: u32 = u32::MAX;
-    const DONE: u32 = u32::MAX - 1;
-    // For an open node, where it stands in `open`.
-    let mut places = vec![NEW; graph.node_count()];
+    let mut places = zeroed(graph.node_count());
+    places.fill(NEW);
     done.iter().for_each(|&node| places[node as usize] = DONE);
-    let mut open = Vec::with_capacity(graph.node_count());
-    let mut callers = Vec::with_capacity(graph.node_count());
-    let mut waiting = vec![0; graph.padded_neighbors().len()];
-    for root in graph.nodes() {
-        if places[root as usize] != NEW {
-            continue;
-        }
-        let (mut node, mut top, mut floor, mut low, mut place) = (root, 0, 0, 0, 0);
-        'enter: loop {
+    // Entered nodes that are in no component yet.
+    let mut open = roomy(graph.node_count());
+    // The current node owns `waiting[floor..top]`, stands at `place` and reaches back to `low`.
+    let (mut top, mut floor, mut low, mut place) = (0, 0, 0, 0);
+    let mut waiting = zeroed(graph.padded_neighbors().len());
+    let mut callers = roomy(graph.node_count());
+    let mut roots = graph.nodes();
+    loop {
+        while top > floor {
+            top -= 1;
+            let node = waiting[top];
+            if places[node as usize] != NEW {
+                continue;
+            }
             callers.push([floor as u32, low, place]);
             (floor, place) = (top, open.len() as u32);
             low = place;
             places[node as usize] = place;
             open.push(node);
+            if let Some(to) = graph.sole_neighbor(node).filter(|&to| places[to as usize] == NEW) {
+                waiting[top] = to;
+                top += 1;
+                continue;
+            }
             for &to in graph.neighbors(node) {
                 let seen = places[to as usize];
                 waiting[top] = to;
                 top += usize::from(seen == NEW);
                 low = low.min(seen);
             }
-            while let Some(&[caller_floor, caller_low, caller_place]) = callers.last() {
-                while top > floor {
-                    top -= 1;
-                    node = waiting[top];
-                    if places[node as usize] == NEW {
-                        continue 'enter;
-                    }
-                }
-                if low == place {
-                    for &member in &open[place as usize..] {
-                        places[member as usize] = DONE;
-                        groups.members.push(member);
-                    }
-                    open.truncate(place as usize);
-                    groups.ends.push(groups.members.len() as u32);
-                }
-                callers.pop();
-                (floor, low, place) = (caller_floor as usize, low.min(caller_low), caller_place);
-            }
-            break;
         }
+        let Some([caller_floor, caller_low, caller_place]) = callers.pop() else {
+            let Some(root) = roots.find(|&root| places[root as usize] == NEW) else { return };
+            (waiting[0], top) = (root, 1);
+            continue;
+        };
+        if low == place {
+            for member in open.drain(place as usize..) {
+                places[member as usize] = DONE;
+                groups.members.push(member);
+            }
+            groups.ends.push(groups.members.len() as u32);
+        }
+        (floor, low, place) = (caller_floor as usize, low.min(caller_low), caller_place);
     }
 }

@@ -1,14 +1,18 @@
 //! Numbers for names, by first mention.
 
 use std::hash::{BuildHasher, Hasher};
-use std::hint::black_box;
+use std::hint::select_unpredictable;
 
 use foldhash::fast::RandomState;
 
 use super::Node;
+use super::compact::{reserve, zeroed};
+use crate::memory::prefetch;
 
 /// How many names [`Interner::numbers`] should be given at once.
 pub(super) const BATCH: usize = 256;
+/// Nearly every name is within this many slots of its home.
+const NEAR: usize = 3;
 /// A record starts with its node and the length of its name.
 const HEAD: usize = 8;
 
@@ -41,6 +45,17 @@ impl ByteNames {
         self.record(self.starts[node as usize]).1
     }
 
+    /// The names of `nodes`, each fetched a little before its turn.
+    pub fn of<'a>(&'a self, nodes: &'a [Node]) -> impl ExactSizeIterator<Item = &'a [u8]> {
+        nodes.iter().enumerate().map(|(place, &node)| {
+            if let (Some(&near), Some(&far)) = (nodes.get(place + 16), nodes.get(place + 32)) {
+                prefetch(&self.starts[far as usize]);
+                prefetch(&self.records[self.starts[near as usize] as usize - 1]);
+            }
+            self.get(node)
+        })
+    }
+
     #[inline]
     fn record(&self, start: u32) -> (Node, &[u8]) {
         let (head, rest) = self.records[start as usize - HEAD..].split_at(HEAD);
@@ -50,6 +65,8 @@ impl ByteNames {
 
     #[inline]
     fn push(&mut self, name: &[u8]) -> u32 {
+        reserve(&mut self.records, HEAD + name.len());
+        reserve(&mut self.starts, 1);
         self.records.extend_from_slice(bytemuck::bytes_of(&[self.len() as u32, name.len() as u32]));
         let start = self.records.len() as u32;
         self.starts.push(start);
@@ -85,22 +102,28 @@ impl Interner {
     pub fn numbers(&mut self, names: &[&[u8]], numbers: &mut Vec<Node>) {
         for batch in names.chunks(BATCH) {
             self.make_room(batch.len());
-            let (mut hashes, mut starts) = ([0; BATCH], [0; BATCH]);
-            hashes.iter_mut().zip(batch).for_each(|(hash, name)| *hash = self.hash(name));
-            // Two short loops of loads that do not wait for each other warm the cache.
-            let hashes = &hashes[..batch.len()];
-            for (start, &hash) in starts.iter_mut().zip(hashes) {
-                let home = self.home(hash);
-                let [first, second] =
-                    [home, (home + 1) & (self.slots.len() - 1)].map(|at| self.slots[at]);
-                *start = if first[0] == hash { first[1] } else { 0 }
-                    | if second[0] == hash { second[1] } else { 0 };
+            // Fetch every slot, then every record, and only then look at any.
+            let mut hashes = [0; BATCH];
+            for (hash, name) in hashes.iter_mut().zip(batch) {
+                *hash = self.hash(name);
+                let home = self.slots.as_ptr().wrapping_add(self.home(*hash));
+                prefetch(home);
+                prefetch(home.wrapping_add(NEAR - 1));
             }
-            let first_byte =
-                |&start: &u32| self.names.records.get(start as usize).map_or(0, |&b| b);
-            black_box(starts[..batch.len()].iter().map(first_byte).fold(0, |a, b| a ^ b));
-            numbers
-                .extend(batch.iter().zip(hashes).map(|(name, &hash)| self.find_or_add(name, hash)));
+            for &hash in &hashes[..batch.len()] {
+                let home = self.home(hash);
+                let near = self.slots[home..].first_chunk().unwrap_or(&[[0; 2]; NEAR]);
+                let start = near
+                    .iter()
+                    .fold(0, |start, slot| select_unpredictable(slot[0] == hash, slot[1], start));
+                let name = self.names.records.as_ptr().wrapping_add(start as usize);
+                prefetch(name.wrapping_sub(HEAD));
+                prefetch(name.wrapping_add(batch[0].len()));
+            }
+            numbers.reserve(batch.len());
+            for (name, &hash) in batch.iter().zip(&hashes) {
+                numbers.push(self.find_or_add(name, hash));
+            }
         }
     }
 
@@ -129,7 +152,7 @@ impl Interner {
             }
             if slot_hash == hash {
                 let (node, known) = self.names.record(start);
-                if known == name {
+                if same(known, name) {
                     return node;
                 }
             }
@@ -148,7 +171,7 @@ impl Interner {
 
     #[cold]
     fn grow(&mut self, size: usize) {
-        for slot in std::mem::replace(&mut self.slots, vec![[0; 2]; size]) {
+        for slot in std::mem::replace(&mut self.slots, zeroed(size)) {
             if slot[1] != 0 {
                 let mut at = self.home(slot[0]);
                 while self.slots[at][1] != 0 {
@@ -158,4 +181,18 @@ impl Interner {
             }
         }
     }
+}
+
+/// `a == b`, without a call for the usual short names.
+#[inline(always)]
+fn same(a: &[u8], b: &[u8]) -> bool {
+    fn ends<const N: usize>(name: &[u8]) -> Option<[&[u8; N]; 2]> {
+        Some([name.first_chunk()?, name.last_chunk()?])
+    }
+    a.len() == b.len()
+        && match a.len() {
+            4..8 => ends::<4>(a) == ends(b),
+            8..=16 => ends::<8>(a) == ends(b),
+            _ => a == b,
+        }
 }

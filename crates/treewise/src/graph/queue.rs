@@ -1,6 +1,8 @@
 //! The first-in, first-out loop behind orders, layers and breadth-first levels.
 
-use super::compact::WINDOW;
+use std::ops::Range;
+
+use super::compact::{WINDOW, roomy, zeroed};
 use super::{Graph, Groups, Node};
 use crate::Observer;
 
@@ -18,13 +20,17 @@ pub(super) enum QueueStep {
 /// How many nodes have their neighbors fetched together.
 const BATCH: usize = 64;
 /// Narrower waves go node by node.
-const WIDE: usize = 4;
+const WIDE: usize = 3;
+
+/// Room for the neighbors of a batch, which are admitted once more than [`FULL`] have come.
+type Fetched = [Node; FULL + WINDOW];
+const FULL: usize = BATCH * WINDOW / 2;
 
 /// A queue that each node joins at most once, and that remembers its waves: the seeds, the nodes
 /// that they let in, and so on.
 pub(super) struct Queue<'a> {
     graph: &'a Graph,
-    /// One longer than it can get, since a node is written before it is known to be let in.
+    /// One longer than it can get, since a node may be written before it is known to be let in.
     nodes: Vec<Node>,
     len: usize,
     wave_ends: Vec<u32>,
@@ -32,8 +38,9 @@ pub(super) struct Queue<'a> {
 
 impl<'a> Queue<'a> {
     pub fn new(graph: &'a Graph) -> Self {
-        let nodes = vec![0; graph.node_count() + 1];
-        Self { graph, nodes, len: 0, wave_ends: Vec::with_capacity(graph.node_count()) }
+        let nodes = zeroed(graph.node_count() + 1);
+        let wave_ends = roomy(graph.node_count());
+        Self { graph, nodes, len: 0, wave_ends }
     }
 
     /// Adds those of `nodes` that are `wanted` to the next wave, and returns them.
@@ -41,11 +48,11 @@ impl<'a> Queue<'a> {
     pub fn seed(
         &mut self,
         nodes: impl IntoIterator<Item = Node>,
-        mut wanted: impl FnMut(Node) -> bool,
+        wanted: impl FnMut(Node) -> bool,
         observer: &mut impl Observer<QueueStep>,
     ) -> &mut [Node] {
         let before = self.len;
-        self.len = append(&mut self.nodes, before, nodes, &mut wanted);
+        self.len = append(&mut self.nodes, before, nodes, wanted);
         self.nodes[before..self.len].iter().for_each(|&n| observer.observe(QueueStep::Seed(n)));
         &mut self.nodes[before..self.len]
     }
@@ -57,29 +64,94 @@ impl<'a> Queue<'a> {
         mut admit: impl FnMut(Node) -> bool,
         observer: &mut O,
     ) {
-        let (graph, nodes, mut len) = (self.graph, &mut self.nodes[..], self.len);
-        let mut head = self.wave_ends.last().map_or(0, |&end| end as usize);
-        while head < len {
-            let wave_end = len;
-            self.wave_ends.push(wave_end as u32);
-            if wave_end - head >= WIDE && !O::LISTENS {
-                len = run_wide(graph, nodes, head, wave_end, &mut admit);
-            } else {
-                for at in head..wave_end {
-                    observer.observe(QueueStep::Take(nodes[at]));
-                    for &to in graph.neighbors(nodes[at]) {
-                        let queued = admit(to);
-                        observer.observe(QueueStep::Follow { to, queued });
-                        if queued {
-                            nodes[len] = to;
-                            len += 1;
-                        }
+        let mut fetched = None;
+        loop {
+            let head = self.wave_ends.last().map_or(0, |&end| end as usize);
+            let wave = head..self.len;
+            match wave.len() {
+                0 => return,
+                1 if !O::LISTENS && self.graph.sole_neighbor(self.nodes[head]).is_some() => {
+                    self.follow_chain(&mut admit);
+                    continue;
+                }
+                WIDE.. if !O::LISTENS => {
+                    let fetched = fetched.get_or_insert_with(|| [0; _]);
+                    self.follow_batches(wave.clone(), fetched, &mut admit);
+                }
+                _ => self.follow_each(wave.clone(), &mut admit, observer),
+            }
+            self.wave_ends.push(wave.end as u32);
+        }
+    }
+
+    #[inline]
+    fn follow_each(
+        &mut self,
+        wave: Range<usize>,
+        admit: &mut impl FnMut(Node) -> bool,
+        observer: &mut impl Observer<QueueStep>,
+    ) {
+        for at in wave {
+            observer.observe(QueueStep::Take(self.nodes[at]));
+            let neighbors = self.graph.neighbors(self.nodes[at]).iter().copied();
+            self.len = append(&mut self.nodes, self.len, neighbors, |to| {
+                let queued = admit(to);
+                observer.observe(QueueStep::Follow { to, queued });
+                queued
+            });
+        }
+    }
+
+    /// Takes waves of one node for as long as that node has one edge.
+    #[inline]
+    fn follow_chain(&mut self, admit: &mut impl FnMut(Node) -> bool) {
+        let (graph, nodes, first) = (self.graph, &mut self.nodes[..], self.len - 1);
+        let (mut node, mut head, mut len) = (nodes[first], first, self.len);
+        while let Some(next) = graph.sole_neighbor(node) {
+            head = len;
+            if !admit(next) {
+                break;
+            }
+            (node, nodes[len]) = (next, next);
+            len += 1;
+        }
+        self.len = len;
+        self.wave_ends.extend(first as u32 + 1..head as u32 + 1);
+    }
+
+    /// Copying a fixed window of each node's neighbors into one list takes no branch that depends
+    /// on the degree, so the cache misses of a whole batch overlap and little is mispredicted.
+    #[inline]
+    fn follow_batches(
+        &mut self,
+        wave: Range<usize>,
+        fetched: &mut Fetched,
+        admit: &mut impl FnMut(Node) -> bool,
+    ) {
+        let (graph, all) = (self.graph, self.graph.padded_neighbors());
+        let (taken, free) = self.nodes.split_at_mut(wave.end);
+        let (mut count, mut added) = (0, 0);
+        for batch in taken[wave.start..].chunks(BATCH) {
+            if wave.len() > BATCH {
+                batch.iter().for_each(|&node| graph.prefetch_neighbors(node));
+            }
+            for &node in batch {
+                let Range { mut start, end } = graph.span(node);
+                loop {
+                    fetched[count..count + WINDOW].copy_from_slice(&all[start..start + WINDOW]);
+                    count += WINDOW.min(end - start);
+                    if count > FULL {
+                        added = append_many(free, added, &fetched[..count], admit);
+                        count = 0;
+                    }
+                    start += WINDOW;
+                    if start >= end {
+                        break;
                     }
                 }
             }
-            head = wave_end;
         }
-        self.len = len;
+        self.len += append_many(free, added, &fetched[..count], admit);
     }
 
     pub fn wave_count(&self) -> usize {
@@ -92,59 +164,37 @@ impl<'a> Queue<'a> {
     }
 }
 
-/// Follows the edges of `nodes[head..wave_end]` and returns the queue's new length.
-///
-/// Copying a fixed window of each node's neighbors into one list takes no branch that depends on
-/// the degree, so the cache misses of a whole batch overlap and nothing is mispredicted.
-#[inline(never)]
-fn run_wide(
-    graph: &Graph,
-    nodes: &mut [Node],
-    head: usize,
-    wave_end: usize,
-    admit: &mut impl FnMut(Node) -> bool,
-) -> usize {
-    let (all, mut len) = (graph.padded_neighbors(), wave_end);
-    let mut fetched = [0; (BATCH + 2) * WINDOW];
-    let mut spans = [(0, 0); BATCH];
-    let mut count = 0;
-    for first in (head..wave_end).step_by(BATCH) {
-        let batch = &nodes[first..wave_end.min(first + BATCH)];
-        let spans = &mut spans[..batch.len()];
-        for (span, &node) in spans.iter_mut().zip(batch) {
-            let range = graph.span(node);
-            *span = (range.start as u32, range.end as u32);
-        }
-        for &(start, end) in &*spans {
-            let (mut start, end) = (start as usize, end as usize);
-            loop {
-                fetched[count..count + WINDOW].copy_from_slice(&all[start..start + WINDOW]);
-                count += WINDOW.min(end - start);
-                if count > BATCH * WINDOW {
-                    len = append(nodes, len, fetched[..count].iter().copied(), admit);
-                    count = 0;
-                }
-                start += WINDOW;
-                if start >= end {
-                    break;
-                }
-            }
-        }
-    }
-    append(nodes, len, fetched[..count].iter().copied(), admit)
-}
-
 /// Writes the admitted `candidates` after `nodes[..len]` without a branch, and returns the length.
 #[inline(always)]
 fn append(
     nodes: &mut [Node],
     mut len: usize,
     candidates: impl IntoIterator<Item = Node>,
-    admit: &mut impl FnMut(Node) -> bool,
+    mut admit: impl FnMut(Node) -> bool,
 ) -> usize {
     for node in candidates {
         nodes[len] = node;
         len += usize::from(admit(node));
+    }
+    len
+}
+
+/// As [`append`]. Deciding on 64 at a time keeps `admit` from waiting for the writes to `nodes`.
+#[inline(always)]
+fn append_many(
+    nodes: &mut [Node],
+    mut len: usize,
+    candidates: &[Node],
+    admit: &mut impl FnMut(Node) -> bool,
+) -> usize {
+    for chunk in candidates.chunks(64) {
+        let admitted = chunk.iter().fold(0u64, |bits, &node| bits * 2 + u64::from(admit(node)));
+        let mut admitted = (admitted << (64 - chunk.len())).reverse_bits();
+        while admitted != 0 {
+            nodes[len] = chunk[admitted.trailing_zeros() as usize];
+            len += 1;
+            admitted &= admitted - 1;
+        }
     }
     len
 }

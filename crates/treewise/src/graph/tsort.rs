@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 use std::io::Read;
 
+use super::compact::reserve;
 use super::interner::{BATCH, ByteNames, Interner};
 use super::order::peel;
 use super::words::for_each_word;
@@ -25,13 +26,13 @@ pub struct Sorted {
 impl Sorted {
     /// Every name once. Only pairs that lie on a loop can be out of order.
     pub fn order(&self) -> impl ExactSizeIterator<Item = &[u8]> {
-        self.order.iter().map(|&node| self.names.get(node))
+        self.names.of(&self.order)
     }
 
     /// Loops of the input, each along its pairs: one for each pair that had to be ignored, as far
     /// as 100,000 names go, and at least one for each strong component that has any.
     pub fn loops(&self) -> impl ExactSizeIterator<Item = impl Iterator<Item = &[u8]>> {
-        self.loops.iter().map(|nodes| nodes.iter().map(|&node| self.names.get(node)))
+        self.loops.iter().map(|nodes| self.names.of(nodes))
     }
 }
 
@@ -92,6 +93,7 @@ fn read_pairs(mut input: impl Read, control: &Control) -> Result<(ByteNames, Vec
             Ok(())
         });
         interner.numbers(&words, &mut numbers);
+        reserve(&mut ends, numbers.len() / 2);
         ends.extend(numbers.as_chunks().0.iter().filter(|[from, to]| from != to));
         numbers.drain(..numbers.len() / 2 * 2);
         text.drain(..whole);

@@ -1,0 +1,99 @@
+//! Many puzzles side by side, answered in order.
+//!
+//! The threads work in shifts. Between two shifts the caller takes the finished answers, and tables
+//! are built with every thread free to help.
+
+use std::collections::VecDeque;
+use std::iter::Enumerate;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use rayon::prelude::*;
+
+use super::Outcome;
+use super::job::{Job, Pause, Progress};
+use crate::{Control, Result, Unobserved};
+
+/// No job is begun later than this into a shift.
+const SHIFT: Duration = Duration::from_millis(200);
+
+pub struct Batch<'a, J> {
+    fresh: Enumerate<J>,
+    /// Jobs that have their tables now, the earliest last.
+    resumed: Vec<(usize, Job<'a>)>,
+    /// The answers from number `taken` on.
+    answers: VecDeque<Option<Result<Outcome>>>,
+    taken: usize,
+    control: &'a Control,
+}
+
+/// What one thread did in a shift.
+#[derive(Default)]
+struct Work<'a> {
+    done: Vec<(usize, Result<Outcome>)>,
+    paused: Option<(usize, Job<'a>, Pause)>,
+}
+
+impl<'a, J: ExactSizeIterator<Item = Job<'a>> + Send> Batch<'a, J> {
+    pub fn new(jobs: J, control: &'a Control) -> Self {
+        let answers = (0..jobs.len()).map(|_| None).collect();
+        Self { fresh: jobs.enumerate(), resumed: Vec::new(), answers, taken: 0, control }
+    }
+
+    fn run_shift(&mut self) {
+        let open = self.resumed.len() + self.fresh.len();
+        let total = self.taken + self.answers.len();
+        self.control.report("solving", (total - open) as u64, Some(total as u64));
+        let (started, is_paused) = (Instant::now(), AtomicBool::new(false));
+        let queue = Mutex::new((&mut self.resumed, &mut self.fresh));
+        let take = || {
+            let (resumed, fresh) = &mut *queue.lock().ok()?;
+            Some((resumed.pop().or_else(|| fresh.next())?, fresh.len()))
+        };
+        let work = |_| {
+            let mut work = Work::default();
+            while let Some(((number, mut job), waiting)) = take() {
+                match job.advance(waiting, &mut Unobserved) {
+                    Progress::Done(answer) => work.done.push((number, answer)),
+                    Progress::Paused(pause) => {
+                        work.paused = Some((number, job, pause));
+                        is_paused.store(true, Relaxed);
+                    }
+                }
+                if is_paused.load(Relaxed) || started.elapsed() > SHIFT {
+                    break;
+                }
+            }
+            work
+        };
+        let shares: Vec<Work<'a>> = match open {
+            1 => vec![work(0)],
+            _ => (0..rayon::current_num_threads().min(open)).into_par_iter().map(work).collect(),
+        };
+        for Work { mut done, paused } in shares {
+            if let Some((number, mut job, pause)) = paused {
+                match job.equip(pause) {
+                    Some(answer) => done.push((number, answer)),
+                    None => self.resumed.push((number, job)),
+                }
+            }
+            for (number, answer) in done {
+                self.answers[number - self.taken] = Some(answer);
+            }
+        }
+        self.resumed.sort_by_key(|&(number, _)| std::cmp::Reverse(number));
+    }
+}
+
+impl<'a, J: ExactSizeIterator<Item = Job<'a>> + Send> Iterator for Batch<'a, J> {
+    type Item = Result<Outcome>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while self.answers.front()?.is_none() {
+            self.run_shift();
+        }
+        self.taken += 1;
+        self.answers.pop_front()?
+    }
+}

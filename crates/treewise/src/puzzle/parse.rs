@@ -1,0 +1,151 @@
+//! Boards as people write them.
+
+use std::borrow::Cow;
+
+use super::{Board, MAX_SIDE, Puzzle, Size};
+use crate::{Error, Result};
+
+/// Up to this many tiles have one digit each, and so need no separators.
+const MAX_UNSEPARATED: usize = 10;
+
+/// The tiles of a text, and its size if it has several rows of several tiles.
+struct Written {
+    tiles: Vec<u16>,
+    size: Option<Size>,
+}
+
+impl Written {
+    fn read(text: &str) -> Result<Self> {
+        let text = text.trim();
+        // Spreadsheets put semicolons between tiles; on one line they end rows, as in a matrix.
+        let one_line = !text.contains(['\n', '\r']);
+        let ends_row = |c| matches!(c, '/' | '\n' | '\r' | ']' | ')') || (c == ';' && one_line);
+        let mut rows: Vec<Vec<&str>> = Vec::new();
+        let mut room = MAX_SIDE * MAX_SIDE + 1;
+        for row in text.split(ends_row) {
+            let words: Vec<_> = words(row).take(room).collect();
+            room -= words.len();
+            if room == 0 {
+                return Err(Error::Limit(format!(
+                    "there are more tiles than on the largest board, {MAX_SIDE}x{MAX_SIDE}"
+                )));
+            }
+            rows.extend((!words.is_empty()).then_some(words));
+        }
+        let length: usize = rows.iter().flatten().map(|word| word.len()).sum();
+        let is_digits = |word: &str| word.split_inclusive(|_| true).all(|c| tile(c).is_some());
+        if length <= MAX_UNSEPARATED && rows.iter().all(|row| row.len() == 1 && is_digits(row[0])) {
+            rows.iter_mut().for_each(|row| *row = row[0].split_inclusive(|_| true).collect());
+        }
+        Self::from_rows(&rows)
+    }
+
+    fn from_rows(rows: &[Vec<&str>]) -> Result<Self> {
+        let refuse = |cause: String| Err(Error::Input(cause));
+        let Some(columns) = rows.first().map(Vec::len) else {
+            return refuse("there are no tiles".into());
+        };
+        let mut tiles = Vec::with_capacity(rows.iter().map(Vec::len).sum());
+        for (number, row) in (1..).zip(rows) {
+            for word in row {
+                let Some(tile) = tile(word) else {
+                    let shown: String = word.chars().take(24).collect();
+                    return refuse(format!(
+                        "row {number}: {shown:?} is not a tile: write numbers with spaces or \
+                         commas between them, and 0, _ or x for the blank"
+                    ));
+                };
+                tiles.push(tile);
+            }
+            if row.len() != columns {
+                return refuse(format!(
+                    "rows differ in length: row 1 has {columns} and row {number} has {}",
+                    row.len()
+                ));
+            }
+        }
+        let size = (rows.len() > 1 && columns > 1).then(|| Size::new(rows.len(), columns));
+        Ok(Self { tiles, size: size.transpose()? })
+    }
+
+    /// Its own size, else `fallback` if that fits, else a square.
+    fn into_board(self, fallback: Option<Size>) -> Result<Board> {
+        let cells = self.tiles.len();
+        let size = match self.size.or(fallback.filter(|size| size.cells() == cells)) {
+            Some(size) => size,
+            None if cells.isqrt().pow(2) == cells => Size::new(cells.isqrt(), cells.isqrt())?,
+            None => {
+                return Err(Error::Input(format!(
+                    "{cells} cells do not make a square: put / between the rows, or give the size"
+                )));
+            }
+        };
+        Board::new(size, self.tiles)
+    }
+
+    /// Gives it the size that the caller stated, if any.
+    fn sized(self, stated: Option<Size>) -> Result<Self> {
+        match (self.size, stated) {
+            (Some(own), Some(stated)) if own != stated => {
+                Err(Error::Input(format!("it is written as {own}, but the size is {stated}")))
+            }
+            _ => Ok(Self { size: self.size.or(stated), ..self }),
+        }
+    }
+}
+
+fn words(row: &str) -> impl Iterator<Item = &str> {
+    row.split(|c: char| c.is_whitespace() || ",;|[(\"'，".contains(c))
+        .filter(|word| !word.is_empty())
+}
+
+fn tile(word: &str) -> Option<u16> {
+    if matches!(word, "_" | "x" | "X") { Some(0) } else { word.parse().ok() }
+}
+
+/// Says which board an error is about.
+fn about(role: &str) -> impl Fn(Error) -> Error {
+    move |error| match error {
+        Error::Input(cause) => Error::Input(format!("{role}: {cause}")),
+        other => other,
+    }
+}
+
+impl Board {
+    /// Reads `264137058`, or tiles row by row, separated by spaces, commas, `/` or line ends. The
+    /// blank is `0`, `_` or `x`. Without rows or a `size`, the board is square. O(text).
+    pub fn parse(text: &str, size: Option<Size>) -> Result<Self> {
+        Written::read(text)?.sized(size)?.into_board(None)
+    }
+}
+
+impl Puzzle {
+    /// Reads two boards as [`Board::parse`] does; one that shows no rows takes the other's size.
+    /// The default goal is [`Board::ordered`]. O(text).
+    pub fn parse(start: &str, goal: Option<&str>, size: Option<Size>) -> Result<Self> {
+        let read = |text| Written::read(text)?.sized(size);
+        let start = read(start).map_err(about("start"))?;
+        let goal = goal.map(read).transpose().map_err(about("goal"))?;
+        let goal_size = goal.as_ref().and_then(|goal| goal.size);
+        let start = start.into_board(goal_size).map_err(about("start"))?;
+        let goal = match goal {
+            Some(goal) => goal.into_board(Some(start.size)).map_err(about("goal"))?,
+            None => Board::ordered(start.size),
+        };
+        Self::new(start, goal)
+    }
+}
+
+/// The text of a batch file, in UTF-8 or UTF-16. Bytes that are neither spoil only their own line.
+/// O(bytes).
+pub fn decode_batch(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// The lines of a batch that hold a board, each with its number from 1. Empty lines and `#`
+/// comments are left out. O(text).
+pub fn batch_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    let uncommented = lines.map(|line| line.split('#').next().unwrap_or(line));
+    (1..).zip(uncommented).filter(|(_, line)| words(line).next().is_some())
+}

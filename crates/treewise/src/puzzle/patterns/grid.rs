@@ -1,0 +1,114 @@
+//! Sets of cells as bits, and the ways to turn or flip a board.
+
+use crate::puzzle::Size;
+
+/// A set of cells, the first cell in the lowest bit.
+pub type Cells = u32;
+
+/// The most cells of a board that has pattern tables.
+pub const MAX_CELLS: usize = Cells::BITS as usize;
+
+/// The members of a set of bits, in rising order.
+#[inline(always)]
+pub fn members(set: impl Into<u64>) -> impl Iterator<Item = usize> + Clone {
+    let mut left: u64 = set.into();
+    std::iter::from_fn(move || {
+        let member = (left != 0).then(|| left.trailing_zeros() as usize)?;
+        left &= left - 1;
+        Some(member)
+    })
+}
+
+/// How many of `cells` come before `cell`.
+#[inline(always)]
+pub fn count_before(cells: Cells, cell: usize) -> usize {
+    (cells & ((1 << cell) - 1)).count_ones() as usize
+}
+
+/// A board of at least two rows and columns, and at most [`MAX_CELLS`] cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grid {
+    pub size: Size,
+    all: Cells,
+    first_column: Cells,
+    dark: Cells,
+}
+
+impl Grid {
+    pub fn new(size: Size) -> Self {
+        let select = |wanted: &dyn Fn((usize, usize)) -> bool| {
+            (0..size.cells()).filter(|&cell| wanted(size.locate(cell))).map(|cell| 1 << cell).sum()
+        };
+        Self {
+            size,
+            all: select(&|_| true),
+            first_column: select(&|(_, column)| column == 0),
+            dark: select(&|(row, column)| (row + column) % 2 == 1),
+        }
+    }
+
+    /// Each pair of neighbouring cells, the lower first. There are fewer than 64.
+    pub fn borders(self) -> Vec<[usize; 2]> {
+        let later = |cell: usize| members(self.around(1 << cell)).filter(move |&next| next > cell);
+        members(self.all).flat_map(|cell| later(cell).map(move |next| [cell, next])).collect()
+    }
+
+    /// The cells that are not `occupied`.
+    pub fn free(self, occupied: Cells) -> Cells {
+        self.all & !occupied
+    }
+
+    /// The cells next to any of `cells`.
+    fn around(self, cells: Cells) -> Cells {
+        let sideways = (cells << 1) & !self.first_column | (cells & !self.first_column) >> 1;
+        (sideways | cells << self.size.columns | cells >> self.size.columns) & self.all
+    }
+
+    /// The cells that a blank at `cell` reaches without moving a tile of `occupied`.
+    pub fn region(self, occupied: Cells, cell: usize) -> Cells {
+        let mut region = 1 << cell;
+        while let more @ 1.. = self.around(region) & !(occupied | region) {
+            region |= more;
+        }
+        region
+    }
+
+    /// Whether an odd number of `occupied` are dark on a chessboard. Every move flips this.
+    pub fn is_odd(self, occupied: Cells) -> bool {
+        (occupied & self.dark).count_ones() % 2 == 1
+    }
+}
+
+/// Where each cell goes when a board is turned or flipped.
+#[derive(Clone, Copy, Debug)]
+pub struct Turn(pub [u8; MAX_CELLS]);
+
+impl Turn {
+    /// Every turn and flip that makes a board of size `from` one of size `to`.
+    pub fn all(from: Size, to: Size) -> impl Iterator<Item = Self> {
+        let fits = move |way: &u8| match way & 4 {
+            0 => from.rows == to.rows,
+            _ => from.columns == to.rows,
+        };
+        (0..8).filter(fits).map(move |way| {
+            let mut images = [0; MAX_CELLS];
+            for (cell, image) in images[..from.cells()].iter_mut().enumerate() {
+                let (row, column) = from.locate(cell);
+                let (row, column) = if way & 4 == 0 { (row, column) } else { (column, row) };
+                let row = if way & 2 == 0 { row } else { to.rows - 1 - row };
+                let column = if way & 1 == 0 { column } else { to.columns - 1 - column };
+                *image = (row * to.columns + column) as u8;
+            }
+            Self(images)
+        })
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, cell: usize) -> usize {
+        usize::from(self.0[cell % MAX_CELLS]) % MAX_CELLS
+    }
+
+    pub fn cells(&self, cells: Cells) -> Cells {
+        members(cells).map(|cell| 1 << self.cell(cell)).sum()
+    }
+}

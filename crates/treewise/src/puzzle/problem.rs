@@ -1,0 +1,177 @@
+//! A start and a goal: whether one leads to the other, and what given moves do.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::Board;
+use super::board::Move;
+use super::outcome::count_moves;
+use crate::{Error, Random, Result};
+
+/// A start and a goal of one size.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Puzzle {
+    pub(super) start: Board,
+    pub(super) goal: Board,
+}
+
+/// The proof that no moves lead from the start to the goal. It prints as an argument in words.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "reason", rename_all = "snake_case")]
+pub enum Unsolvable {
+    /// One of these two numbers is odd and the other even, and every move changes both by one.
+    Parity {
+        /// The fewest swaps of two cells, the blank's included, that turn the start into the goal.
+        swaps: usize,
+        /// How many rows and columns the blank is from its cell in the goal.
+        blank_distance: usize,
+    },
+    /// The board is one row or column, in which two tiles would have to pass each other.
+    Order {
+        /// The tile that comes first at the start.
+        first: u16,
+        /// The tile that comes first in the goal.
+        second: u16,
+    },
+}
+
+impl fmt::Display for Unsolvable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parity = |number: usize| ["even", "odd"][number % 2];
+        match *self {
+            Self::Parity { swaps, blank_distance } => write!(
+                f,
+                "each move is one swap and one step of the blank, but the goal takes an {} \
+                 number of swaps ({swaps}) and an {} number of steps ({blank_distance})",
+                parity(swaps),
+                parity(blank_distance)
+            ),
+            Self::Order { first, second } => {
+                write!(f, "tiles {first} and {second} cannot pass each other in a single line")
+            }
+        }
+    }
+}
+
+/// What some moves did to the start.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Replay {
+    /// Whether they end on the goal.
+    pub solved: bool,
+    /// How many moves there were.
+    pub length: usize,
+    /// The board that they end on.
+    pub board: Board,
+}
+
+impl fmt::Display for Replay {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.solved, count_moves(self.length)) {
+            (true, moves) => write!(f, "solved in {moves}"),
+            (false, moves) => write!(f, "not solved: after {moves} the board is {}", self.board),
+        }
+    }
+}
+
+impl Puzzle {
+    /// Fails if the boards differ in size.
+    pub fn new(start: Board, goal: Board) -> Result<Self> {
+        if start.size != goal.size {
+            return Err(Error::Input(format!(
+                "the start and the goal differ in size: {} and {}",
+                start.size, goal.size
+            )));
+        }
+        Ok(Self { start, goal })
+    }
+
+    /// A puzzle whose start is drawn uniformly from the boards that can reach `goal`. O(cells).
+    pub fn scramble(goal: Board, random: &mut Random) -> Self {
+        let mut start = goal.clone();
+        if goal.size.is_line() {
+            start.tiles.remove(start.blank);
+            start.blank = random.below(goal.size.cells());
+            start.tiles.insert(start.blank, 0);
+        } else {
+            random.shuffle(&mut start.tiles);
+            start.blank = start.cells_by_tile()[0].into();
+        }
+        let mut puzzle = Self { start, goal };
+        if puzzle.unsolvable().is_some() {
+            // Swapping two fixed tiles pairs each unsolvable board with one solvable board.
+            let cells = puzzle.start.cells_by_tile();
+            puzzle.start.tiles.swap(cells[1].into(), cells[2].into());
+        }
+        puzzle
+    }
+
+    /// The board that the moves start from.
+    pub fn start(&self) -> &Board {
+        &self.start
+    }
+
+    /// The board that they must reach.
+    pub fn goal(&self) -> &Board {
+        &self.goal
+    }
+
+    /// Why there is no solution, or `None` if there is one. O(cells).
+    pub fn unsolvable(&self) -> Option<Unsolvable> {
+        if self.start.size.is_line() {
+            let [start, goal] = [&self.start, &self.goal]
+                .map(|board| board.tiles.iter().copied().filter(|&tile| tile != 0));
+            let (first, second) = start.zip(goal).find(|(first, second)| first != second)?;
+            return Some(Unsolvable::Order { first, second });
+        }
+        let mut homes = self.homes();
+        let mut swaps = 0;
+        for cell in 0..homes.len() {
+            while let home = usize::from(homes[cell])
+                && home != cell
+            {
+                homes.swap(cell, home);
+                swaps += 1;
+            }
+        }
+        let blank_distance = self.start.size.distance(self.start.blank, self.goal.blank);
+        (swaps % 2 != blank_distance % 2).then_some(Unsolvable::Parity { swaps, blank_distance })
+    }
+
+    /// For each cell of the start, the cell of the goal that holds the same tile.
+    pub(super) fn homes(&self) -> Vec<u16> {
+        let cells = self.goal.cells_by_tile();
+        self.start.tiles.iter().map(|&tile| cells[usize::from(tile)]).collect()
+    }
+
+    /// Plays `moves` from the start, and shows `visit` each tile that slides and the board after it.
+    ///
+    /// The moves are the letters `UDLR` in either case, for the way the blank goes, or else the
+    /// numbers of the tiles that slide. Spaces and commas may separate them. Fails at the first move
+    /// that cannot be made. O(cells + moves).
+    pub fn replay(&self, moves: &str, mut visit: impl FnMut(u16, &Board)) -> Result<Replay> {
+        let words = moves.split(|c: char| c.is_whitespace() || c == ',');
+        let words = words.filter(|word| !word.is_empty());
+        let by_tile = words.clone().next().is_some_and(|word| word.parse::<u32>().is_ok());
+        let (mut board, mut length) = (self.start.clone(), 0);
+        for word in words.flat_map(|word| word.split_inclusive(|_| !by_tile)) {
+            length += 1;
+            let slid = if by_tile { slide_tile(&mut board, word) } else { slide(&mut board, word) };
+            visit(slid.map_err(|cause| Error::Input(format!("move {length}: {cause}")))?, &board);
+        }
+        Ok(Replay { solved: board == self.goal, length, board })
+    }
+}
+
+fn slide(board: &mut Board, letter: &str) -> Result<u16, String> {
+    let step = letter.chars().next().and_then(Move::from_letter);
+    let step = step.ok_or_else(|| format!("{letter:?} is not one of U, D, L and R"))?;
+    board.slide(step).ok_or_else(|| format!("the blank cannot go {} off the board", step.name()))
+}
+
+fn slide_tile(board: &mut Board, number: &str) -> Result<u16, String> {
+    let tile: u16 = number.parse().map_err(|_| format!("\"{number:.24}\" is not a tile"))?;
+    let mut around = Move::ALL.into_iter().filter_map(|step| board.size.beside(board.blank, step));
+    let cell = around.find(|&cell| board.tiles[cell] == tile);
+    Ok(board.swap_blank(cell.ok_or_else(|| format!("tile {tile} is not next to the blank"))?))
+}

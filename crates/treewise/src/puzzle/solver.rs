@@ -1,0 +1,125 @@
+//! The solver and its settings.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::batch::Batch;
+use super::job::{Job, Level, Progress};
+use super::patterns::MAX_TILES;
+use super::shelf::Shelf;
+use super::{Outcome, Puzzle, Size, Visited};
+use crate::simd::Simd;
+use crate::{Control, Error, Observer, Result, Unobserved};
+
+/// How to solve. Every search that proves gives the same moves: of all shortest solutions, the
+/// first in alphabetical order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// [`Optimal`](Self::Optimal) for up to 15 cells and for 4x4, else [`Quick`](Self::Quick).
+    #[default]
+    Auto,
+    /// A proven shortest solution, by IDA\*. Time grows exponentially with its length.
+    Optimal,
+    /// A short solution with a lower bound, in O(cells × longer side).
+    Quick,
+    /// A proven shortest solution, by breadth-first search. O(cells!) time and memory.
+    BreadthFirst(Visited),
+}
+
+impl Method {
+    pub(super) fn proves(self, size: Size) -> bool {
+        match self {
+            Self::Auto => size.cells() <= 15 || (size.rows, size.columns) == (4, 4),
+            method => method != Self::Quick,
+        }
+    }
+}
+
+/// The folder for tables that the command uses: `TREEWISE_CACHE` if that is set, else `treewise` in
+/// the user's cache folder.
+pub fn default_cache() -> Option<PathBuf> {
+    let named = std::env::var_os("TREEWISE_CACHE").filter(|folder| !folder.is_empty());
+    named.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("treewise")))
+}
+
+/// Solves puzzles of any size and goal. It gets larger pattern tables as its work comes to pay for
+/// them, and keeps them, so use one solver for many boards. Threads can share it.
+pub struct Solver {
+    pub(super) shelf: Shelf,
+    pub(super) nodes: AtomicU64,
+}
+
+impl Solver {
+    /// A solver that stores large tables in the folder `cache`, such as [`default_cache`], or
+    /// nowhere. O(1): tables are built or loaded when a board needs them.
+    pub fn new(cache: Option<PathBuf>) -> Self {
+        Self { shelf: Shelf::new(cache, None, Simd::active()), nodes: AtomicU64::new(0) }
+    }
+
+    /// Always uses patterns of up to `tiles` tiles, from 1 to 8, whether they pay or not.
+    pub fn table_tiles(self, tiles: usize) -> Result<Self> {
+        if !(1..=MAX_TILES).contains(&tiles) {
+            return Err(Error::Input(format!("a table has 1 to {MAX_TILES} tiles, not {tiles}")));
+        }
+        Ok(Self { shelf: Shelf::new(self.shelf.cache, Some(tiles), self.shelf.simd), ..self })
+    }
+
+    /// Uses the instructions of `simd` in place of the best that the CPU has.
+    pub fn simd(mut self, simd: Simd) -> Self {
+        self.shelf.simd = simd;
+        self
+    }
+
+    /// Solves one puzzle; a hard one uses all threads. The moves do not depend on the tables, the
+    /// threads or earlier calls. When the budget of `control` ends, the answer is
+    /// [`Outcome::GaveUp`], with the bound that was proven by then.
+    pub fn solve(&self, puzzle: &Puzzle, method: Method, control: &Control) -> Result<Outcome> {
+        self.solve_observed(puzzle, method, control, &mut Unobserved)
+    }
+
+    pub(super) fn solve_observed(
+        &self,
+        puzzle: &Puzzle,
+        method: Method,
+        control: &Control,
+        observer: &mut impl Observer<Level>,
+    ) -> Result<Outcome> {
+        let mut job = Job::new(self, puzzle, method, control);
+        loop {
+            let answer = match job.advance(0, observer) {
+                Progress::Done(answer) => Some(answer),
+                Progress::Paused(pause) => job.equip(pause),
+            };
+            if let Some(answer) = answer {
+                return answer;
+            }
+        }
+    }
+
+    /// What [`solve`](Self::solve) answers for each of `puzzles`, in their order. They are solved
+    /// side by side as the answers are taken, with tables that suit the whole batch.
+    pub fn solve_all<'a>(
+        &'a self,
+        puzzles: &'a [Puzzle],
+        method: Method,
+        control: &'a Control,
+    ) -> impl Iterator<Item = Result<Outcome>> + 'a {
+        Batch::new(
+            puzzles.iter().map(move |puzzle| Job::new(self, puzzle, method, control)),
+            control,
+        )
+    }
+
+    /// How many boards its rounds of IDA\* have generated so far. Unlike the answers, this depends
+    /// on the tables and the threads.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").field("cache", &self.shelf.cache).finish_non_exhaustive()
+    }
+}

@@ -3,10 +3,11 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use treewise::queens::{self, Board, Completion, CountOptions, LineFormat, Solutions, Square};
 use treewise::shard::Shard;
 
+use crate::explain::Explain;
 use crate::session::{Exit, Session};
 use crate::{input, output};
 
@@ -57,11 +58,14 @@ pub struct Count {
     /// Save progress in this file every second, and resume from it
     #[arg(long, value_name = "FILE")]
     checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    explain: Explain,
 }
 
 impl Count {
     fn run(self, session: &Session) -> Result<Exit> {
-        let Self { n, unique, shard, checkpoint } = self;
+        let Self { n, unique, shard, checkpoint, explain } = self;
+        explain.deliver(session, || queens::explain_search(n, None))?;
         let shard = shard.unwrap_or(Shard::WHOLE);
         let options = CountOptions { unique, shard, checkpoint, ..CountOptions::default() };
         let counted = queens::count_with(n, &options, &session.control())?;
@@ -84,13 +88,16 @@ pub struct List {
     /// Stop after this many
     #[arg(long, value_name = "M")]
     limit: Option<u64>,
+    #[command(flatten)]
+    explain: Explain,
 }
 
 impl List {
     fn run(self, session: &Session) -> Result<Exit> {
-        let Self { n, unique, limit } = self;
+        let Self { n, unique, limit, explain } = self;
         let control = session.control();
         let mut solutions = if unique { Solutions::unique(n) } else { Solutions::all(n) }?;
+        explain.deliver(session, || queens::explain_search(n, limit.filter(|_| !unique)))?;
         let format = if session.json { LineFormat::Json } else { LineFormat::Text };
         output::print(|output| Ok(solutions.write(output, format, limit, &control)?))?;
         Ok(Exit::ANSWERED)
@@ -122,12 +129,21 @@ pub struct Solve {
     /// Picks the solution
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
+    #[command(flatten)]
+    explain: Explain,
 }
 
 impl Solve {
     fn run(self, session: &Session) -> Result<Exit> {
         let board = self.board()?;
-        let completion = queens::solve(&board, self.seed, &session.control())?;
+        let completion = if self.explain.wanted() {
+            let (completion, explanation) =
+                queens::explain_solve(&board, self.seed, &session.control())?;
+            self.explain.deliver(session, || Ok(explanation))?;
+            completion
+        } else {
+            queens::solve(&board, self.seed, &session.control())?
+        };
         match &completion {
             _ if session.json => output::answer(true, &completion, "")?,
             Completion::Solved { columns } => output::print(|output| {
@@ -171,10 +187,18 @@ Examples:
 pub struct Check {
     /// Each row's column, a placement a line; or a grid of Q and . [default: standard input]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    explain: Explain,
 }
 
 impl Check {
     fn run(self, session: &Session) -> Result<Exit> {
+        let file = self.file.as_deref();
+        let bytes = input::read(file, MAX_FILE_BYTES)?;
+        if self.explain.wanted() {
+            let board = board_to_explain(&bytes).with_context(|| input::label(file))?;
+            self.explain.deliver(session, || queens::explain_check(&board))?;
+        }
         let mut exit = Exit::ANSWERED;
         output::print(|output| {
             let judge = |board: Board| {
@@ -188,9 +212,21 @@ impl Check {
                     Some(obstacle) => writeln!(output, "not a solution: {obstacle}"),
                 }?)
             };
-            let file = self.file.as_deref();
-            input::parse(file, MAX_FILE_BYTES, |bytes| queens::read_placements(bytes, judge))
+            queens::read_placements(&bytes, judge).with_context(|| input::label(file))
         })?;
         Ok(exit)
     }
+}
+
+/// The first placement that is no solution, or else the last.
+fn board_to_explain(bytes: &[u8]) -> treewise::Result<Board> {
+    let mut chosen = Board::new(0);
+    let mut is_faulty = false;
+    queens::read_placements(bytes, |board| {
+        if !is_faulty {
+            (is_faulty, chosen) = (!board.check()?.valid, board);
+        }
+        Ok(())
+    })?;
+    Ok(chosen)
 }

@@ -7,6 +7,7 @@
 //! | Find one, or complete a [`Board`] | [`solve`] |
 //! | Verify one | [`check`], [`Board::check`] |
 //! | Watch the textbook search | [`backtrack`] |
+//! | Draw these | [`explain_search`], [`explain_solve`], [`explain_check`] |
 //!
 //! Rows and columns count from 1. A solution is each row's column, from the top row down.
 
@@ -14,6 +15,7 @@ mod backtrack;
 mod board;
 mod check;
 mod count;
+mod explain;
 mod lanes;
 mod list;
 mod read;
@@ -23,6 +25,7 @@ pub use backtrack::{Effort, Step, backtrack};
 pub use board::{Board, Line, MAX_QUEENS, Square};
 pub use check::{Obstacle, Verdict, check};
 pub use count::{Checkpoint, CountOptions, MAX_COUNTED, count, count_with};
+pub use explain::{explain_check, explain_search, explain_solve};
 pub use list::{LineFormat, MAX_LISTED, Solutions};
 pub use read::read_placements;
 pub use solve::{Completion, solve};

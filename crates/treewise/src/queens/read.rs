@@ -102,13 +102,10 @@ fn read(
     Ok(())
 }
 
-/// Whether it starts with a word, and has a letter that stands for no square.
+/// Whether it starts like text, as `Board 2` and `8 queens` do, with letters that are no squares.
 fn is_title(line: &str) -> bool {
-    let mut signs = line.chars().filter(|c| c.is_alphanumeric());
     let is_text = |c: char| c.is_alphabetic() && !"QqXx".contains(c);
-    let has_word = || words(line).any(|word| word.chars().filter(|&c| is_text(c)).nth(2).is_some());
-    signs.clone().next().is_some_and(char::is_alphabetic) && signs.any(is_text)
-        || line.contains(is_text) && has_word()
+    words(line).take(2).any(|word| word.starts_with(char::is_alphabetic)) && line.contains(is_text)
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
@@ -144,9 +141,10 @@ fn grid<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Board> {
     if size > MAX_GRID_SIDE || rows.len() == 2 * MAX_GRID_SIDE {
         return Err(too_large());
     }
-    if rows.len() > size {
-        // Spreadsheets save spare rows as empty cells.
-        rows.retain(|(_, line)| words(line).next().is_some());
+    // Spreadsheets save spare rows as empty cells.
+    let is_filled = |(_, line): &(usize, &str)| words(line).next().is_some();
+    if rows.iter().filter(|row| is_filled(row)).count() == size {
+        rows.retain(is_filled);
     }
     let mut board = Board::new(size);
     for (&(at, line), row) in rows.iter().take(size).zip(1..) {

@@ -9,7 +9,8 @@ pub struct Rows {
 
 impl Rows {
     /// Every choice of `half` rows, or its upside-down image: the one with fewer in the north.
-    pub fn choices(half: u32) -> impl Iterator<Item = Self> {
+    /// On an even board, a choice stands for its left-right image too.
+    pub fn of_tasks(half: u32, odd: bool) -> impl Iterator<Item = Self> {
         let mut by_size = vec![Vec::new(); half as usize + 1];
         for set in 0..1u32 << half {
             by_size[set.count_ones() as usize].push(set);
@@ -22,6 +23,7 @@ impl Rows {
             .filter(|Self { north, south }| {
                 (north.count_ones(), north) <= (south.count_ones(), south)
             })
+            .filter(move |rows| odd || rows.is_first_of_mirror_images(half))
     }
 
     /// The rows of the western half, after half a turn has brought it to the east.

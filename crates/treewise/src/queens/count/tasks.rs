@@ -8,7 +8,7 @@ use crate::shard::Shard;
 pub const SPLIT: u32 = 1;
 
 /// Up to this size, listing the solutions is quicker than setting up the quadrants.
-const MAX_LISTED: usize = 8;
+const MAX_SMALL: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Task {
@@ -24,13 +24,11 @@ pub enum Task {
 /// come out even, and then shuffled so that progress is steady.
 pub fn of_shard(n: usize, unique: bool, shard: Shard) -> Vec<Task> {
     let mut tasks = vec![];
-    if n <= MAX_LISTED {
+    if n <= MAX_SMALL {
         tasks.push(Task::Listed);
     } else {
         let half = n as u32 / 2;
-        let choices = Rows::choices(half);
-        let needed = choices.filter(|rows| n % 2 == 1 || rows.is_first_of_mirror_images(half));
-        let mut needed: Vec<Rows> = needed.collect();
+        let mut needed: Vec<Rows> = Rows::of_tasks(half, n % 2 == 1).collect();
         if shard != Shard::WHOLE {
             needed.sort_by_cached_key(|rows| rows.crowding(half));
         }

@@ -2,6 +2,7 @@
 
 mod crowding;
 mod exact;
+mod guides;
 mod open;
 mod repair;
 
@@ -17,8 +18,8 @@ use crate::{Control, Observer, Random, Result, Unobserved};
 
 /// With no more open rows than this, the exact search is quick from the start.
 const FEW_ROWS: usize = 64;
-/// With more, it would need too much memory.
-const MAX_EXACT_ROWS: usize = 3000;
+/// With more, even finding the open squares would be slow.
+const MAX_EXACT_ROWS: usize = 5000;
 /// Swaps without progress after which local search hands over to the exact search.
 const SHORT_PATIENCE: u64 = 10_000;
 /// Swaps without progress after which it gives up, where there is nothing to hand over to.
@@ -41,8 +42,8 @@ pub enum Completion {
 /// always gives the same one.
 ///
 /// A roomy board takes about O(n). Completion is NP-complete, so a tight one can take exponential
-/// time: give `control` a budget, in which each queen placed is a node. With more than 3000 open
-/// rows there is no complete search, and it may give up without a budget.
+/// time: give `control` a budget, in which each queen placed is a node. Past 5000 open rows or
+/// four million open squares there is no complete search, and it may give up without a budget.
 ///
 /// ```
 /// use treewise::queens::{Board, Completion, Square, solve};
@@ -113,15 +114,17 @@ impl Rest {
             return Ok(Err(obstacle));
         }
         let open_rows = self.rows.len();
-        if open_rows > MAX_EXACT_ROWS {
-            return repair::fill(self, LONG_PATIENCE, random, control)?.map(Ok).ok_or(Stop::Nodes);
-        }
         if open_rows > FEW_ROWS
             && let Some(columns) = repair::fill(self, SHORT_PATIENCE, random, control)?
         {
             return Ok(Ok(columns));
         }
-        exact::fill(OpenSquares::new(self, control)?, random, observer, control)
+        if open_rows <= MAX_EXACT_ROWS
+            && let Some(open) = OpenSquares::new(self, control)?
+        {
+            return exact::fill(open, random, observer, control);
+        }
+        repair::fill(self, LONG_PATIENCE, random, control)?.map(Ok).ok_or(Stop::Nodes)
     }
 
     /// A row or column without an open square.

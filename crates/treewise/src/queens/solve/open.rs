@@ -3,9 +3,12 @@
 use hashbrown::HashMap;
 
 use super::Rest;
-use crate::Control;
 use crate::control::Stop;
 use crate::queens::board::{Line, Square};
+use crate::{Control, Random};
+
+/// More would take over 500 MB.
+const MAX_SQUARES: usize = 4_000_000;
 
 /// An index into the lines: the open rows, the open columns, then the diagonals in use.
 pub type LineId = usize;
@@ -26,6 +29,7 @@ struct Span {
     end: u32,
 }
 
+#[derive(Clone)]
 pub struct OpenSquares<'a> {
     rest: &'a Rest,
     entries: Vec<Entry>,
@@ -34,17 +38,23 @@ pub struct OpenSquares<'a> {
     /// The closed squares, in order.
     trail: Vec<SquareId>,
     /// Rows and columns that have come down to one square or none.
-    pub urgent: Vec<LineId>,
+    urgent: Vec<LineId>,
+    /// For each row and column, whether it has its queen.
+    is_filled: Vec<bool>,
 }
 
 impl<'a> OpenSquares<'a> {
-    pub fn new(rest: &'a Rest, control: &Control) -> Result<Self, Stop> {
+    /// The open squares of `rest`, unless they are too many.
+    pub fn new(rest: &'a Rest, control: &Control) -> Result<Option<Self>, Stop> {
         let rows = rest.rows.len() as u32;
         let mut diagonals = HashMap::new();
         let mut entries = Vec::new();
         for (row_id, &row) in (0..).zip(&rest.rows) {
             control.check()?;
-            control.check_memory(entries.len() * (size_of::<Entry>() + 20))?;
+            control.check_memory(entries.len() * 128)?;
+            if entries.len() > MAX_SQUARES {
+                return Ok(None);
+            }
             for (column_id, &column) in (rows..).zip(&rest.columns) {
                 let square = Square { row, column };
                 if rest.allows(&rest.taken, square) {
@@ -77,7 +87,10 @@ impl<'a> OpenSquares<'a> {
                 spans[line as usize].end += 1;
             }
         }
-        Ok(Self { rest, entries, spans, members, trail: vec![], urgent: vec![] })
+        let is_filled = vec![false; 2 * rest.rows.len()];
+        let urgent =
+            (0..is_filled.len()).filter(|&at| spans[at].end - spans[at].start <= 1).collect();
+        Ok(Some(Self { rest, entries, spans, members, trail: vec![], urgent, is_filled }))
     }
 
     /// The number of open rows. They, and as many columns after them, each need a queen.
@@ -87,6 +100,31 @@ impl<'a> OpenSquares<'a> {
 
     pub fn line_count(&self) -> usize {
         self.spans.len()
+    }
+
+    /// The number of squares that were open at the start.
+    pub fn square_count(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The rows and columns without a queen.
+    pub fn unfilled_lines(&self) -> impl Iterator<Item = LineId> {
+        (0..self.is_filled.len()).filter(|&line| !self.is_filled[line])
+    }
+
+    /// A row or column without a queen that has one open square or none, if there is any.
+    pub fn urgent_line(&mut self) -> Option<LineId> {
+        std::iter::from_fn(|| self.urgent.pop()).find(|&line| !self.is_filled[line])
+    }
+
+    /// Makes `squares` the list of all open squares.
+    pub fn list_into(&self, squares: &mut Vec<SquareId>) {
+        squares.clear();
+        (0..self.rows()).for_each(|row| squares.extend_from_slice(self.on(row)));
+    }
+
+    pub fn any_on(&self, line: LineId, random: &mut Random) -> SquareId {
+        self.on(line)[random.below(self.on(line).len())]
     }
 
     /// The open squares of `line`.
@@ -138,8 +176,9 @@ impl<'a> OpenSquares<'a> {
         self.trail.push(square);
     }
 
-    /// Closes `square` and every square that a queen on it attacks.
-    pub fn close_around(&mut self, square: SquareId) {
+    /// Puts a queen on `square`, which closes it and every square that it attacks.
+    pub fn place(&mut self, square: SquareId) {
+        self.set_filled(square, true);
         for line in self.lines(square) {
             while let Some(&attacked) = self.on(line).last() {
                 self.close(attacked);
@@ -147,12 +186,19 @@ impl<'a> OpenSquares<'a> {
         }
     }
 
-    /// A moment to come back to.
+    fn set_filled(&mut self, square: SquareId, filled: bool) {
+        let [row, column, ..] = self.lines(square);
+        (self.is_filled[row], self.is_filled[column]) = (filled, filled);
+    }
+
+    /// The number of closed squares, which names a moment to come back to.
     pub fn now(&self) -> usize {
         self.trail.len()
     }
 
-    pub fn reopen_since(&mut self, moment: usize) {
+    /// Goes back to a `moment` when no line was urgent, lifting the `queens` placed since.
+    pub fn take_back(&mut self, queens: &[SquareId], moment: usize) {
+        queens.iter().for_each(|&queen| self.set_filled(queen, false));
         for square in self.trail.drain(moment..) {
             for line in self.entries[square as usize].lines {
                 self.spans[line as usize].end += 1;

@@ -1,0 +1,80 @@
+use treewise::Random;
+use treewise::queens::{Board, Square, read_placements};
+
+use crate::mutated;
+
+const GRIDS: [&str; 9] = [
+    ".Q..\n....\nx...\n..Q.\n",
+    "\u{feff}My board\r\n\r\n . q . .\r\n . . . .\r\n X . . .\r\n . . q .",
+    "# from the 2nd lesson\n_Q__\r____\r#___\r__Q_",
+    ",Q,,\n,,,\nx,,,\n,,Q,\n",
+    "4 queens;;;\n;;;\n;Q;;\n.;;;\n\"x\";;;\n;;Q;\n;;;\n",
+    "\tQ\t\t\n\t\t\t\nx\t\t\t\n\t\tQ\t\n",
+    "\t.Q..\n\t....\n\tx...\n\t..Q.\n",
+    "| |Q| | |\n| | | | |\n|x| | | |\n| | |Q| |\n",
+    "[[0, 1, 0, 0],\n [0, 0, 0, 0],\n [x, 0, 0, 0],\n [0, 0, 1, 0]]",
+];
+
+const LISTS: [&str; 7] = [
+    "2 4 1 3\n",
+    "Solution 1:\n2, 4, 1, 3",
+    "[2,4,1,3]",
+    "2413",
+    "column\r\n2\r\n4\r\n\r\n1\r\n3\r\n",
+    "{\"columns\": [2, 4, 1, 3]}",
+    "0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0",
+];
+
+fn placements(text: &[u8]) -> treewise::Result<Vec<Board>> {
+    let mut boards = Vec::new();
+    read_placements(text, |board| {
+        boards.push(board);
+        Ok(())
+    })?;
+    Ok(boards)
+}
+
+#[test]
+fn every_spelling_gives_the_same_board() {
+    let expected = Board { blocked: vec![Square::new(3, 1)], ..Board::from_columns(&[2, 0, 0, 3]) };
+    for text in GRIDS {
+        assert_eq!(Board::parse(text.as_bytes()).expect(text), expected, "{text}");
+    }
+    for text in LISTS {
+        assert_eq!(placements(text.as_bytes()).expect(text), [Board::from_columns(&[2, 4, 1, 3])]);
+    }
+    assert_eq!(placements(b"2 4 1 3\n\n3 1 4 2").unwrap().len(), 2);
+    assert_eq!(placements(b"1\n").unwrap(), [Board::from_columns(&[1])]);
+}
+
+#[test]
+fn faults_are_named_with_their_line() {
+    for (text, cause) in [
+        ("", "no board"),
+        ("only a title", "no board"),
+        ("..\n.?", "line 2: \"?\" is not a square"),
+        ("...\n..\n...", "line 2: 2 squares, but line 1 has 3"),
+        ("...\n...", "2 rows of 3"),
+        ("..\n..\n..", "3 rows of 2"),
+        ("2 4 1 3\n2 4 -1 3", "line 2: \"-1\" is not a column"),
+        ("2 4 1 5", "line 1: square 4:5 is off the board"),
+        ("1 3 0 2", "columns count from 1"),
+        ("{\"count\": 4}", "missing field"),
+        (&".".repeat(5000), "at most 4096"),
+    ] {
+        let message = placements(text.as_bytes()).expect_err(text).to_string();
+        assert!(message.contains(cause), "{text}: {message}");
+    }
+    assert!(Board::parse(b"2 0 0 0\n3 0 0 0").unwrap_err().to_string().contains("more than one"));
+}
+
+#[test]
+fn damaged_files_give_a_valid_board_or_an_error() {
+    let mut random = Random::new(1);
+    for text in GRIDS.iter().chain(&LISTS).cycle().take(20_000) {
+        let bytes = mutated(text.as_bytes(), &mut random);
+        for board in placements(&bytes).into_iter().flatten().chain(Board::parse(&bytes)) {
+            board.check().unwrap();
+        }
+    }
+}

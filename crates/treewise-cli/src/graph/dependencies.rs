@@ -4,10 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use treewise::graph::{self, Baseline, Layers, NamedGraph, Order, Tangle};
+use treewise::graph::{self, Baseline, Layers, NamedGraph, Order, Tangle, explain};
 
 use super::show;
 use super::source::Source;
+use crate::explain::Explain;
 use crate::input;
 use crate::output::{self, Output};
 use crate::session::{Exit, Session};
@@ -46,11 +47,15 @@ pub struct OrderArguments {
     #[arg(long)]
     smallest_first: bool,
     #[command(flatten)]
+    explain: Explain,
+    #[command(flatten)]
     source: Source,
 }
 
 #[derive(clap::Args)]
 pub struct LayersArguments {
+    #[command(flatten)]
+    explain: Explain,
     #[command(flatten)]
     source: Source,
 }
@@ -63,6 +68,8 @@ pub struct CyclesArguments {
     /// Accept today's cycles, and save them to this file
     #[arg(long, value_name = "F")]
     save_baseline: Option<PathBuf>,
+    #[command(flatten)]
+    explain: Explain,
     #[command(flatten)]
     source: Source,
 }
@@ -86,6 +93,8 @@ fn order(arguments: OrderArguments, session: &Session) -> Result<Exit> {
         Some(ranks) => graph::order_by_key(&graph, first, |node| ranks[node as usize], &control),
         None => graph::order(&graph, first, &control),
     }?;
+    let explained = || explain::order(&graph, &names, first, ranks.as_deref(), &control);
+    arguments.explain.deliver(session, explained)?;
     drop(control);
     let found = found.map(|node| &names[node]);
     show::answer(session, &found, |output, found| match found {
@@ -99,6 +108,7 @@ fn layers(arguments: LayersArguments, session: &Session) -> Result<Exit> {
     let control = session.control();
     let NamedGraph { graph, names, first } = arguments.source.read(&control)?;
     let found = graph::layers(&graph, first, &control)?.map(|node| &names[node]);
+    arguments.explain.deliver(session, || explain::layers(&graph, &names, first, &control))?;
     drop(control);
     show::answer(session, &found, |output, found| match found {
         Layers::Layers(layers) => show::rows(output, layers.iter()),
@@ -121,6 +131,7 @@ fn cycles(arguments: CyclesArguments, session: &Session) -> Result<Exit> {
         None => graph::cycles(&graph, &control),
     }?;
     drop(control);
+    arguments.explain.deliver(session, || explain::cycles(&graph, &names, &found))?;
     // Saving accepts every cycle, unless a baseline to check was given too.
     let passed = found.groups.is_empty() || baseline.is_none() && arguments.save_baseline.is_some();
     if let Some(path) = &arguments.save_baseline {

@@ -3,10 +3,11 @@
 use std::io::Write;
 
 use anyhow::Result;
-use treewise::graph::{self, DepthFirst, Event, NamedGraph, Node};
+use treewise::graph::{self, DepthFirst, Event, NamedGraph, Node, explain};
 
 use super::show;
 use super::source::Source;
+use crate::explain::Explain;
 use crate::output;
 use crate::session::{Exit, Session};
 
@@ -39,6 +40,8 @@ pub struct Search {
     #[arg(long, value_name = "A", allow_negative_numbers = true)]
     from: Option<String>,
     #[command(flatten)]
+    explain: Explain,
+    #[command(flatten)]
     source: Source,
 }
 
@@ -50,6 +53,8 @@ pub struct PathArguments {
     /// Where it ends
     #[arg(long, value_name = "B", allow_negative_numbers = true)]
     to: String,
+    #[command(flatten)]
+    explain: Explain,
     #[command(flatten)]
     source: Source,
 }
@@ -78,6 +83,7 @@ impl Search {
 
 fn dfs(search: &Search, events: bool, session: &Session) -> Result<Exit> {
     let (NamedGraph { graph, names, .. }, from) = search.read(session)?;
+    search.explain.deliver(session, || explain::dfs(&graph, &names, from))?;
     if !events {
         let visits = graph::dfs(&graph, from)?.map(|node| &names[node]);
         show::answer(session, &visits, |output, visits| {
@@ -103,6 +109,7 @@ fn dfs(search: &Search, events: bool, session: &Session) -> Result<Exit> {
 
 fn bfs(search: &Search, session: &Session) -> Result<Exit> {
     let (NamedGraph { graph, names, .. }, from) = search.read(session)?;
+    search.explain.deliver(session, || explain::bfs(&graph, &names, from))?;
     let found = graph::bfs(&graph, from)?.map(|node| &names[node]);
     show::answer(session, &found, |output, found| show::rows(output, found.levels.iter()))?;
     Ok(Exit::ANSWERED)
@@ -117,6 +124,8 @@ fn path(arguments: &PathArguments, session: &Session) -> Result<Exit> {
         ends.reverse();
     }
     let found = graph::path(&graph, ends[0], ends[1], &control)?.map(|node| &names[node]);
+    let explained = || explain::path(&graph, &names, ends[0], ends[1], &control);
+    arguments.explain.deliver(session, explained)?;
     drop(control);
     show::answer(session, &found, |output, found| match (&found.path, found.length) {
         (Some(path), Some(length)) => writeln!(output, "{}\nlength: {length}", show::chain(path)),

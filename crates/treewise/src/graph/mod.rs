@@ -5,6 +5,7 @@
 
 pub mod cut;
 pub mod euler;
+pub mod explain;
 pub mod postman;
 
 mod breadth_first;
@@ -12,6 +13,7 @@ mod compact;
 mod components;
 mod cycles;
 mod depth_first;
+mod drawing;
 mod groups;
 mod interner;
 mod names;

@@ -79,13 +79,22 @@ fn zipnn(verb: &str, width: usize, threads: usize) -> Command {
     command
 }
 
+/// The least seconds in four calls, as for ZipNN, and the last result. The harness would make only
+/// one call where the first touch of fresh memory is slow, as in many virtual machines.
+fn best_of_four<T>(mut work: impl FnMut() -> T) -> (f64, T) {
+    let earlier = (0..3).map(|_| once(&mut work).0).fold(f64::MAX, f64::min);
+    let (seconds, result) = once(work);
+    (seconds.min(earlier), result)
+}
+
 /// Both sides allocate their result in each call. treewise asks for huge pages by itself; ZipNN is
 /// timed as it comes, and again with the C library set to give it those too.
 fn against_zipnn(name: &str, file: &Path, content: &[u8], width: usize) {
     let control = &Control::new();
     let (encode, packed) =
-        with_threads(1, || best(|| tw::compress(content, None, control).unwrap()));
-    let (decode, restored) = with_threads(1, || best(|| tw::decompress(&packed, control).unwrap()));
+        with_threads(1, || best_of_four(|| tw::compress(content, None, control).unwrap()));
+    let (decode, restored) =
+        with_threads(1, || best_of_four(|| tw::decompress(&packed, control).unwrap()));
     assert!(restored == content);
     for (peer, huge_pages) in [("ZipNN", false), ("ZipNN, huge pages", true)] {
         let tunables = format!("glibc.malloc.hugetlb={}", u8::from(huge_pages));

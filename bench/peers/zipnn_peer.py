@@ -16,7 +16,7 @@ import zipnn_core  # type: ignore[import-not-found]
 BYTE_ORDER = {2: 10, 4: 220}
 CHUNK = 256 * 1024
 HEADER = 32
-REPEATS = 3
+REPEATS = 4
 
 
 def compress(data: bytearray, width: int, threads: int) -> bytes:

@@ -17,8 +17,8 @@ fn main() {
         }
         if wanted("list") {
             list("permutations", 10, 10, Some(30.0));
-            list("combinations", 36, 7, Some(30.0));
-            list("combinations", 2000, 2, None);
+            list("combinations", 32, 7, Some(30.0));
+            list("combinations", 1500, 2, None);
             list("permutations", 4, 4, None);
         }
         if wanted("ranks") {
@@ -75,7 +75,8 @@ impl Consumer for Summed {
     }
 }
 
-fn iterate<C: Consumer, A: AsRef<[u32]>, I: Iterator<Item = A>>(
+/// `K` is the length for `visit_arrays`, or 0 for `visit`.
+fn iterate<C: Consumer, const K: usize, A: AsRef<[u32]>, I: Iterator<Item = A>>(
     case: &str,
     space: impl Fn() -> treewise::Result<Space>,
     peer: &str,
@@ -84,7 +85,11 @@ fn iterate<C: Consumer, A: AsRef<[u32]>, I: Iterator<Item = A>>(
 ) {
     let (our_time, ours) = best(|| {
         let mut consumer = C::default();
-        black_box(space().unwrap()).iter().visit(|arrangement| consumer.take(arrangement));
+        let mut cursor = black_box(space().unwrap()).iter();
+        match K {
+            0 => cursor.visit(|arrangement| consumer.take(arrangement)),
+            _ => cursor.visit_arrays::<K>(|arrangement| consumer.take(arrangement)).unwrap(),
+        }
         consumer
     });
     let (their_time, theirs) = best(|| {
@@ -93,33 +98,43 @@ fn iterate<C: Consumer, A: AsRef<[u32]>, I: Iterator<Item = A>>(
         consumer
     });
     assert_eq!(ours, theirs, "{case}");
-    row(&format!("{case}, {}", C::NAME), our_time, peer, their_time, target);
+    let method = if K == 0 { "visit" } else { "visit_arrays" };
+    row(&format!("{case}, `{method}`, {}", C::NAME), our_time, peer, their_time, target);
 }
 
 fn iteration() {
-    fn targets<C: Consumer>() {
+    /// `TEN` and `SIX` are those lengths, or 0.
+    fn targets<C: Consumer, const TEN: usize, const SIX: usize>() {
         let upto = |n: u32| 0..black_box(n);
         let (peer, ten) = ("itertools", Some(10.0));
         let (ours, theirs) = (|| Space::permutations(10), || upto(10).permutations(10));
-        iterate::<C, _, _>("Permutations of 10", ours, peer, theirs, ten);
+        iterate::<C, TEN, _, _>("Permutations of 10", ours, peer, theirs, ten);
         let (ours, theirs) = (|| Space::k_permutations(14, 6), || upto(14).permutations(6));
-        iterate::<C, _, _>("6-permutations of 14", ours, peer, theirs, ten);
+        iterate::<C, SIX, _, _>("6-permutations of 14", ours, peer, theirs, ten);
         let (ours, theirs) = (|| Space::combinations(40, 6), || upto(40).combinations(6));
-        iterate::<C, _, _>("6-combinations of 40", ours, peer, theirs, ten);
+        iterate::<C, SIX, _, _>("6-combinations of 40", ours, peer, theirs, ten);
         let theirs = || upto(40).array_combinations::<6>();
-        iterate::<C, _, _>("6-combinations of 40", ours, "itertools, arrays", theirs, Some(4.0));
+        iterate::<C, SIX, _, _>(
+            "6-combinations of 40",
+            ours,
+            "itertools, arrays",
+            theirs,
+            Some(4.0),
+        );
         let ours = || Space::subsets(22, SubsetOrder::Lexicographic);
-        iterate::<C, _, _>("Subsets of 22", ours, peer, || upto(22).powerset(), ten);
+        iterate::<C, 0, _, _>("Subsets of 22", ours, peer, || upto(22).powerset(), ten);
     }
-    targets::<Handed>();
-    targets::<Summed>();
+    targets::<Handed, 0, 0>();
+    targets::<Summed, 10, 6>();
+    let (ours, theirs) = (|| Space::permutations(10), || (0..black_box(10)).permutations(10));
+    iterate::<Summed, 0, _, _>("Permutations of 10", ours, "itertools", theirs, None);
     let (ours, theirs) = (|| Space::permutations(4), || (0..black_box(4)).permutations(4));
-    iterate::<Handed, _, _>("Permutations of 4", ours, "itertools", theirs, None);
+    iterate::<Handed, 0, _, _>("Permutations of 4", ours, "itertools", theirs, None);
     let (ours, theirs) = (|| Space::combinations(24, 12), || (0..black_box(24)).combinations(12));
-    iterate::<Handed, _, _>("12-combinations of 24", ours, "itertools", theirs, None);
+    iterate::<Handed, 0, _, _>("12-combinations of 24", ours, "itertools", theirs, None);
     let (ours, theirs) =
         (|| Space::k_permutations(1500, 2), || (0..black_box(1500)).permutations(2));
-    iterate::<Handed, _, _>("2-permutations of 1500", ours, "itertools", theirs, None);
+    iterate::<Handed, 0, _, _>("2-permutations of 1500", ours, "itertools", theirs, None);
 }
 
 fn peer(verb: &str, family: &str, n: usize, k: usize) -> Command {

@@ -137,7 +137,7 @@ fn an_endless_list_streams_and_ends_with_its_reader_or_its_time() {
 #[test]
 fn explanations_come_before_the_answer() {
     let ranked = run("permutations rank 2 0 3 1 --explain");
-    assert!(ranked.text(0).contains("13 = 2 × 6 + 0 × 2 + 1 × 1 + 0 × 1"));
+    assert!(ranked.text(0).contains("13 = 2×6 + 0×2 + 1×1 + 0×1"));
     assert!(ranked.text(0).ends_with("\n13\n"));
     let folder = tempfile::tempdir().unwrap();
     let picture = folder.path().join("tree.svg");

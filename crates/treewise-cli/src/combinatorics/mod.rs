@@ -48,16 +48,28 @@ pub enum Command {
 #[derive(clap::Args)]
 pub struct Request {
     /// The items are the numbers 1 to N
-    #[arg(short, global = true)]
+    #[arg(short, global = true, help_heading = "Items")]
     n: Option<usize>,
     /// The items, separated by commas; repeated items give each arrangement once
-    #[arg(long, global = true, value_name = "A,B,C", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        global = true,
+        help_heading = "Items",
+        value_name = "A,B,C",
+        allow_hyphen_values = true
+    )]
     items: Option<String>,
     /// A file with one item a line, or - for standard input
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, global = true, help_heading = "Items", value_name = "FILE")]
     items_from: Option<PathBuf>,
     /// What stands between items; an item that could be misread is quoted [default: a space]
-    #[arg(long, global = true, value_name = "TEXT", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        global = true,
+        help_heading = "Items",
+        value_name = "TEXT",
+        allow_hyphen_values = true
+    )]
     separator: Option<String>,
     #[command(subcommand)]
     verb: Verb,
@@ -197,7 +209,10 @@ impl Request {
                     ensure!(one_is_named, "--items-from and --batch cannot both be standard input");
                 }
                 let names = input::parse(file, MAX_FILE_BYTES, Names::from_lines)?;
-                if names.pool().total() == 1 && names.name(0).contains([',', ';', '\t']) {
+                let total = names.pool().total();
+                if total == 0 {
+                    output::note(format_args!("{} holds no items", input::label(file)));
+                } else if total == 1 && names.name(0).contains([',', ';', '\t']) {
                     output::note("--items-from takes one item a line, so this is a single item");
                 }
                 names

@@ -6,12 +6,12 @@ use std::iter::FusedIterator;
 use super::pool::{Singles, Supply};
 use super::step::{Frame, Step};
 use super::{Space, SubsetOrder};
-use crate::{Control, Result, UBig};
+use crate::{Control, Error, Result, UBig};
 
 /// A slice that skips more than this unranks each arrangement instead of stepping to it.
 const MAX_STEPPED_STRIDE: u8 = 64;
 
-pub(super) const ANY_LENGTH: usize = 0;
+const ANY_LENGTH: usize = 0;
 
 /// A place in a [`Space`], from [`Space::iter`]. It borrows nothing.
 ///
@@ -40,7 +40,7 @@ impl Cursor {
         let count = space.size().try_into().unwrap_or(u64::MAX);
         let (slots, frame) = match count {
             0 => Default::default(),
-            _ => step.prepare(space.stock(), space.unrank_within(&UBig::ZERO, control)?),
+            _ => step.prepare(space.stock(), first(space, control)?),
         };
         Ok(Self { space: space.clone(), step, stride, slots, frame, unchanged: 0, given: 0, count })
     }
@@ -87,7 +87,7 @@ impl Cursor {
         self.given
     }
 
-    /// Lends each remaining arrangement to `visitor`, in order. This is the fastest way through.
+    /// Lends each remaining arrangement to `visitor`, in order.
     ///
     /// ```
     /// let mut even_sums = 0;
@@ -99,30 +99,40 @@ impl Cursor {
     /// ```
     #[inline]
     pub fn visit(&mut self, mut visitor: impl FnMut(&[u32])) {
-        let Ok(()) = self.try_visit::<Infallible>(|arrangement| {
-            visitor(arrangement);
-            Ok(())
-        });
+        let Ok(()) = self.try_visit::<Infallible>(
+            #[inline(always)]
+            move |arrangement| {
+                visitor(arrangement);
+                Ok(())
+            },
+        );
     }
 
     /// The same, until `visitor` fails. The cursor then goes on after that arrangement.
     #[inline]
-    pub fn try_visit<E>(
+    pub fn try_visit<E>(&mut self, visitor: impl FnMut(&[u32]) -> Result<(), E>) -> Result<(), E> {
+        self.drive::<ANY_LENGTH, E>(u64::MAX, visitor)
+    }
+
+    /// [`visit`](Self::visit) for arrangements of `K` items. The visitor's own loops then unroll, so this
+    /// is faster where it reads every item. Fails unless every arrangement has that length.
+    #[inline]
+    pub fn visit_arrays<const K: usize>(
         &mut self,
-        mut visitor: impl FnMut(&[u32]) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let visitor = |arrangement: &[u32], _| visitor(arrangement);
-        // With the length known when compiling, the visitor's own loops unroll and keep the places that
-        // stay the same in registers.
-        macro_rules! for_lengths {
-            ($($length:literal)*) => {
-                match self.space.family().length() {
-                    $(Some($length) => self.drive::<$length, E>(u64::MAX, visitor),)*
-                    _ => self.drive::<ANY_LENGTH, E>(u64::MAX, visitor),
-                }
-            };
+        mut visitor: impl FnMut(&[u32; K]),
+    ) -> Result<()> {
+        if self.space.family().length() != Some(K) {
+            return Err(Error::Input(format!("not every arrangement here has {K} items")));
         }
-        for_lengths!(2 3 4 5 6 7 8 9 10 11 12)
+        let Ok(()) = self.drive::<K, Infallible>(
+            u64::MAX,
+            #[inline(always)]
+            move |arrangement| {
+                visitor(arrangement.try_into().expect("the length was checked"));
+                Ok(())
+            },
+        );
+        Ok(())
     }
 
     /// Writes the next arrangements into `table` as rows of [`Space::width`] cells, each cell through
@@ -136,7 +146,7 @@ impl Cursor {
         let before = self.given;
         let tallies = self.space.family().length().is_none();
         let mut rows = table.chunks_exact_mut(width);
-        let Ok(()) = self.drive::<ANY_LENGTH, Infallible>(rows.len() as u64, |arrangement, _| {
+        let Ok(()) = self.drive::<ANY_LENGTH, Infallible>(rows.len() as u64, |arrangement| {
             let row = rows.next().expect("one for each arrangement");
             if tallies {
                 row.fill_with(|| convert(0));
@@ -153,14 +163,14 @@ impl Cursor {
         (self.given - before) as usize
     }
 
-    /// Visits up to `most` arrangements, each with its number of unchanged places. The common steps
+    /// Visits up to `most` arrangements. The common steps
     /// get a loop of their own, with nothing left to decide inside it. `K` is the length of every
     /// arrangement, or [`ANY_LENGTH`].
     #[inline]
-    pub(super) fn drive<const K: usize, E>(
+    fn drive<const K: usize, E>(
         &mut self,
         most: u64,
-        mut visitor: impl FnMut(&[u32], usize) -> Result<(), E>,
+        mut visitor: impl FnMut(&[u32]) -> Result<(), E>,
     ) -> Result<(), E> {
         use SubsetOrder::{Binary, BitVector, Gray, Lexicographic};
         let until = self.count.min(self.given.saturating_add(most));
@@ -169,7 +179,7 @@ impl Cursor {
             macro_rules! run_if {
                 ($($step:expr),*) => {$(
                     if self.step == $step {
-                        return self.run::<K, E>($step, until, visitor);
+                        return self.run::<K, E>(|| $step, until, visitor);
                     }
                 )*};
             }
@@ -181,7 +191,7 @@ impl Cursor {
                 }
             }
             self.advance();
-            visitor(&self.slots[self.frame.start..self.frame.end], self.unchanged)?;
+            visitor(&self.slots[self.frame.start..self.frame.end])?;
         }
         Ok(())
     }
@@ -189,33 +199,61 @@ impl Cursor {
     #[inline(always)]
     fn run<const K: usize, E>(
         &mut self,
-        step: Step,
+        step: impl Fn() -> Step,
         until: u64,
-        mut visitor: impl FnMut(&[u32], usize) -> Result<(), E>,
+        visitor: impl FnMut(&[u32]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let supply = Singles(self.space.stock().kinds());
-        let (mut slots, mut frame) = (&mut self.slots[..], self.frame);
-        if K != ANY_LENGTH {
-            frame.end = K;
-            if step != Step::Partial {
-                slots = &mut slots[..K];
-            }
-        }
-        let mut left = until - self.given;
-        let outcome = 'all: loop {
-            let mut next = Some(step.take(&supply, slots, &mut frame));
-            while let Some(unchanged) = next {
-                left -= 1;
-                let outcome = visitor(step.arrangement(slots, &frame), unchanged);
-                if left == 0 || outcome.is_err() {
-                    break 'all outcome;
-                }
-                next = step.quick(&supply, slots, &mut frame);
-            }
-        };
-        (self.frame, self.given) = (frame, until - left);
+        let (supply, count) = (Singles(self.space.stock().kinds()), until - self.given);
+        let (left, outcome) =
+            walk::<K, E>(step, supply, &mut self.slots, &mut self.frame, count, visitor);
+        self.given = until - left;
         outcome
     }
+}
+
+/// The first arrangement of a space that has one. At the very start, it needs no arithmetic.
+fn first(space: &Space, control: &Control) -> Result<Vec<u32>> {
+    match space.family().length() {
+        Some(k) if space.rank_in_whole(&UBig::ZERO).is_zero() => {
+            Ok((0..k).map(|place| space.stock().at(place)).collect())
+        }
+        _ => space.unrank_within(&UBig::ZERO, control),
+    }
+}
+
+/// Takes up to `left` steps, at least one, and returns how many are left. `step` is a closure so that
+/// each step gets a copy of this loop. As a function of its own it tells the compiler that the visitor
+/// cannot touch `slots`.
+#[inline(never)]
+fn walk<const K: usize, E>(
+    step: impl Fn() -> Step,
+    supply: Singles,
+    mut slots: &mut [u32],
+    saved: &mut Frame,
+    mut left: u64,
+    mut visitor: impl FnMut(&[u32]) -> Result<(), E>,
+) -> (u64, Result<(), E>) {
+    let (step, mut frame) = (step(), *saved);
+    if K != ANY_LENGTH {
+        frame.end = K;
+        if step != Step::Partial {
+            slots = &mut slots[..K];
+        }
+    }
+    let outcome = 'all: loop {
+        step.take(&supply, slots, &mut frame);
+        loop {
+            left -= 1;
+            let outcome = visitor(step.arrangement(slots, &frame));
+            if left == 0 || outcome.is_err() {
+                break 'all outcome;
+            } else if step.quick(&supply, slots, &mut frame).is_none() {
+                break;
+            }
+        }
+    };
+    *saved = frame;
+    (left, outcome)
 }
 
 impl Iterator for Cursor {

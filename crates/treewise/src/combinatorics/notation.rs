@@ -9,7 +9,8 @@ use super::{Items, Pool};
 use crate::text::printable;
 use crate::{Error, Result};
 
-/// What the items are called.
+/// What the items are called. Use it with a space made from its [`pool`](Self::pool): like a slice, it
+/// panics on an index that it does not have.
 #[derive(Clone, Debug)]
 pub enum Names {
     /// The numbers from 1 to this.
@@ -29,7 +30,7 @@ impl Names {
         let text = crate::text::decode(bytes)?;
         let lines = || text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
         if lines().nth(Pool::MAX_ITEMS).is_some() {
-            return Err(Error::Limit(format!("more items than the limit of {}", Pool::MAX_ITEMS)));
+            return Err(too_many_items());
         }
         Ok(Self::Words(lines().map(str::to_owned).collect()))
     }
@@ -133,6 +134,9 @@ impl Notation {
         let mut expected = !rest.is_empty();
         while expected {
             let number = words.len() + 1;
+            if number > Pool::MAX_ITEMS {
+                return Err(too_many_items());
+            }
             let refuse = |cause: &str| Error::Input(format!("item {number} {cause}"));
             let after;
             if rest.starts_with('"') {
@@ -186,6 +190,10 @@ impl Notation {
         };
         if bare { line.push_str(&name) } else { quote(&name, line) }
     }
+}
+
+fn too_many_items() -> Error {
+    Error::Limit(format!("more items than the limit of {}", Pool::MAX_ITEMS))
 }
 
 /// The length of the unquoted name that starts `text`.

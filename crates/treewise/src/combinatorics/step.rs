@@ -25,7 +25,7 @@ pub(super) enum Step {
     Permutation,
     /// All of distinct items: 23 steps in 24 only reorder the last four, which a table does.
     ByTail,
-    /// Some of the items. The unused ones follow the arrangement in rising order.
+    /// Some of the items. The candidates for the last place follow the arrangement in rising order.
     Partial,
     /// A few of very many distinct items, where listing the unused ones would cost too much.
     Sparse,
@@ -65,9 +65,11 @@ impl Step {
             }
             // No arrangement can use more than k copies, and further ones would slow every carry.
             Self::Partial => {
-                for copies in stock.unused(&slots).chunk_by(u32::eq) {
+                let Some((&last, others)) = slots.split_last() else { return (slots, frame) };
+                for copies in stock.unused(others).chunk_by(u32::eq) {
                     slots.extend(copies.iter().take(length));
                 }
+                frame.phase += slots[length..].partition_point(|&candidate| candidate <= last);
             }
             Self::Combination | Self::Permutation | Self::Sparse => {}
         }
@@ -116,12 +118,10 @@ impl Step {
                 Some(head.len() + usize::from(*kept))
             }
             Self::Partial => loop {
-                let (last, unused) = (frame.end - 1, *slots.get(frame.phase)?);
-                let replaced = slots[last];
+                let (last, candidate) = (frame.end - 1, *slots.get(frame.phase)?);
                 frame.phase += 1;
-                if unused > replaced {
-                    slots[frame.phase - 1] = replaced;
-                    slots[last] = unused;
+                if supply.copies(candidate) == 1 || candidate > slots[last] {
+                    slots[last] = candidate;
                     return Some(last);
                 }
             },
@@ -146,9 +146,8 @@ impl Step {
                 kept
             }
             Self::Partial => {
-                frame.phase = frame.end;
-                slots[frame.end..].reverse();
-                permutation(slots)
+                frame.phase = frame.end + 1;
+                partial(slots, frame.end)
             }
             Self::Sparse => sparse(supply.kinds(), slots),
         }
@@ -270,6 +269,23 @@ static TAIL_ORDERS: [([u8; 4], u8); 24] = {
     }
     orders
 };
+
+/// Moves on the places before the last of `k`, whose candidates are used up.
+#[inline]
+fn partial(slots: &mut [u32], k: usize) -> usize {
+    let mut kept = k - 2;
+    if let Some(larger) = slots[k..].iter().position(|&candidate| candidate > slots[kept]) {
+        slots.swap(kept, k + larger);
+    } else {
+        // Without the last place, the slots are a whole permutation.
+        let items = slots.len() - 1;
+        slots[k - 1..].reverse();
+        kept = permutation(&mut slots[..items]);
+        slots.copy_within(k - 1..items, k);
+    }
+    slots[k - 1] = slots[k];
+    kept
+}
 
 #[inline]
 fn sparse(n: u32, slots: &mut [u32]) -> usize {

@@ -2,16 +2,14 @@
 
 use std::io::Write;
 
-use super::cursor::ANY_LENGTH;
+use super::pool::Supply;
 use super::{Cursor, Names, Notation, Space};
 use crate::{Control, Result};
 
 /// Lines go out once this many bytes wait.
 const FLUSH_AT: usize = 1 << 16;
-/// Text is copied in whole blocks of this size, so every buffer has that much room past its end.
-const BLOCK: usize = 16;
-/// More numbers than this are spelled each time, instead of once.
-const MAX_PREPARED_NUMBERS: usize = 1 << 20;
+/// Where there are more names than this, each is spelled whenever it is written.
+const MAX_PREPARED: usize = 1 << 20;
 
 /// Writes arrangements one a line, in a [`Notation`] that [`Notation::split`] reads back.
 ///
@@ -34,18 +32,12 @@ pub struct Writer<'a> {
     separator: &'a str,
     close: &'a str,
     run_together: bool,
-    /// Names spelled so far without `words`; once that has cost as much, all are prepared.
+    /// How many names were spelled one by one. Once that has cost as much, all are prepared.
     spelled: usize,
-    words: Words,
+    /// Each name as it is written, with the separator after it.
+    prepared: Vec<String>,
+    longest_prepared: Option<usize>,
     line: String,
-}
-
-/// Every name with the separator after it, end to end.
-#[derive(Debug, Default)]
-struct Words {
-    text: String,
-    /// Where each starts and how long it is.
-    places: Vec<(usize, usize)>,
 }
 
 impl<'a> Writer<'a> {
@@ -53,24 +45,39 @@ impl<'a> Writer<'a> {
     pub fn new(names: &'a Names, notation: &'a Notation) -> Result<Self> {
         let [open, separator, close] = notation.punctuation()?;
         let run_together = separator.is_empty() && names.overlap();
-        let (words, line) = Default::default();
-        Ok(Self { names, notation, open, separator, close, run_together, spelled: 0, words, line })
+        let (prepared, longest_prepared, line) = Default::default();
+        Ok(Self {
+            names,
+            notation,
+            open,
+            separator,
+            close,
+            run_together,
+            spelled: 0,
+            prepared,
+            longest_prepared,
+            line,
+        })
     }
 
     /// One arrangement as a line, with its line end. O(its length).
     pub fn line(&mut self, arrangement: &[u32]) -> &str {
-        if self.spelled >= self.names.kinds() {
-            self.prepare();
+        let kinds = self.names.kinds();
+        if self.prepared.is_empty() && kinds <= self.spelled.min(MAX_PREPARED) {
+            for item in 0..kinds as u32 {
+                self.line.clear();
+                self.spell(item);
+                self.prepared.push(self.line.clone());
+            }
+            self.longest_prepared = self.prepared.iter().map(String::len).max();
         }
         self.spelled = self.spelled.saturating_add(arrangement.len());
         self.line.clear();
         self.line.push_str(self.open);
         for &item in arrangement {
-            if let Some(&(start, length)) = self.words.places.get(item as usize) {
-                self.line.push_str(&self.words.text[start..][..length]);
-            } else {
-                self.notation.spell(self.names, item, self.run_together, &mut self.line);
-                self.line.push_str(self.separator);
+            match self.prepared.get(item as usize) {
+                Some(word) => self.line.push_str(word),
+                None => self.spell(item),
             }
         }
         self.line.truncate(self.line.len() - self.separator.len() * arrangement.len().min(1));
@@ -83,115 +90,95 @@ impl<'a> Writer<'a> {
     pub fn list(&mut self, space: &Space, output: &mut dyn Write, control: &Control) -> Result<()> {
         let mut cursor = space.iter_within(control)?;
         let total = u64::try_from(space.size()).ok();
-        let mut page = Page::default();
-        loop {
-            let before = cursor.given();
-            if self.words.places.is_empty() {
-                while page.end < FLUSH_AT
-                    && let Some(arrangement) = cursor.advance()
-                {
-                    page.push(self.line(arrangement).as_bytes());
-                }
-            } else {
-                page.fill(&mut cursor, self);
-            }
-            if cursor.given() == before {
-                return Ok(());
-            }
-            output.write_all(&page.bytes[..std::mem::take(&mut page.end)])?;
-            if Some(cursor.given()) != total {
-                control.report("listing", cursor.given(), total);
+        let mut send = |text: &[u8], given: u64| -> Result<()> {
+            output.write_all(text)?;
+            if Some(given) != total {
+                control.report("listing", given, total);
                 control.check()?;
             }
+            Ok(())
+        };
+        let mut page = Vec::new();
+        loop {
+            while page.len() < FLUSH_AT
+                && let Some(arrangement) = cursor.advance()
+            {
+                page.extend_from_slice(self.line(arrangement).as_bytes());
+            }
+            send(&page, cursor.given())?;
+            if page.len() < FLUSH_AT {
+                return Ok(());
+            }
+            page.clear();
+            match self.longest_prepared {
+                Some(..8) => return self.list_blocks::<8>(space, &mut cursor, &mut send),
+                Some(..16) => return self.list_blocks::<16>(space, &mut cursor, &mut send),
+                Some(..64) => return self.list_blocks::<64>(space, &mut cursor, &mut send),
+                _ => {}
+            }
         }
     }
 
-    fn prepare(&mut self) {
-        let too_many = matches!(self.names, Names::Numbers(n) if *n > MAX_PREPARED_NUMBERS);
-        let Words { text, places } = &mut self.words;
-        if too_many || !text.is_empty() {
-            return;
+    /// The rest of a list whose prepared names are all shorter than `N` bytes. Each is then written with
+    /// one move of `N` bytes, and the next covers what spilled over.
+    fn list_blocks<const N: usize>(
+        &self,
+        space: &Space,
+        cursor: &mut Cursor,
+        send: &mut dyn FnMut(&[u8], u64) -> Result<()>,
+    ) -> Result<()> {
+        let words: Vec<_> = self.prepared.iter().map(|word| Block::<N>::new(word)).collect();
+        let (open, close) = (Block::<4>::new(self.open), Block::<4>::new(self.close));
+        let separator = self.separator.len();
+        let longest_line = space.family().length().unwrap_or(space.stock().total());
+        let mut page = vec![0; FLUSH_AT + (longest_line + 2) * N];
+        loop {
+            let mut filled = 0;
+            let (bytes, words, filled_so_far) = (&mut page[..], &words[..], &mut filled);
+            let full = cursor.try_visit(
+                #[inline(always)]
+                move |arrangement| {
+                    let mut end = open.put(bytes, *filled_so_far);
+                    let (fours, rest) = arrangement.as_chunks::<4>();
+                    let mut put = |&item: &u32| end = words[item as usize].put(bytes, end);
+                    fours.iter().for_each(|four| four.iter().for_each(&mut put));
+                    rest.iter().for_each(put);
+                    end =
+                        close.put(bytes, end - if arrangement.is_empty() { 0 } else { separator });
+                    *filled_so_far = end;
+                    if end < FLUSH_AT { Ok(()) } else { Err(()) }
+                },
+            );
+            send(&page[..filled], cursor.given())?;
+            if full.is_ok() {
+                return Ok(());
+            }
         }
-        for item in 0..self.names.kinds() as u32 {
-            let start = text.len();
-            self.notation.spell(self.names, item, self.run_together, text);
-            text.push_str(self.separator);
-            places.push((start, text.len() - start));
-        }
-        text.extend([' '; BLOCK]);
+    }
+
+    fn spell(&mut self, item: u32) {
+        self.notation.spell(self.names, item, self.run_together, &mut self.line);
+        self.line.push_str(self.separator);
     }
 }
 
-/// Text waiting to go out.
-#[derive(Default)]
-struct Page {
-    bytes: Vec<u8>,
-    end: usize,
-}
+/// Text of fewer than `N` bytes, with its length in the last.
+#[derive(Clone, Copy)]
+struct Block<const N: usize>([u8; N]);
 
-impl Page {
-    fn push(&mut self, text: &[u8]) {
-        self.bytes.truncate(self.end);
-        self.bytes.extend_from_slice(text);
-        self.end = self.bytes.len();
+impl<const N: usize> Block<N> {
+    fn new(text: &str) -> Self {
+        let mut bytes = [text.len() as u8; N];
+        bytes[..text.len()].copy_from_slice(text.as_bytes());
+        Self(bytes)
     }
 
-    /// Adds lines until the page is full. Each starts as a copy of the part of the line before that
-    /// has not changed.
-    fn fill(&mut self, cursor: &mut Cursor, writer: &Writer) {
-        let Words { text, places } = &writer.words;
-        let (text, places) = (text.as_bytes(), &places[..]);
-        let close = *format!("{:2}", writer.close).as_bytes().first_chunk::<2>().expect("padded");
-        let (close_length, separator_length) = (writer.close.len(), writer.separator.len());
-        // The head holds the line's start, without its last few names; `ends` is its length after each.
-        let mut head = vec![0; 2 * BLOCK];
-        head[..writer.open.len()].copy_from_slice(writer.open.as_bytes());
-        let mut ends = vec![writer.open.len()];
-        let (bytes, mut end) = (&mut self.bytes, self.end);
-        let _full = cursor.drive::<ANY_LENGTH, _>(
-            u64::MAX,
-            #[inline(always)]
-            |arrangement, unchanged| {
-                const TAIL: usize = 4;
-                let mut held = (ends.len() - 1).min(unchanged);
-                ends.truncate(held + 1);
-                let mut head_end = ends[held];
-                while held + TAIL < arrangement.len() {
-                    let (start, length) = places[arrangement[held] as usize];
-                    head_end = copy::<BLOCK>(&text[start..], length, &mut head, head_end);
-                    ends.push(head_end);
-                    held += 1;
-                }
-                end = copy::<{ 2 * BLOCK }>(&head, head_end, bytes, end);
-                for &item in &arrangement[held..] {
-                    let (start, length) = places[item as usize];
-                    end = copy::<BLOCK>(&text[start..], length, bytes, end);
-                }
-                end -= if arrangement.is_empty() { 0 } else { separator_length };
-                end = copy::<2>(&close, close_length, bytes, end);
-                if end < FLUSH_AT { Ok(()) } else { Err(()) }
-            },
-        );
-        self.end = end;
+    /// Writes it at `at`, and returns where its text ends.
+    #[inline(always)]
+    fn put(&self, page: &mut [u8], at: usize) -> usize {
+        // A bound that cannot overflow takes one comparison instead of two.
+        let start = at as u32 as usize;
+        page[start..start + N].copy_from_slice(&self.0);
+        at + usize::from(self.0[N - 1])
     }
-}
-
-/// Puts the first `length` bytes of `from` at `at` in `to`, and returns where they end. Up to `N` bytes
-/// are one move of fixed size, which may spill over that end.
-#[inline(always)]
-fn copy<const N: usize>(from: &[u8], length: usize, to: &mut Vec<u8>, at: usize) -> usize {
-    match (from.first_chunk::<N>(), to.get_mut(at..at + N)) {
-        (Some(block), Some(room)) if length <= N => room.copy_from_slice(block),
-        _ => copy_long(&from[..length], to, at),
-    }
-    at + length
-}
-
-#[inline(never)]
-fn copy_long(from: &[u8], to: &mut Vec<u8>, at: usize) {
-    let needed = at + from.len() + 2 * BLOCK;
-    if to.len() < needed {
-        to.resize(2 * needed, 0);
-    }
-    to[at..][..from.len()].copy_from_slice(from);
 }

@@ -42,7 +42,7 @@ fn distinct_items() {
             assert_consistent(&Space::subsets(n, order).unwrap());
         }
     }
-    assert_consistent(&Space::combinations(12_000, 5000).unwrap());
+    assert_consistent(&Space::combinations(20_000, 9000).unwrap());
     assert_consistent(&Space::combinations(100_000, 300).unwrap());
     for k in [1, 2, 70] {
         assert_consistent(&Space::combinations(u32::MAX as usize, k).unwrap());
@@ -72,7 +72,7 @@ fn repeated_items() {
             assert_consistent(&space(family, &counts));
         }
     }
-    assert_consistent(&Space::permutations(seeded_counts(700, 5)).unwrap());
+    assert_consistent(&Space::permutations(seeded_counts(900, 5)).unwrap());
     // Too many entries for a table.
     assert_consistent(&space(Family::Combinations(6), &seeded_counts(130_000, 2)));
 }

@@ -84,3 +84,19 @@ fn a_stopped_visit_goes_on_where_it_stopped() {
         assert_eq!(seen, space.iter().collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn arrays_are_the_same_arrangements() {
+    fn assert_arrays<const K: usize>(space: &Space) {
+        let mut seen = Vec::new();
+        let visited = space.iter().visit_arrays::<K>(|array| seen.push(array.to_vec()));
+        assert_eq!(visited.is_ok(), space.family().length() == Some(K));
+        assert!(visited.is_err() || space.iter().eq(seen));
+    }
+    for space in spaces() {
+        assert_arrays::<0>(&space);
+        assert_arrays::<1>(&space);
+        assert_arrays::<3>(&space);
+        assert_arrays::<6>(&space);
+    }
+}

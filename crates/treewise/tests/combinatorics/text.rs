@@ -66,10 +66,14 @@ fn awkward_names_read_back() {
 
 #[test]
 fn long_lists_read_back() {
-    let long = Names::Words((0..7).map(|i| format!("{i}").repeat(1 + 5 * i)).collect());
+    let long = |growth: usize| {
+        Names::Words((0..7).map(|i| i.to_string().repeat(1 + growth * i)).collect())
+    };
     let billion = 1_000_000_000;
     for notation in notations() {
-        assert_reads_back(&long, &notation, &Space::permutations(7).unwrap());
+        for growth in [0, 1, 5, 12] {
+            assert_reads_back(&long(growth), &notation, &Space::permutations(7).unwrap());
+        }
         for order in SubsetOrder::ALL {
             assert_reads_back(&Names::Numbers(13), &notation, &Space::subsets(13, order).unwrap());
         }

@@ -187,7 +187,7 @@ impl Story<'_> {
 
     fn term(&self, digit: &Digit) -> String {
         match self.has_weights() {
-            true => format!("{} × {}", digit.value, brief(&width(digit.narrowed()))),
+            true => format!("{}×{}", digit.value, brief(&width(digit.narrowed()))),
             false => brief(&digit.passed()),
         }
     }

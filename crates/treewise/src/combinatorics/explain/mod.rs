@@ -143,7 +143,11 @@ impl<'a> Subject<'a> {
             0 => "∅".into(),
             length if length <= most => join(items),
             length => {
-                format!("{}…{}", join(&items[..most / 3]), join(&items[length + most / 3 - most..]))
+                format!(
+                    "{} … {}",
+                    join(&items[..most / 3]),
+                    join(&items[length + most / 3 - most..])
+                )
             }
         }
     }

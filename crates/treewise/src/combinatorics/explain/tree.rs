@@ -10,14 +10,14 @@ const MOST_ARRANGEMENTS: usize = 32;
 /// Of a larger space, fewer are drawn, because their labels are longer.
 const FIRST_ARRANGEMENTS: usize = 12;
 const MOST_LEVELS: usize = 8;
-const LABEL_ITEMS: usize = 6;
+const LABEL_ITEMS: usize = 5;
 
 pub fn explain(subject: &Subject, part: &Space, control: &Control) -> Result<Explanation> {
     let mut explanation = Explanation::new(format!("The {}", subject.description()));
     explanation.legend = vec![
         (Mark::Active, "listed now".into()),
         (Mark::Waiting, "call under way".into()),
-        (Mark::Chosen, "listed, with its rank".into()),
+        (Mark::Chosen, "listed".into()),
     ];
     let (paths, trunk) = first_paths(subject, part, control)?;
     let rank = |index: usize| part.rank_in_whole(&index.into()).into_owned();
@@ -46,8 +46,10 @@ pub fn explain(subject: &Subject, part: &Space, control: &Control) -> Result<Exp
     if !paths.is_empty() {
         explanation.still = Some(Scene::new().with("", tree.graph));
     }
-    explanation.summary =
-        vec![method(subject).into(), format!("There are {} in all.", subject.size())];
+    explanation.summary = vec![
+        method(subject).into(),
+        format!("There are {} in all, ranked from #0.", subject.size()),
+    ];
     if UBig::from(paths.len()) < *part.size() {
         let (drawn, asked) = (paths.len(), brief(part.size()));
         explanation.notes.push(format!("Only the first {drawn} of {asked} are drawn."));

@@ -185,7 +185,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// Each level of the recursion hands down one part in this many of its bits.
-    const FAN_OUT: usize = 8;
+    const FAN_OUT: usize = 16;
+    /// Fewer bits than this are not worth a level: they are read a word at a time.
+    const FEWEST_BITS: usize = 1024;
 
     /// Makes every draw that all of `position`, good for about `bits` bits, agrees on. Returns their
     /// shares in order.
@@ -196,7 +198,7 @@ impl Reader<'_> {
             self.control.check()?;
             let before = self.drawn.len();
             let mut found = match fewer_bits {
-                0..128 => self.read_word(&position.rounded_to(64)),
+                ..Self::FEWEST_BITS => self.read_word(&position.rounded_to(64)),
                 _ => self.read(position.rounded_to(fewer_bits), fewer_bits)?,
             };
             if self.urn.total == 0 {

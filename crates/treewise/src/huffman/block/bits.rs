@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use super::kernels::Lane;
+
 /// Writes whole words, and drops what does not fit: [`Writer::finish`] tells.
 #[derive(Default)]
 pub(super) struct Writer<'a> {
@@ -28,6 +30,18 @@ impl<'a> Writer<'a> {
         self.word = select_unpredictable(self.position / 64 == index, word, spill(bits, used));
     }
 
+    /// Appends what `pack` makes of each word of `lanes` and its mask, which says how many bits.
+    #[inline(always)]
+    pub fn drain(&mut self, lanes: &[Lane], masks: &[Lane], pack: impl Fn(u64, u64) -> u64) {
+        let mut writer = std::mem::take(self);
+        for (lane, masks) in lanes.iter().zip(masks) {
+            for (bits, mask) in lane.as_chunks::<8>().0.iter().zip(masks.as_chunks::<8>().0) {
+                writer.put(pack(word(bits), word(mask)), word(mask).count_ones());
+            }
+        }
+        *self = writer;
+    }
+
     /// Appends every bit of `words`.
     #[inline(always)]
     pub fn put_words(&mut self, words: &[[u8; 8]]) {
@@ -42,6 +56,12 @@ impl<'a> Writer<'a> {
         }
         self.position += 64 * words.len();
         self.word = spill(u64::from_le_bytes(*last), used);
+    }
+
+    /// Where it writes next, for prefetching.
+    #[inline(always)]
+    pub fn upcoming(&self) -> *const u8 {
+        self.words.as_ptr().wrapping_add(self.position / 64).cast()
     }
 
     /// The number of bytes written, or `None` if they did not fit.
@@ -75,7 +95,7 @@ impl<'a> Reader<'a> {
 
     /// The next 64 bits.
     #[inline(always)]
-    pub fn peek(&self) -> u64 {
+    fn peek(&self) -> u64 {
         match self.bytes.get(self.position / 8..).and_then(<[u8]>::first_chunk) {
             Some(nine) => shifted(nine, self.position),
             None => {
@@ -86,7 +106,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    pub fn skip(&mut self, count: u32) {
+    fn skip(&mut self, count: u32) {
         self.position += count as usize;
     }
 
@@ -98,20 +118,14 @@ impl<'a> Reader<'a> {
         bits
     }
 
-    /// Sets each of `words` to what `spread` makes of the next bits and its mask, which says how
+    /// Sets each word of `lanes` to what `spread` makes of the next bits and its mask, which says how
     /// many it consumes.
     #[inline(always)]
-    pub fn feed(
-        &mut self,
-        words: &mut [[u8; 8]],
-        masks: &[[u8; 8]],
-        spread: impl Fn(u64, u64) -> u64,
-    ) {
+    pub fn feed(&mut self, lanes: &mut [Lane], masks: &[Lane], spread: impl Fn(u64, u64) -> u64) {
         let mut reader = *self;
-        let ample = reader.position / 8 + 8 * masks.len() < reader.bytes.len();
-        for (words, masks) in words.as_chunks_mut::<4>().0.iter_mut().zip(masks.as_chunks::<4>().0)
-        {
-            for (word, mask) in words.iter_mut().zip(masks) {
+        let ample = reader.position / 8 + size_of_val(masks) < reader.bytes.len();
+        for (lane, masks) in lanes.iter_mut().zip(masks) {
+            for (word, mask) in lane.as_chunks_mut().0.iter_mut().zip(masks.as_chunks().0) {
                 let bits = if ample {
                     // SAFETY: each mask before this one has moved on by eight bytes at most.
                     let nine = unsafe { &*reader.bytes.as_ptr().add(reader.position / 8).cast() };
@@ -143,6 +157,12 @@ impl<'a> Reader<'a> {
         for (slot, (low, high)) in words.iter_mut().zip(pairs) {
             *slot = (word(low) >> skip | word(high) << (8 - skip)).to_le_bytes();
         }
+    }
+
+    /// Where it reads next, for prefetching.
+    #[inline(always)]
+    pub fn upcoming(&self) -> *const u8 {
+        self.bytes.as_ptr().wrapping_add(self.position / 8)
     }
 
     pub fn bytes_read(&self) -> usize {

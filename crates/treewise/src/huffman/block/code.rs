@@ -6,7 +6,7 @@ use crate::Result;
 
 /// The longest code word, and so the most bit planes.
 pub(super) const WIDE: usize = 8;
-/// Codes with no longer word than this take half the work.
+/// Codes with no longer word than this find their bytes in one shuffle.
 pub(super) const NARROW: usize = 4;
 
 /// A complete prefix code for some bytes, and perhaps an escape that stands for the others.
@@ -62,7 +62,7 @@ impl Code {
 
     /// The bits that kernels give each word, which they pad with zeros at its end.
     pub fn width(&self) -> usize {
-        if self.longest() <= NARROW { NARROW } else { WIDE }
+        self.longest().next_power_of_two()
     }
 
     /// How many words are no longer than each length.
@@ -98,11 +98,17 @@ impl Code {
     /// The escape's padded word, the last of its length. With no escape, a value that is no word.
     pub fn escape_word(&self) -> u8 {
         match (usize::from(self.escape_length), self.width()) {
-            (0, NARROW) => 1 << NARROW,
             // The first word is zeros and, unless nothing is gained, shorter than eight bits.
-            (0, _) => 1,
+            (0, WIDE) => 1,
+            (0, width) => 1 << width,
             (length, width) => ((self.thresholds()[length] - 1) << (width - length)) as u8,
         }
+    }
+
+    /// A byte that is no member, to mark escapes with. A code with an escape has one.
+    pub fn stand_in(&self) -> u8 {
+        self.members().iter().zip(0..u8::MAX).take_while(|(member, at)| member.0 == *at).count()
+            as u8
     }
 
     #[inline]

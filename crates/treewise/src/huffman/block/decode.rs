@@ -2,8 +2,8 @@
 
 use super::bits::{Reader, little_endian};
 use super::code::{Code, NARROW, WIDE};
-use super::kernels::{Backend, ESCAPE_WINDOW, GROUP, Job, Kernels};
-use super::planes::{PIECE, Planes, prefetch_ahead};
+use super::kernels::{Backend, GROUP, Job, Kernels, OVERSHOOT};
+use super::planes::{BATCH, PIECE, Planes, prefetch_ahead, prefetch_stream};
 use super::split::{Classes, Merging};
 use super::{Layout, MAX_BLOCK, MAX_NESTING, at_least, damaged, field_size, tag, too_long};
 use crate::simd::Simd;
@@ -90,13 +90,15 @@ fn sliced(
         decode(
             backend,
             nested,
-            &mut at_least(escapes, escaped + ESCAPE_WINDOW)[..escaped],
+            &mut at_least(escapes, escaped + 2 * GROUP + OVERSHOOT)[..escaped],
             deeper,
         )?;
     }
     let mut reader = Reader::new(body);
     let code = &Code::read(&mut reader, has_escape)?;
     let (size_read, escapes_read) = match code.width() {
+        1 => backend.run(Joining::<1> { code, reader, escapes, output }),
+        2 => backend.run(Joining::<2> { code, reader, escapes, output }),
         NARROW => backend.run(Joining::<NARROW> { code, reader, escapes, output }),
         _ => backend.run(Joining::<WIDE> { code, reader, escapes, output }),
     }
@@ -139,7 +141,7 @@ fn wrong_escapes() -> Error {
 struct Joining<'a, const WIDTH: usize> {
     code: &'a Code,
     reader: Reader<'a>,
-    /// Followed by [`ESCAPE_WINDOW`] bytes or more of padding.
+    /// Followed by room for the padding of the last group, and for [`Kernels::fill`].
     escapes: &'a [u8],
     output: &'a mut [u8],
 }
@@ -151,10 +153,10 @@ impl<const WIDTH: usize> Job for Joining<'_, WIDTH> {
     fn run<K: Kernels>(self, kernels: K) -> Self::Output {
         let Self { code, mut reader, escapes, output } = self;
         let table = kernels.byte_table(code);
-        let escape = code.has_escape().then(|| code.escape_word());
+        let stand_in = code.stand_in();
         let thresholds = &code.thresholds()[..code.longest()];
         let mut planes = Planes::new();
-        let mut last_group = [0; GROUP];
+        let mut last_group = [[0; GROUP]];
         let mut escaped = 0;
         for piece in output.chunks_mut(PIECE) {
             let group_count = piece.len().div_ceil(GROUP);
@@ -162,25 +164,26 @@ impl<const WIDTH: usize> Job for Joining<'_, WIDTH> {
                 let full = planes.mark_present(kernels, level, thresholds, piece.len());
                 let (whole, partial) = planes.levels[level].split_at_mut(full);
                 reader.take_words(whole.as_flattened_mut().as_chunks_mut().0);
-                kernels.deposit(partial, &planes.present[full..group_count], &mut reader);
+                kernels.deposit(partial, &planes.marks[full..group_count], &mut reader);
             }
             let (groups, rest) = piece.as_chunks_mut();
-            for group in 0..group_count {
-                let words = planes.join::<K, WIDTH>(kernels, group);
-                let mut bytes = kernels.bytes::<WIDTH>(&table, &words);
-                if let Some(escape) = escape {
-                    let window = escapes.get(escaped..)?.first_chunk()?;
-                    escaped += kernels.fill_escapes(&mut bytes, &words, escape, window);
+            let last_group = &mut last_group[..group_count - groups.len()];
+            let batches = (0..).step_by(BATCH).zip(groups.chunks_mut(BATCH));
+            for (first, groups) in batches.chain([(group_count - 1, &mut *last_group)]) {
+                for (group, target) in (first..).zip(groups.iter_mut()) {
+                    prefetch_ahead(target.as_ptr());
+                    prefetch_stream::<WIDTH>(reader.upcoming(), group);
+                    let words = planes.join::<K, WIDTH>(kernels, group);
+                    kernels.store_group(&kernels.bytes::<WIDTH>(&table, &words), target);
                 }
-                let target =
-                    if group < groups.len() { &mut groups[group] } else { &mut last_group };
-                prefetch_ahead(target.as_ptr());
-                kernels.store_group(&bytes, target);
+                if code.has_escape() {
+                    escaped += kernels.fill(groups, stand_in, escapes.get(escaped..)?)?;
+                }
             }
-            rest.copy_from_slice(&last_group[..rest.len()]);
+            rest.copy_from_slice(&last_group.as_flattened()[..rest.len()]);
         }
         // The words that pad the last group are zeros, which may be the escape.
-        if escape == Some(0) {
+        if code.escape_word() == 0 {
             escaped -= output.len().next_multiple_of(GROUP) - output.len();
         }
         Some((reader.bytes_read(), escaped))

@@ -2,9 +2,9 @@
 
 use super::bits::Writer;
 use super::code::{Code, NARROW, WIDE};
-use super::kernels::{Backend, ESCAPE_WINDOW, GROUP, Job, Kernels};
+use super::kernels::{Backend, GROUP, Job, Kernels, OVERSHOOT};
 use super::plan::{Method, Plan};
-use super::planes::{PIECE, Planes, prefetch_ahead};
+use super::planes::{BATCH, PIECE, Planes, prefetch_ahead, prefetch_stream};
 use super::split::{Classes, Splitting, TABLE};
 use super::{MAX_BLOCK, MAX_NESTING, at_least, bound, field_size, tag, too_long};
 use crate::simd::Simd;
@@ -135,6 +135,8 @@ fn sliced(
     let field = if code.has_escape() { field_size(input.len()) } else { 0 };
     let (header, body) = output.split_at_mut_checked(1 + 2 * field)?;
     let (size, escaped) = match code.width() {
+        1 => backend.run(Slicing::<1> { code, input, output: body, escapes }),
+        2 => backend.run(Slicing::<2> { code, input, output: body, escapes }),
         NARROW => backend.run(Slicing::<NARROW> { code, input, output: body, escapes }),
         _ => backend.run(Slicing::<WIDE> { code, input, output: body, escapes }),
     }?;
@@ -169,33 +171,68 @@ impl<const WIDTH: usize> Job for Slicing<'_, WIDTH> {
         let thresholds = &code.thresholds()[..code.longest()];
         let mut planes = Planes::new();
         // Padding with a member adds no escapes.
-        let mut last_group = [code.members()[0].0; GROUP];
-        let (has_escape, mut escaped) = (code.has_escape(), 0);
+        let mut last_group = [[code.members()[0].0; GROUP]];
+        let mut escaped = 0;
         for piece in input.chunks(PIECE) {
-            let room = if has_escape { escaped + piece.len() + ESCAPE_WINDOW } else { 0 };
-            let escapes = at_least(escapes, room);
+            let group_count = piece.len().div_ceil(GROUP);
             let (groups, rest) = piece.as_chunks();
-            last_group[..rest.len()].copy_from_slice(rest);
-            for group in 0..piece.len().div_ceil(GROUP) {
-                let bytes = if group < groups.len() { &groups[group] } else { &last_group };
-                prefetch_ahead(bytes.as_ptr());
-                let words = kernels.words(&table, bytes);
-                if has_escape {
-                    let window = escapes[escaped..].first_chunk_mut().expect("it was resized");
-                    escaped += kernels.collect_escapes(bytes, &words, escape, window);
-                } else if kernels.has_escape(&words, escape) {
+            last_group[0][..rest.len()].copy_from_slice(rest);
+            let last_group = &last_group[..group_count - groups.len()];
+            let batches = (0..).step_by(BATCH).zip(groups.chunks(BATCH));
+            for (first, groups) in batches.chain([(group_count - 1, last_group)]) {
+                for (group, bytes) in (first..).zip(groups) {
+                    prefetch_ahead(bytes.as_ptr());
+                    prefetch_stream::<WIDTH>(writer.upcoming(), group);
+                    let words = kernels.words(&table, bytes);
+                    planes.marks[group] = kernels.find_escapes(&words, escape);
+                    planes.slice::<K, WIDTH>(kernels, group, words);
+                }
+                let marks = &planes.marks[first..][..groups.len()];
+                if marks.iter().all(|marks| *marks == [0; 32]) {
+                    continue;
+                }
+                if !code.has_escape() {
                     return None;
                 }
-                planes.slice::<K, WIDTH>(kernels, group, words);
+                let list = at_least(escapes, escaped + size_of_val(groups) + OVERSHOOT);
+                escaped += kernels.collect(groups, marks, &mut list[escaped..]);
             }
             for level in 0..thresholds.len() {
                 let full = planes.mark_present(kernels, level, thresholds, piece.len());
                 let (whole, partial) = planes.levels[level].split_at(full);
                 writer.put_words(whole.as_flattened().as_chunks().0);
-                let present = &planes.present[full..piece.len().div_ceil(GROUP)];
+                let present = &planes.marks[full..group_count];
                 kernels.extract(partial, present, &mut writer);
             }
         }
         Some((writer.finish()?, escaped))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::huffman::block::{Decoder, sample};
+
+    #[test]
+    fn a_sample_that_misleads_is_found_out() {
+        // The commonest byte is rare in the sample, whose places a probe of each stretch shows.
+        let mut input = vec![4; 16 << 10];
+        for start in (0..input.len()).step_by(256) {
+            let mut probe = vec![0; input.len()];
+            (0..=255).for_each(|place| probe[start + usize::from(place)] = place);
+            let counts = sample(&probe, 2048);
+            for place in (1..256).filter(|&place| counts[place] > 0) {
+                input[start + place] = place.trailing_zeros() as u8;
+            }
+        }
+        let counts = sample(&input, 2048);
+        assert!(counts[4] < counts[0] / 8);
+
+        let (mut block, mut restored) = (vec![0; bound(input.len())], vec![0; input.len()]);
+        let size = Encoder::new().encode(&input, &mut block).unwrap();
+        assert!(size < input.len() / 5, "{size}");
+        Decoder::new().decode(&block[..size], &mut restored).unwrap();
+        assert_eq!(restored, input);
     }
 }

@@ -16,7 +16,7 @@ pub fn histogram(bytes: &[u8]) -> [u32; 256] {
 }
 
 /// The histogram of about `size` bytes from all over `bytes`, or of all if that is little more.
-pub(super) fn sample(bytes: &[u8], size: usize) -> [u32; 256] {
+pub(crate) fn sample(bytes: &[u8], size: usize) -> [u32; 256] {
     if bytes.len() < 2 * size {
         return histogram(bytes);
     }

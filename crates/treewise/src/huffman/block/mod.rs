@@ -30,6 +30,7 @@ mod split;
 pub use decode::Decoder;
 pub use encode::Encoder;
 pub use histogram::histogram;
+pub(crate) use histogram::sample;
 
 use crate::{Error, Result};
 

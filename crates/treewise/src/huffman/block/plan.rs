@@ -1,8 +1,8 @@
 //! Choosing a block's code from counts of its bytes.
 
 use super::code::{Code, NARROW, WIDE};
-use super::histogram::{histogram, sample};
 use super::split::Classes;
+use super::{histogram, sample};
 use crate::huffman::lengths::of_ascending;
 
 /// Shorter content hardly repays a table.
@@ -38,7 +38,7 @@ impl Plan {
         }
         // Many different bytes need a larger sample for the same accuracy.
         if spread.total < input.len() as u64 && spread.distinct > 24 {
-            return Self::from_counts(&sample(input, (input.len() / 8).max(12 << 10)), input.len());
+            return Self::from_counts(&sample(input, (input.len() / 8).max(6 << 10)), input.len());
         }
         Self::from_counts(&counts, input.len())
     }
@@ -147,6 +147,7 @@ impl Branch {
 
     /// About the vector operations that decoding takes, for 32 times `total` bytes.
     fn work(&self, weights: &[u32], lengths: &[u8], total: usize) -> usize {
+        const NESTED: usize = 55;
         let kept = &lengths[self.leaves..];
         let (mut shortest, mut longest) = (kept[kept.len() - 1], kept[0]);
         let mut work = 0;
@@ -155,9 +156,13 @@ impl Branch {
             work += 16;
         }
         work += 8 * usize::from(longest - shortest);
-        work += if usize::from(longest) <= NARROW { 8 } else { 24 + 3 * kept.len().div_ceil(16) };
+        work += if usize::from(longest) <= NARROW {
+            6 + 2 * usize::from(longest).next_power_of_two()
+        } else {
+            24 + 3 * kept.len().div_ceil(16)
+        };
         let escaped = sum(&weights[..self.leaves]);
-        work * total + if self.leaves <= 16 { 80 } else { 140 } * escaped
+        work * total + NESTED * escaped
     }
 }
 

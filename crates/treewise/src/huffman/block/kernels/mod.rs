@@ -13,8 +13,8 @@ use crate::simd::Simd;
 
 /// The bytes that kernels work on at a time: eight vectors.
 pub(super) const GROUP: usize = 256;
-/// The escapes of a group, and room for a vector to overshoot them.
-pub(super) const ESCAPE_WINDOW: usize = GROUP + 16;
+/// Lists of escaped bytes have this much room after their end, for vectors that overshoot it.
+pub(super) const OVERSHOOT: usize = 16;
 
 /// The bytes of one vector, or one bit for each byte of a group.
 pub(super) type Lane = [u8; 32];
@@ -65,30 +65,21 @@ pub(super) trait Kernels: Copy {
     /// The word of each byte, or else [`Code::escape_word`].
     fn words(self, table: &Self::WordTable, bytes: &[u8; GROUP]) -> [Self::Vector; 8];
     fn byte_table(self, code: &Code) -> Self::ByteTable;
-    /// The byte of each word, and anything for the escape.
+    /// The byte of each word, with [`Code::stand_in`] for the escape.
     fn bytes<const WIDTH: usize>(
         self,
         table: &Self::ByteTable,
         words: &[Self::Vector; 8],
     ) -> [Self::Vector; 8];
 
-    fn has_escape(self, words: &[Self::Vector; 8], escape: u8) -> bool;
-    /// Lists the bytes whose word is `escape`, and counts them.
-    fn collect_escapes(
-        self,
-        bytes: &[u8; GROUP],
-        words: &[Self::Vector; 8],
-        escape: u8,
-        list: &mut [u8; ESCAPE_WINDOW],
-    ) -> usize;
-    /// Replaces the bytes whose word is `escape` with the first of `list`, and counts them.
-    fn fill_escapes(
-        self,
-        bytes: &mut [Self::Vector; 8],
-        words: &[Self::Vector; 8],
-        escape: u8,
-        list: &[u8; ESCAPE_WINDOW],
-    ) -> usize;
+    /// One bit for each of `words`, in order, set where it is `escape`.
+    fn find_escapes(self, words: &[Self::Vector; 8], escape: u8) -> Lane;
+    /// Lists the bytes of `groups` that `marks` select, and counts them. Panics unless `list` has
+    /// room for all of `groups` and [`OVERSHOOT`].
+    fn collect(self, groups: &[[u8; GROUP]], marks: &[Lane], list: &mut [u8]) -> usize;
+    /// Replaces each `stand_in` in `groups` with the next of `list`, and counts them. May give `None`
+    /// unless `list` has a group and [`OVERSHOOT`] more than are needed.
+    fn fill(self, groups: &mut [[u8; GROUP]], stand_in: u8, list: &[u8]) -> Option<usize>;
 
     /// Writes the bits of `lanes` that `masks` select.
     fn extract(self, lanes: &[Lane], masks: &[Lane], writer: &mut Writer);
@@ -164,7 +155,67 @@ fn words_by_byte(code: &Code) -> [u8; 256] {
 
 /// The byte of each padded word.
 fn bytes_by_word(code: &Code) -> [u8; 256] {
-    let mut table = [0; 256];
+    let mut table = [code.stand_in(); 256];
     code.for_each_word(|byte, word| table[usize::from(word)] = byte);
     table
+}
+
+/// Shuffles that pack the bytes that eight marks select, each followed by eight zeros.
+#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_endian = "little")))]
+mod packing {
+    #[repr(align(64))]
+    struct Shuffles([[u8; 16]; 257]);
+
+    const SHUFFLES: &[Shuffles; 2] = &[shuffles(0), shuffles(8)];
+
+    /// The first row is zeros, so that every shuffle has zeros before it too.
+    const fn shuffles(first: u32) -> Shuffles {
+        let mut rows = [[0; 16]; 257];
+        let mut marks = 1usize;
+        while marks < 256 {
+            let others = u128::from_le_bytes(rows[1 + (marks & (marks - 1))]);
+            rows[1 + marks] =
+                (others << 8 | (first + marks.trailing_zeros()) as u128).to_le_bytes();
+            marks += 1;
+        }
+        Shuffles(rows)
+    }
+
+    /// Two shuffles whose OR packs the 16 bytes that marks select.
+    #[inline(always)]
+    pub fn halves(low: u8, high: u8) -> [[u8; 16]; 2] {
+        let start = 16 * (1 + usize::from(high)) - low.count_ones() as usize;
+        let shifted = SHUFFLES[1].0.as_flattened()[start..].first_chunk().expect("a row follows");
+        [SHUFFLES[0].0[1 + usize::from(low)], *shifted]
+    }
+}
+
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use super::*;
+    use crate::Random;
+    use crate::huffman::block::{Decoder, Encoder, bound};
+
+    /// The public interface reaches only the one of these that suits the CPU.
+    #[test]
+    fn avx2_gives_the_portable_bytes_with_and_without_pdep() {
+        let mut random = Random::new(1);
+        let input: Vec<u8> =
+            (0..50_000).map(|_| (random.below(40) * random.below(7)) as u8).collect();
+        let encode = |backend| {
+            let mut block = vec![0; bound(input.len())];
+            let size = Encoder::with_backend(backend).encode(&input, &mut block).unwrap();
+            block[..size].to_vec()
+        };
+        let expected = encode(Backend::Portable);
+        assert!(expected.len() < input.len());
+        let fast = Simd::available().filter_map(avx2::Avx2::new).map(Backend::Avx2);
+        let slow = Simd::available().filter_map(avx2::Avx2::new).map(Backend::Avx2SlowPdep);
+        for backend in fast.chain(slow) {
+            assert_eq!(encode(backend), expected);
+            let mut restored = vec![0; input.len()];
+            Decoder::with_backend(backend).decode(&expected, &mut restored).unwrap();
+            assert_eq!(restored, input);
+        }
+    }
 }

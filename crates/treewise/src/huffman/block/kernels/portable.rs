@@ -1,13 +1,11 @@
 //! Plain code, for any CPU.
 
 use std::array::from_fn;
-use std::sync::LazyLock;
 
-use super::{
-    ESCAPE_WINDOW, GROUP, Job, Kernels, Lane, bytes_by_word, eights, eights_mut, words_by_byte,
-};
+use super::{GROUP, Job, Kernels, Lane, bytes_by_word, eights, eights_mut, words_by_byte};
 use crate::huffman::block::bits::{Reader, Writer, marks, ones};
 use crate::huffman::block::code::Code;
+use crate::huffman::block::planes::GROUPS;
 
 #[inline(never)]
 pub(super) fn run<J: Job>(job: J) -> J::Output {
@@ -55,12 +53,12 @@ impl Kernels for Portable {
 
     #[inline(always)]
     fn shift_left(self, vector: [u64; 4], bits: usize) -> [u64; 4] {
-        vector.map(|word| word << bits)
+        from_fn(|at| vector[at] << bits)
     }
 
     #[inline(always)]
     fn shift_right(self, vector: [u64; 4], bits: usize) -> [u64; 4] {
-        vector.map(|word| word >> bits)
+        from_fn(|at| vector[at] >> bits)
     }
 
     fn table(self, values: &[u8; 256]) -> [u8; 256] {
@@ -91,39 +89,41 @@ impl Kernels for Portable {
     }
 
     #[inline(always)]
-    fn has_escape(self, words: &[[u64; 4]; 8], escape: u8) -> bool {
-        bytemuck::bytes_of(words).iter().fold(false, |found, &word| found | (word == escape))
+    fn find_escapes(self, words: &[[u64; 4]; 8], escape: u8) -> Lane {
+        let words: &[[u8; 64]; 4] = bytemuck::cast_ref(words);
+        bytemuck::cast::<[u64; 4], _>(from_fn(|at| {
+            marks(&words[at], |word| word == escape).to_le()
+        }))
     }
 
-    #[inline(always)]
-    fn collect_escapes(
-        self,
-        bytes: &[u8; GROUP],
-        words: &[[u64; 4]; 8],
-        escape: u8,
-        list: &mut [u8; ESCAPE_WINDOW],
-    ) -> usize {
-        for_each_escape(words, escape, |place, index| list[index] = bytes[place])
+    fn collect(self, groups: &[[u8; GROUP]], marks: &[Lane], list: &mut [u8]) -> usize {
+        let mut count = 0;
+        for (bytes, marks) in groups.as_flattened().as_chunks::<64>().0.iter().zip(eights(marks)) {
+            for place in ones(u64::from_le_bytes(*marks)) {
+                list[count] = bytes[place];
+                count += 1;
+            }
+        }
+        count
     }
 
-    #[inline(always)]
-    fn fill_escapes(
-        self,
-        bytes: &mut [[u64; 4]; 8],
-        words: &[[u64; 4]; 8],
-        escape: u8,
-        list: &[u8; ESCAPE_WINDOW],
-    ) -> usize {
-        let bytes: &mut [u8; GROUP] = bytemuck::cast_mut(bytes);
-        for_each_escape(words, escape, |place, index| bytes[place] = list[index])
+    fn fill(self, groups: &mut [[u8; GROUP]], stand_in: u8, list: &[u8]) -> Option<usize> {
+        let mut count = 0;
+        for bytes in groups.as_flattened_mut().as_chunks_mut().0 {
+            for place in ones(marks(bytes, |byte| byte == stand_in)) {
+                bytes[place] = *list.get(count)?;
+                count += 1;
+            }
+        }
+        Some(count)
     }
 
     fn extract(self, lanes: &[Lane], masks: &[Lane], writer: &mut Writer) {
-        BIT_TABLES.extract(lanes, masks, writer);
+        extract(lanes, masks, writer);
     }
 
     fn deposit(self, lanes: &mut [Lane], masks: &[Lane], reader: &mut Reader) {
-        BIT_TABLES.deposit(lanes, masks, reader);
+        deposit(lanes, masks, reader);
     }
 }
 
@@ -136,74 +136,51 @@ fn look_up(table: &[u8; 256], keys: &[u8; GROUP]) -> [[u64; 4]; 8] {
     values
 }
 
-/// Calls `visit` with the place of each escape and the number before it, and counts them.
+/// [`Kernels::extract`] in shifts and masks, which the compiler turns into any vectors it may use.
 #[inline(always)]
-fn for_each_escape(
-    words: &[[u64; 4]; 8],
-    escape: u8,
-    mut visit: impl FnMut(usize, usize),
-) -> usize {
-    let mut count = 0;
-    for (stretch, words) in bytemuck::bytes_of(words).as_chunks::<64>().0.iter().enumerate() {
-        for place in ones(marks(words, |word| word == escape)) {
-            visit(64 * stretch + place, count);
-            count += 1;
+pub(super) fn extract(lanes: &[Lane], masks: &[Lane], writer: &mut Writer) {
+    let mut packed = [[0; 32]; GROUPS];
+    for ((packed, bits), mask) in
+        eights_mut(&mut packed).iter_mut().zip(eights(lanes)).zip(eights(masks))
+    {
+        let mask = u64::from_le_bytes(*mask);
+        let (mut bits, moves) = (u64::from_le_bytes(*bits) & mask, moves(mask));
+        for round in 0..6 {
+            bits = bits & !moves[round] | (bits & moves[round]) >> (1 << round);
         }
+        *packed = bits.to_le_bytes();
     }
-    count
+    writer.drain(&packed, masks, |bits, _| bits);
 }
 
-/// Extracts and deposits bits a byte at a time. The tables are indexed by mask, then by bits.
-pub(super) struct BitTables {
-    extracted: Box<[[u8; 256]; 256]>,
-    deposited: Box<[[u8; 256]; 256]>,
-    /// For each mask, how many bits it has, and that many low bits.
-    sizes: [(u8, u8); 256],
+/// [`Kernels::deposit`], likewise.
+#[inline(always)]
+pub(super) fn deposit(lanes: &mut [Lane], masks: &[Lane], reader: &mut Reader) {
+    reader.feed(lanes, masks, |bits, _| bits);
+    for (word, mask) in eights_mut(lanes).iter_mut().zip(eights(masks)) {
+        let mask = u64::from_le_bytes(*mask);
+        let (mut bits, moves) = (u64::from_le_bytes(*word), moves(mask));
+        for round in (0..6).rev() {
+            bits = bits & !moves[round] | bits << (1 << round) & moves[round];
+        }
+        *word = (bits & mask).to_le_bytes();
+    }
 }
 
-pub(super) static BIT_TABLES: LazyLock<BitTables> = LazyLock::new(BitTables::new);
-
-impl BitTables {
-    fn new() -> Self {
-        let table = || Box::<[_; 256]>::try_from(vec![[0u8; 256]; 256]).expect("it has 256 rows");
-        let (mut extracted, mut deposited) = (table(), table());
-        let mut sizes = [(0, 0); 256];
-        for mask in 1..256usize {
-            let (others, lowest) = (mask & (mask - 1), mask.trailing_zeros());
-            for bits in 0..256 {
-                extracted[mask][bits] = extracted[others][bits] << 1 | (bits >> lowest) as u8 & 1;
-                deposited[mask][bits] = deposited[others][bits >> 1] | (bits as u8 & 1) << lowest;
-            }
-            sizes[mask] = (sizes[others].0 + 1, sizes[others].1 << 1 | 1);
+/// Packing moves each bit of `mask` down by the number of zeros below it, a binary digit of that
+/// number in each round (Steele's method). These are the bits that move in each round.
+#[inline(always)]
+fn moves(mut mask: u64) -> [u64; 6] {
+    let mut zeros = !mask << 1;
+    let mut moves = [0; 6];
+    for (round, moving) in moves.iter_mut().enumerate() {
+        let mut odd = zeros;
+        for step in 0..6 {
+            odd ^= odd << (1 << step);
         }
-        Self { extracted, deposited, sizes }
+        *moving = odd & mask;
+        mask = mask ^ *moving | *moving >> (1 << round);
+        zeros &= !odd;
     }
-
-    #[inline(never)]
-    pub fn extract(&self, lanes: &[Lane], masks: &[Lane], writer: &mut Writer) {
-        for (bytes, masks) in eights(lanes).iter().zip(eights(masks)) {
-            let (mut packed, mut count) = (0, 0);
-            for (&byte, &mask) in bytes.iter().zip(masks) {
-                let bits = self.extracted[usize::from(mask)][usize::from(byte & mask)];
-                packed |= u64::from(bits) << count;
-                count += u32::from(self.sizes[usize::from(mask)].0);
-            }
-            writer.put(packed, count);
-        }
-    }
-
-    #[inline(never)]
-    pub fn deposit(&self, lanes: &mut [Lane], masks: &[Lane], reader: &mut Reader) {
-        for (bytes, masks) in eights_mut(lanes).iter_mut().zip(eights(masks)) {
-            let (packed, mut count) = (reader.peek(), 0);
-            for (byte, &mask) in bytes.iter_mut().zip(masks) {
-                // Clearing the unused bits keeps the entries in use few enough for the cache.
-                let (size, used) = self.sizes[usize::from(mask)];
-                *byte =
-                    self.deposited[usize::from(mask)][usize::from((packed >> count) as u8 & used)];
-                count += u32::from(size);
-            }
-            reader.skip(count);
-        }
-    }
+    moves
 }

@@ -1,9 +1,11 @@
-//! `tsort` against GNU's and uutils', and orders, components and searches against petgraph.
+//! `tsort` against GNU's and uutils', and graph algorithms against petgraph and networkx.
 //!
-//! `graph-small` and `graph-large` run in memory. `tsort` runs the commands on one large file and
-//! on small ones; `tsort-shapes` adds a large file of every other shape. uutils' command is taken
-//! from the data folder, after `cargo install --locked uu_tsort --root DATA/uutils`.
+//! By default: `in-memory` (small graphs, and a large random one), `tsort` (random pairs) and
+//! `networkx`. On request: `graph-shapes` and `tsort-shapes` (the other large shapes), and
+//! `graph-growth` (what ten times the edges cost). uutils' command is taken from the data folder,
+//! after `cargo install --locked uu_tsort --root DATA/uutils`. Peak memory needs GNU time.
 
+use std::collections::HashSet;
 use std::fmt::Write;
 use std::hint::black_box;
 use std::path::Path;
@@ -13,17 +15,20 @@ use petgraph::algo::{TarjanScc, toposort};
 use petgraph::csr::Csr;
 use petgraph::graph::DiGraph;
 use petgraph::visit::Bfs;
-use treewise::graph::{self, First, Graph, Node, Order};
+use serde_json::{Value, json};
+use treewise::graph::{self, First, Graph, NamedGraph, Node, Order};
 use treewise::{Control, Random};
-use treewise_bench::{asked_for, best, data, figure, once, row, stdout, wanted};
+use treewise_bench::{asked_for, best, data, figure, once, path, python, row, stdout, wanted};
 
 const SHAPES: [&str; 4] = ["random", "layered", "power-law", "chain"];
+/// The one shape whose edges are not shuffled, which is kindest to caches.
+const SORTED_CHAIN: &str = "sorted chain";
 const LARGE: usize = 2_000_000;
 
 /// About `edges` different edges without a cycle, in random order and numbered by first mention,
-/// as a reader would. Also the node count, and the nodes in an order.
+/// as a reader would. Also the nodes in an order.
 fn acyclic(shape: &str, edges: usize, random: &mut Random) -> (Vec<[Node; 2]>, Vec<Node>) {
-    let nodes = if shape == "chain" { edges + 1 } else { edges / 10 };
+    let nodes = if shape.ends_with("chain") { edges + 1 } else { edges / 10 };
     let width = nodes.isqrt();
     let mut ends: Vec<[usize; 2]> = Vec::new();
     for edge in 0..edges {
@@ -43,11 +48,22 @@ fn acyclic(shape: &str, edges: usize, random: &mut Random) -> (Vec<[Node; 2]>, V
     ends.sort_unstable();
     ends.dedup();
     ends.retain(|[a, b]| a != b);
-    random.shuffle(&mut ends);
+    if shape != SORTED_CHAIN {
+        random.shuffle(&mut ends);
+    }
     let (mut numbers, mut count) = (vec![None; nodes + 1], 0..);
     let mut number = |node: usize| *numbers[node].get_or_insert_with(|| count.next().unwrap());
     let ends = ends.into_iter().map(|ends| ends.map(&mut number)).collect();
     (ends, numbers.into_iter().flatten().collect())
+}
+
+/// One more edge in a hundred, the wrong way round, ties much of a graph together.
+fn tangle(mut ends: Vec<[Node; 2]>, order: &[Node], random: &mut Random) -> Vec<[Node; 2]> {
+    for _ in 0..ends.len() / 100 {
+        let early = random.below(order.len() - 1);
+        ends.push([order[early + 1 + random.below(order.len() - early - 1)], order[early]]);
+    }
+    ends
 }
 
 struct Case {
@@ -91,7 +107,13 @@ fn in_memory(shape: &str, edges: usize) {
     let inputs: Vec<_> = inputs.collect();
     let cases: Vec<_> = inputs.iter().map(|(ends, order)| Case::new(ends.clone(), order)).collect();
     let report = |what: &str, ours, peer: &str, theirs| {
-        row(&format!("{what}, {shape}, {edges} edges"), ours, &format!("petgraph {peer}"), theirs, Some(2.0));
+        row(
+            &format!("{what}, {shape}, {edges} edges"),
+            ours,
+            &format!("petgraph {peer}"),
+            theirs,
+            Some(2.0),
+        );
     };
 
     // `toposort` cannot run on a `Csr`, but Tarjan's algorithm gives a checked order there.
@@ -117,17 +139,14 @@ fn in_memory(shape: &str, edges: usize) {
         visits.extend(std::iter::from_fn(|| search.next(&case.csr)));
         visits
     });
-    assert!(levels.iter().zip(visits).all(|(ours, theirs)| ours.levels.members().len() == theirs.len()));
+    assert!(
+        levels.iter().zip(visits).all(|(ours, theirs)| ours.levels.members().len() == theirs.len())
+    );
     report("breadth-first", ours, "Csr", theirs);
 
-    // One more edge in a hundred, the wrong way round, ties much of the graph together.
-    let tangled = inputs.into_iter().map(|(mut ends, order)| {
-        for _ in 0..edges / 100 {
-            let early = random.below(order.len() - 1);
-            ends.push([order[early + 1 + random.below(order.len() - early - 1)], order[early]]);
-        }
-        Case::new(ends, &order)
-    });
+    let tangled = inputs
+        .into_iter()
+        .map(|(ends, order)| Case::new(tangle(ends, &order, &mut random), &order));
     let cases: Vec<_> = tangled.collect();
     let (ours, groups) = each(&cases, |case| graph::strong_components(&case.ours));
     let (theirs, peer_groups) = each(&cases, Case::peer_components);
@@ -135,20 +154,23 @@ fn in_memory(shape: &str, edges: usize) {
     report("components, tangled", ours, "Csr", theirs);
 }
 
-/// The most memory that `command` takes, in MiB, by GNU time.
-fn peak_memory(command: &Command, folder: &Path) -> (f64, Vec<u8>, f64) {
+/// The seconds, output and peak memory in MiB of one run of `command`, by GNU time.
+fn measured(command: &Command, folder: &Path) -> (f64, Vec<u8>, f64) {
     let report = folder.join("peak");
     let mut timed = Command::new("time");
     timed.args(["-f", "%M", "-o"]).arg(&report).arg(command.get_program()).args(command.get_args());
     let (seconds, printed) = once(|| stdout(timed.env("LC_ALL", "C")));
-    (seconds, printed, std::fs::read_to_string(report).unwrap().trim().parse::<f64>().unwrap() / 1024.0)
+    let kibibytes: f64 = std::fs::read_to_string(report).unwrap().trim().parse().unwrap();
+    (seconds, printed, kibibytes / 1024.0)
 }
 
 fn tsort(shape: &str, edges: usize) {
     let (folder, mut text) = (tempfile::tempdir().unwrap(), String::new());
     let file = folder.path().join("pairs");
     let (ends, mut names) = acyclic(shape, edges, &mut Random::new(7));
-    Random::new(8).shuffle(&mut names);
+    if shape != SORTED_CHAIN {
+        Random::new(8).shuffle(&mut names);
+    }
     for [from, to] in ends {
         writeln!(text, "pkg-{} pkg-{}", names[from as usize], names[to as usize]).unwrap();
     }
@@ -164,9 +186,14 @@ fn tsort(shape: &str, edges: usize) {
 
     let (seconds, order) = best(|| stdout(&mut ours));
     let (theirs, expected) = if large {
-        let (theirs, expected, their_memory) = peak_memory(&gnu, folder.path());
-        let memory = peak_memory(&ours, folder.path()).2;
-        figure(&format!("{case}, memory"), &format!("{memory:.0} MiB"), "GNU", &format!("{their_memory:.0} MiB"));
+        let (theirs, expected, their_memory) = measured(&gnu, folder.path());
+        let memory = measured(&ours, folder.path()).2;
+        figure(
+            &format!("{case}, memory"),
+            &format!("{memory:.0} MiB"),
+            "GNU",
+            &format!("{their_memory:.0} MiB"),
+        );
         (theirs, expected)
     } else {
         best(|| stdout(&mut gnu))
@@ -184,11 +211,76 @@ fn tsort(shape: &str, edges: usize) {
     row(&case, seconds, "uutils", theirs, large.then_some(4.0));
 }
 
+/// A tangled graph with weights, as CSV.
+fn tangled_table(shape: &str, edges: usize) -> (String, [String; 2]) {
+    let mut random = Random::new(9);
+    let (ends, order) = acyclic(shape, edges, &mut random);
+    let (mut text, mut seen) = (String::from("source,target,weight\n"), HashSet::new());
+    for [from, to] in
+        tangle(ends, &order, &mut random).into_iter().filter(|&ends| seen.insert(ends))
+    {
+        writeln!(text, "n{from},n{to},{}", 1 + random.below(99)).unwrap();
+    }
+    (text, [order[0], order[order.len() - 1]].map(|node| format!("n{node}")))
+}
+
+/// From text to each answer, as `--json` prints it.
+fn answer(verb: &str, text: &str, [from, to]: &[String; 2]) -> Value {
+    let control = Control::new();
+    let NamedGraph { graph, names, .. } =
+        graph::read(text.as_bytes(), &Default::default(), &control).unwrap();
+    let ([from, to], name) =
+        ([from, to].map(|name| names.find(name).unwrap()), |node| &names[node]);
+    match verb {
+        "dfs" => json!(graph::dfs(&graph, Some(from)).unwrap().map(name)),
+        "bfs" => json!(graph::bfs(&graph, Some(from)).unwrap().map(name)),
+        "path" => json!(graph::path(&graph, from, to, &control).unwrap().length),
+        _ => {
+            let groups = graph::cycles(&graph, &control).unwrap().groups;
+            let mut sizes: Vec<_> =
+                groups.iter().map(|group| [group.nodes.len(), group.cycle.len()]).collect();
+            sizes.sort_unstable();
+            json!(sizes)
+        }
+    }
+}
+
+const VERBS: [&str; 4] = ["dfs", "bfs", "path", "cycles"];
+
+fn networkx(shape: &str, edges: usize) {
+    let ((text, ends), file) =
+        (tangled_table(shape, edges), tempfile::NamedTempFile::new().unwrap());
+    std::fs::write(&file, &text).unwrap();
+    let printed =
+        stdout(python().arg(path("peers/graph_networkx.py")).arg(file.path()).args(&ends));
+    let theirs: Value = serde_json::from_slice(&printed).unwrap();
+    for verb in VERBS {
+        let (seconds, ours) = best(|| answer(verb, &text, &ends));
+        assert_eq!(ours, theirs[verb]["answer"]);
+        let case = format!("CSV to {verb}, {shape}, {edges} edges");
+        row(&case, seconds, "networkx", theirs[verb]["seconds"].as_f64().unwrap(), None);
+    }
+}
+
+fn growth(shape: &str) {
+    let tables = [LARGE / 10, LARGE].map(|edges| tangled_table(shape, edges));
+    for verb in VERBS {
+        let [small, large] =
+            tables.each_ref().map(|(text, ends)| best(|| answer(verb, text, ends)).0);
+        let case = format!("CSV to {verb}, {shape}, {LARGE} edges against a tenth");
+        figure(&case, &format!("{:.1} times the time", large / small), "", "");
+    }
+}
+
 fn main() {
     // petgraph's components recurse as deep as the graph is.
     let deep = std::thread::Builder::new().stack_size(1 << 30).spawn(|| {
-        for (group, edges) in [("graph-small", 2000), ("graph-large", LARGE)] {
-            SHAPES.iter().filter(|_| wanted(group)).for_each(|shape| in_memory(shape, edges));
+        if wanted("in-memory") {
+            SHAPES.into_iter().for_each(|shape| in_memory(shape, 2000));
+            [20_000, LARGE].into_iter().for_each(|edges| in_memory("random", edges));
+        }
+        if asked_for("graph-shapes") {
+            SHAPES[1..].iter().for_each(|shape| in_memory(shape, LARGE));
         }
     });
     deep.unwrap().join().unwrap();
@@ -196,8 +288,14 @@ fn main() {
         [200, 20_000, LARGE].into_iter().for_each(|edges| tsort("random", edges));
     }
     if asked_for("tsort-shapes") {
-        for shape in &SHAPES[1..] {
+        for shape in SHAPES[1..].iter().chain([&SORTED_CHAIN]) {
             [20_000, LARGE].into_iter().for_each(|edges| tsort(shape, edges));
         }
+    }
+    if wanted("networkx") {
+        ["random", "layered"].into_iter().for_each(|shape| networkx(shape, 20_000));
+    }
+    if asked_for("graph-growth") {
+        SHAPES.into_iter().for_each(growth);
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A [`Graph`] holds only structure: nodes are numbers from 0, and [`Names`] are kept apart. Every
 //! answer is in node numbers, and has a `map` that turns them into names or your own objects.
+//! [`read()`] makes both from a file.
 
 pub mod cut;
 pub mod euler;

@@ -3,6 +3,7 @@
 mod baselines;
 mod cycles;
 mod dot;
+mod explanations;
 mod exports;
 mod orders;
 mod readers;

@@ -77,16 +77,13 @@ pub fn path(
     }
     story.choose(&edges);
     let summary = match path.zip(length) {
-        Some((path, length)) => format!(
-            "{}, of length {length}. With each node: its distance.",
-            story.joined(&path, story.arrow())
-        ),
+        Some((path, length)) => format!("Length {length}: {}", story.joined(&path, story.arrow())),
         None => format!(
             "There is no path: no edge leaves the {} reached.",
             counted(reachable.len(), "node")
         ),
     };
-    Ok(story.finish([summary]))
+    Ok(story.finish([summary, "With each node: its distance from the start.".into()]))
 }
 
 impl Story<'_> {

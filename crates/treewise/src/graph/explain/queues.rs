@@ -233,11 +233,8 @@ fn kahn(
             turns.order.iter().for_each(|&node| story.drawing.mark_node(node, Mark::Done));
             story.choose(&edges_around(graph, cycle));
             let left = counted(graph.node_count() - turns.order.len(), "node");
-            let verdict = format!(
-                "There is no order: {left} can never be ready, because of the cycle {}.",
-                story.spelled_cycle(cycle)
-            );
-            vec![verdict]
+            let cycle = format!("A shortest cycle: {}", story.spelled_cycle(cycle));
+            vec![format!("There is no order: {left} can never be ready."), cycle]
         }
         (Layers::Layers(layers), Goal::Layers) => story.listed_rows(layers, layer),
         (Layers::Layers(_), Goal::Order(_)) => {

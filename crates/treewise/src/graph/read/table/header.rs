@@ -40,9 +40,18 @@ const TARGETS: &[&str] = &[
     "downstream",
 ];
 /// What a row is about, where another column lists what it needs.
-const SUBJECTS: &[&str] = &["task", "package", "module", "job", "file", "name", "node", "id"];
-const DEPENDENCIES: &[&str] =
-    &["dependson", "dependency", "requires", "needs", "imports", "prerequisite"];
+const SUBJECTS: &[&str] =
+    &["task", "package", "pkg", "module", "job", "file", "name", "node", "id"];
+const DEPENDENCIES: &[&str] = &[
+    "dependson",
+    "dependency",
+    "dependencies",
+    "depends",
+    "requires",
+    "needs",
+    "imports",
+    "prerequisite",
+];
 /// The most telling first.
 const WEIGHTS: &[&str] = &[
     "weight", "cost", "length", "distance", "dist", "len", "w", "meters", "metres", "km", "miles",
@@ -75,6 +84,11 @@ pub(super) fn ends(row: &StringRecord) -> Option<Ends> {
 pub(super) fn is_unmistakable(cell: &str) -> bool {
     let stem = stem(cell);
     ["source", "target", "from", "to"].iter().chain(DEPENDENCIES).any(|name| *name == stem)
+}
+
+/// Whether `cell` could head the column of an end.
+pub(super) fn is_column_name(cell: &str) -> bool {
+    [SOURCES, TARGETS, SUBJECTS, DEPENDENCIES].concat().contains(&stem(cell).as_str())
 }
 
 /// The column of weights: `length`, `Length (m)`, `length_m` and the like.

@@ -90,6 +90,30 @@ fn a_graph_without_nodes_has_the_empty_trail() {
 }
 
 #[test]
+fn large_trails_open_and_closed_start_where_asked_and_notice_a_second_part() {
+    let mut random = Random::new(12);
+    for round in 0..24 {
+        let (nodes, edges) = ([3, 500, 30_000][round % 3], 40_000 + random.below(1000));
+        let mut stops: Vec<_> = (0..=edges).map(|_| random.below(nodes) as Node).collect();
+        if round % 2 == 0 {
+            stops[edges] = stops[0];
+        }
+        let mut ends: Vec<_> = stops.windows(2).map(|step| [step[0], step[1]]).collect();
+        random.shuffle(&mut ends);
+        let direction = random_direction(&mut random);
+        let graph = Graph::new(direction, nodes, ends.clone()).unwrap();
+        let Euler::Trail(trail) = solve(&graph, Some(stops[0])) else { panic!() };
+        assert_eq!(times_taken(&graph, &trail.trail, &trail.edges), vec![1; edges]);
+        assert_eq!((trail.trail[0], trail.closed), (stops[0], stops[0] == stops[edges]));
+
+        ends.push([nodes as Node; 2]);
+        let apart = solve(&Graph::new(direction, nodes + 1, ends).unwrap(), Some(stops[0]));
+        let obstacle = Obstacle::Disconnected { from: stops[0], to: nodes as Node };
+        assert_eq!(apart, Euler::Impossible(obstacle));
+    }
+}
+
+#[test]
 fn a_long_trail_needs_no_stack_and_can_be_cancelled() {
     const NODES: Node = 1 << 18;
     let shifts = (0..2 * NODES).map(|word| [word / 2, word % NODES]);

@@ -7,13 +7,12 @@
 mod branch;
 mod budget;
 mod choose;
-mod dense;
 mod greedy;
 mod ledger;
 mod reduce;
 mod search;
 mod separate;
-mod sets;
+pub(super) mod sets;
 mod sift;
 mod simplex;
 mod tangle;

@@ -2,7 +2,7 @@
 
 use crate::graph::Node;
 
-pub(super) struct Sets {
+pub(crate) struct Sets {
     parents: Vec<Node>,
 }
 

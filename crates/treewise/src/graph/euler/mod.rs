@@ -2,6 +2,7 @@
 
 pub(super) mod hierholzer;
 mod obstacle;
+mod splice;
 
 use serde::Serialize;
 
@@ -9,6 +10,9 @@ use super::{Edge, Graph, Node};
 use crate::{Control, Observer, Result, Unobserved};
 use hierholzer::Step;
 pub use obstacle::{Imbalance, Obstacle};
+
+/// With more edges than this, splicing is faster than walking.
+const MAX_WALKED: usize = 1 << 15;
 
 /// A trail, or the proof that there is none. In JSON it is its content.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -44,8 +48,8 @@ impl<N> Euler<N> {
 }
 
 /// A trail over every edge from `start`, or from the first node where one can start. Loops and
-/// parallel edges count, nodes without edges do not. Edges are tried in the order given.
-/// O(nodes + edges).
+/// parallel edges count, nodes without edges do not. With up to 32,768 edges it is Hierholzer's
+/// trail, trying edges in the order given. O(nodes + edges).
 ///
 /// ```
 /// use treewise::Control;
@@ -61,7 +65,7 @@ pub fn trail(graph: &Graph, start: Option<Node>, control: &Control) -> Result<Eu
     observed_trail(graph, start, control, &mut Unobserved)
 }
 
-fn observed_trail(
+pub(super) fn observed_trail(
     graph: &Graph,
     start: Option<Node>,
     control: &Control,
@@ -82,7 +86,12 @@ fn observed_trail(
         _ => starts.first().copied().or(degrees.first_with_edges()).or(start).unwrap_or(0),
     };
     // Walk even if the start is wrong, so as not to send the user to another that also fails.
-    let trail = hierholzer::walk(graph, first, vec![1; graph.edge_count()], control, observer)?;
+    let trail = if graph.edge_count() <= MAX_WALKED {
+        hierholzer::walk(graph, first, vec![1; graph.edge_count()], control, observer)?
+    } else {
+        let other_end = graph.nodes().find(|&node| node != first && !degrees.is_even(node));
+        splice::trail(graph, first, other_end.unwrap_or(first), control)?
+    };
     let obstacle = missed_part(graph, &trail).or(match start {
         Some(start) if start == first => None,
         Some(start) if starts.is_empty() => Some(Obstacle::IsolatedStart { start }),

@@ -1,6 +1,6 @@
 //! Both ways along each edge, with all that a search reads about them side by side.
 
-use std::ops::Range;
+use super::queue::Length;
 
 #[derive(Clone, Copy)]
 pub(super) struct Arc<L> {
@@ -12,10 +12,10 @@ pub(super) struct Arc<L> {
 
 pub(super) struct Arcs<L> {
     starts: Vec<u32>,
-    pub all: Vec<Arc<L>>,
+    all: Vec<Arc<L>>,
 }
 
-impl<L: super::Length> Arcs<L> {
+impl<L: Length> Arcs<L> {
     /// Each of `edges` gives its ends, the label of the arc from each end, and its length.
     pub fn new(nodes: usize, edges: impl Iterator<Item = ([u32; 2], [u32; 2], L)> + Clone) -> Self {
         // Shifted by one, so that filling the arcs in leaves each start in its place.
@@ -33,14 +33,8 @@ impl<L: super::Length> Arcs<L> {
         Self { starts, all }
     }
 
-    /// Where the arcs from `node` stand in `all`.
-    #[inline]
-    pub fn span(&self, node: u32) -> Range<usize> {
-        self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize
-    }
-
     #[inline]
     pub fn from(&self, node: u32) -> &[Arc<L>] {
-        &self.all[self.span(node)]
+        &self.all[self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize]
     }
 }

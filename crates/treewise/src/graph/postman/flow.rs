@@ -1,16 +1,18 @@
 //! The directed postman as a minimum-cost flow, by shortest paths with node potentials.
 //!
-//! A node with more edges in than out must send the difference over repeated edges to nodes with
-//! fewer. Most of it finds a taker nearby, so each round first searches a little from each sender.
-//! One search from all senders together then moves what has far to go. The next round runs against
-//! the arrows, from the takers, so that neither side has to queue behind one node of the other.
+//! A node with more edges in than out must send the difference, over repeated edges, to nodes with
+//! fewer. In each round every such taker draws all that it lacks from its nearest sender, even more
+//! than that has: the flow stays cheapest for what it moves, and the imbalance shrinks and gathers
+//! in ever fewer nodes. The next round runs against the arrows, with the two roles exchanged.
 
-use super::arcs::{Arc, Arcs};
+use super::arcs::Arcs;
 use super::queue::{Length, Queue};
 use crate::control::Meter;
 use crate::graph::euler::Degrees;
 use crate::graph::{Graph, Node};
 use crate::{Control, Result};
+
+const ROOT: Node = Node::MAX;
 
 #[derive(Clone, Copy)]
 struct Station<L> {
@@ -24,17 +26,14 @@ struct Station<L> {
     drawn: i32,
 }
 
-const ROOT: Node = Node::MAX;
-
 struct Network<L> {
     /// Labelled with their ways: the edge, doubled, plus 1 against the arrow.
     arcs: Arcs<L>,
     stations: Vec<Station<L>>,
     flow: Vec<u32>,
-    /// 1 while searches run against the arrows, with excesses and potentials negated.
+    /// 1 while the search runs against the arrows, with excesses and potentials negated.
     backward: u32,
     queue: Queue<L>,
-    reached: Vec<Node>,
     settled: Vec<Node>,
 }
 
@@ -44,23 +43,17 @@ pub(super) fn cheapest_balance<L: Length>(
     degrees: &Degrees,
     control: &Control,
 ) -> Result<Vec<u32>> {
-    let mut network = Network::<L>::new(graph, degrees);
-    let mut meter = control.meter();
-    let total = network.supply(&network.senders()) as u64;
+    let (mut network, mut meter) = (Network::<L>::new(graph, degrees), control.meter());
+    let mut total = 0;
     loop {
-        let senders = network.senders();
-        if senders.is_empty() {
+        let supply = network.start_round();
+        if supply == 0 {
             return Ok(network.flow);
         }
-        control.report("balancing junctions", total - network.supply(&senders) as u64, Some(total));
-        let share = 2 * network.arcs.all.len() / senders.len();
-        for sender in senders {
-            if network.stations[sender as usize].excess > 0 {
-                network.send(&[sender], share, &mut meter)?;
-            }
-        }
-        network.send(&network.senders(), usize::MAX, &mut meter)?;
-        network.turn();
+        total = supply.max(total);
+        control.report("balancing junctions", (total - supply) as u64, Some(total as u64));
+        let horizon = network.search(supply, &mut meter)?;
+        network.draw(horizon);
     }
 }
 
@@ -82,40 +75,67 @@ impl<L: Length> Network<L> {
             flow: vec![0; graph.edge_count()],
             backward: 0,
             queue: Queue::new(),
-            reached: Vec::new(),
             settled: Vec::new(),
         }
     }
 
-    fn senders(&self) -> Vec<Node> {
-        (0..)
-            .zip(&self.stations)
-            .filter(|(_, station)| station.excess > 0)
-            .map(|(n, _)| n)
-            .collect()
-    }
-
-    fn supply(&self, senders: &[Node]) -> i32 {
-        senders.iter().map(|&sender| self.stations[sender as usize].excess).sum()
-    }
-
-    fn turn(&mut self) {
+    /// Turns round, queues the senders, and returns how much they have.
+    fn start_round(&mut self) -> i32 {
         self.backward ^= 1;
-        for station in &mut self.stations {
+        self.queue.clear();
+        let mut supply = 0;
+        for (node, station) in (0..).zip(&mut self.stations) {
             station.excess = -station.excess;
             station.potential = L::ZERO.wrapping_minus(station.potential);
+            station.distance = L::NEVER;
+            if station.excess > 0 {
+                supply += station.excess;
+                (station.distance, station.parent) = (L::ZERO, (ROOT, 0));
+                self.queue.push(L::ZERO, node);
+            }
+        }
+        supply
+    }
+
+    /// Dijkstra's search, up to the last taker. Returns its distance.
+    fn search(&mut self, mut supply: i32, meter: &mut Meter) -> Result<L> {
+        loop {
+            let (distance, node) = self.queue.pop().expect("every taker can be reached");
+            let station = &mut self.stations[node as usize];
+            if distance > station.distance {
+                continue;
+            }
+            meter.tick()?;
+            self.settled.push(node);
+            station.drawn = (-station.excess).max(0);
+            supply -= station.drawn;
+            if supply == 0 {
+                return Ok(distance);
+            }
+            let potential = station.potential;
+            for arc in self.arcs.from(node) {
+                let next = &mut self.stations[arc.to as usize];
+                // Undoing flow is free, since an edge with flow has no slack.
+                let adds_flow = arc.label % 2 == self.backward;
+                let slack = arc.length + potential.wrapping_minus(next.potential);
+                let through = distance + if adds_flow { slack } else { L::ZERO };
+                let is_open = adds_flow | (self.flow[arc.label as usize / 2] > 0);
+                if is_open & (through < next.distance) {
+                    (next.distance, next.parent) = (through, (node, arc.label));
+                    self.queue.push(through, arc.to);
+                }
+            }
         }
     }
 
-    /// Serves the takers nearest to `senders`, looking at about `effort` arcs at most. If it finds
-    /// any, the total excess falls.
-    fn send(&mut self, senders: &[Node], effort: usize, meter: &mut Meter) -> Result<()> {
-        let horizon = self.search(senders, effort, meter)?;
+    /// Moves each lack towards its sender, as far as the flow to be undone on the way allows. Some
+    /// of it always arrives, so the total excess falls.
+    fn draw(&mut self, horizon: L) {
         while let Some(node) = self.settled.pop() {
             let station = &mut self.stations[node as usize];
             // Potentials drift without bound, but only their differences count.
             station.potential = station.potential.wrapping_minus(horizon - station.distance);
-            let (mut amount, (parent, way)) = (std::mem::take(&mut station.drawn), station.parent);
+            let (mut amount, (parent, way)) = (station.drawn, station.parent);
             if amount == 0 || parent == ROOT {
                 continue;
             }
@@ -131,56 +151,5 @@ impl<L: Length> Network<L> {
             parent.excess -= amount;
             parent.drawn += amount;
         }
-        for node in self.reached.drain(..) {
-            self.stations[node as usize].distance = L::NEVER;
-        }
-        Ok(())
-    }
-
-    /// Dijkstra's search, until the takers found want all that `senders` have. Says how far it got.
-    fn search(&mut self, senders: &[Node], mut effort: usize, meter: &mut Meter) -> Result<L> {
-        self.queue.clear();
-        senders.iter().for_each(|&sender| self.reach(sender, L::ZERO, (ROOT, 0)));
-        let (mut supply, mut horizon) = (self.supply(senders), L::ZERO);
-        while let Some((distance, node)) = self.queue.pop() {
-            let station = &mut self.stations[node as usize];
-            if distance > station.distance {
-                continue;
-            }
-            meter.tick()?;
-            horizon = distance;
-            self.settled.push(node);
-            station.drawn = (-station.excess).clamp(0, supply);
-            supply -= station.drawn;
-            let potential = station.potential;
-            let arcs = self.arcs.span(node);
-            if supply == 0 || arcs.len() > effort {
-                break;
-            }
-            effort -= arcs.len();
-            for index in arcs {
-                let Arc { to, label: way, length } = self.arcs.all[index];
-                let next = &self.stations[to as usize];
-                let through = if way % 2 == self.backward {
-                    distance + length + potential.wrapping_minus(next.potential)
-                } else if self.flow[way as usize / 2] > 0 {
-                    distance
-                } else {
-                    continue;
-                };
-                if through < next.distance {
-                    self.reach(to, through, (node, way));
-                }
-            }
-        }
-        Ok(horizon)
-    }
-
-    #[inline]
-    fn reach(&mut self, node: Node, distance: L, parent: (Node, u32)) {
-        let station = &mut self.stations[node as usize];
-        (station.distance, station.parent) = (distance, parent);
-        self.reached.push(node);
-        self.queue.push(distance, node);
     }
 }

@@ -6,7 +6,6 @@ mod flow;
 mod junctions;
 mod paths;
 mod queue;
-mod regions;
 
 use serde::Serialize;
 

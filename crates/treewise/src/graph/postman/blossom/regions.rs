@@ -4,8 +4,7 @@
 //! part, so that forming or opening a blossom touches only the vertices of its smaller parts. Deep
 //! nests, which large maps always have, then cost no more than shallow ones.
 
-use super::paths::Path;
-use super::queue::Length;
+use super::{Length, Path};
 
 pub(super) const NONE: u32 = u32::MAX;
 

@@ -40,8 +40,9 @@ fn main() {
         }
     }
     if asked_for("queens-shards") {
-        balance(19, 16);
-        balance(20, 1000);
+        balance(18, 8);
+        balance(20, 100);
+        balance(22, 1000);
     }
 }
 
@@ -188,14 +189,14 @@ fn complete(kind: &str, boards: &[Board], folder: &Path) {
     row(&case, ours, &peer, theirs, Some(10.0));
 }
 
-/// Times up to 16 evenly spaced shards.
+/// Times eight evenly spaced shards, the first and the last among them.
 fn balance(n: usize, shards: u64) {
     let time = |index| {
         let options =
             CountOptions { shard: Shard::new(index, shards).unwrap(), ..Default::default() };
         best(|| queens::count_with(n, &options, &Control::new()).unwrap()).0
     };
-    let indices = (1..=shards).step_by(shards.div_ceil(16) as usize);
+    let indices = (0..8).map(|step| 1 + step * (shards - 1) / 7);
     let seconds: Vec<f64> = with_threads(1, || indices.map(time).collect());
     let mean = seconds.iter().sum::<f64>() / seconds.len() as f64;
     let slowest = seconds.iter().copied().fold(0.0, f64::max);

@@ -1,8 +1,8 @@
 """Completes queens boards with OR-Tools CP-SAT, on one thread.
 
 Reads a JSON board a line. For each it prints the outcome and the seconds that the solver took,
-without the building of the model. A variable for each open square did better than all-different
-constraints, and no linear relaxation better than the default.
+without the building of the model. The model has a variable for each open square. Arguments: the
+file, the seconds allowed a board, and any solver settings as NAME=NUMBER.
 """
 
 import json

@@ -90,6 +90,10 @@ fn read(
     }
     for (at, line) in filled {
         columns.clear();
+        let inner = line.trim_matches(|c: char| !c.is_ascii_digit());
+        if [",,", ";;", ", ,"].iter().any(|gap| inner.contains(gap)) {
+            return Err(Error::at_line(at, "a cell is empty; write 0 for a row without a queen"));
+        }
         match (words(line).next(), words(line).nth(1)) {
             // A small board may be written without spaces, as in 13524.
             (Some(word), None) if word.len() <= 9 && one_line => {
@@ -103,9 +107,12 @@ fn read(
 }
 
 /// Whether it starts like text, as `Board 2` and `8 queens` do, with letters that are no squares.
+/// A line of many numbers is a damaged placement, which must not be skipped.
 fn is_title(line: &str) -> bool {
     let is_text = |c: char| c.is_alphabetic() && !"QqXx".contains(c);
-    words(line).take(2).any(|word| word.starts_with(char::is_alphabetic)) && line.contains(is_text)
+    words(line).take(2).any(|word| word.starts_with(char::is_alphabetic))
+        && line.contains(is_text)
+        && words(line).filter(|word| word.parse::<u32>().is_ok()).nth(2).is_none()
 }
 
 fn words(line: &str) -> impl Iterator<Item = &str> {
@@ -171,7 +178,9 @@ fn grid<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Board> {
     }
     if rows.len() != size {
         let rows = rows.len();
-        return Err(Error::Input(format!("the grid is not square: {rows} rows of {size} squares")));
+        return Err(Error::Input(format!(
+            "the grid is not square: it is {rows} high and {size} wide"
+        )));
     }
     Ok(board)
 }

@@ -60,8 +60,8 @@ impl Default for CountOptions {
 
 /// The number of ways to place `n` queens, for `n` up to [`MAX_COUNTED`].
 ///
-/// Time grows about sevenfold with each queen. Memory is at most 32 MiB up to `n` = 19, and at most
-/// 256 MiB a thread beyond. Each task, of which there are fewer than 2ⁿ, is a node of the budget.
+/// Time grows about sevenfold with each queen. Memory stays within 100 MiB and 160 MiB a thread,
+/// which only the largest board comes near. Each task, of which there are fewer than 2ⁿ, is a node of the budget.
 ///
 /// ```
 /// assert_eq!(treewise::queens::count(12, &treewise::Control::new())?, 14_200);
@@ -125,7 +125,7 @@ fn memory_bound(n: usize, threads: usize) -> usize {
         18..=19 => (16, 1),
         20..=21 => (96, 16),
         22..=23 => (32, 64),
-        _ => (32, 224),
+        _ => (32, 160),
     };
     (shared_mib + threads * thread_mib).saturating_mul(1 << 20)
 }

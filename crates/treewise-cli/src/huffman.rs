@@ -1,14 +1,234 @@
 //! The huffman commands.
 
-use anyhow::Result;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, ensure};
+use treewise::Control;
+use treewise::huffman::code::{
+    Bits, Codebook, Method, Symbol, count_bytes, count_characters, parse_weights,
+};
+
+use crate::explain::Explain;
 use crate::session::{Exit, Session};
+use crate::{input, output};
+
+/// The largest message, and the longest file of 0s and 1s.
+const MAX_INPUT: u64 = 1 << 30;
+/// The largest saved code or file of weights.
+const MAX_TABLE: u64 = 1 << 28;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Textbook Huffman codes: the table, and text to 0s and 1s and back
+    #[command(subcommand)]
+    Huffman(Verb),
+}
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    /// Print the code table for a file, a text or a list of weights
+    #[command(after_help = "\
+Examples:
+  treewise huffman code --text abracadabra --explain
+  treewise huffman code --weights a=0.1,b=0.7,c=0.2 --picture tree.svg
+  treewise huffman code book.txt --json > code.json")]
+    Code(Code),
+    /// Print a file or a text as 0s and 1s
+    #[command(after_help = "\
+Examples:
+  treewise huffman encode --text abracadabra
+  treewise huffman encode book.txt --code code.json > book.bits")]
+    Encode(Encode),
+    /// Turn 0s and 1s back into the exact input
+    #[command(after_help = "\
+Example:
+  treewise huffman decode book.bits --code code.json > book.txt")]
+    Decode(Decode),
+}
+
+#[derive(clap::Args)]
+struct Message {
+    /// The input [default: standard input]
+    #[arg(group = "source")]
+    file: Option<PathBuf>,
+    /// Take this text as the input
+    #[arg(long, value_name = "T", group = "source", allow_hyphen_values = true)]
+    text: Option<String>,
+    /// Take bytes as the symbols, not Unicode characters
+    #[arg(long)]
+    bytes: bool,
+}
+
+#[derive(clap::Args)]
+struct Rule {
+    /// Of two merged nodes, put the one with the lower number left, not the lighter one
+    #[arg(long, conflicts_with_all = ["canonical", "max_length"])]
+    lower_index_left: bool,
+    /// Make a canonical code: words count up by length, then by symbol
+    #[arg(long)]
+    canonical: bool,
+    /// Make the best canonical code that has no longer word
+    #[arg(long, value_name = "BITS", value_parser = clap::value_parser!(u8).range(1..=128))]
+    max_length: Option<u8>,
+}
+
+#[derive(clap::Args)]
+pub struct Code {
+    #[command(flatten)]
+    message: Message,
+    /// Take these weights: 5,29,7 or a=0.1,b=0.7
+    #[arg(
+        long,
+        value_name = "LIST",
+        group = "source",
+        conflicts_with = "bytes",
+        allow_hyphen_values = true
+    )]
+    weights: Option<String>,
+    /// Take the weights in this file: such a list, a JSON object, or rows of symbol and weight
+    #[arg(long, value_name = "FILE", group = "source", conflicts_with = "bytes")]
+    weights_from: Option<PathBuf>,
+    #[command(flatten)]
+    rule: Rule,
+    #[command(flatten)]
+    explain: Explain,
+}
+
+#[derive(clap::Args)]
+pub struct Encode {
+    #[command(flatten)]
+    message: Message,
+    /// Use the code that `huffman code --json` printed [default: the input's own code]
+    #[arg(long, value_name = "CODE.json", conflicts_with = "Rule")]
+    code: Option<PathBuf>,
+    #[command(flatten)]
+    rule: Rule,
+    #[command(flatten)]
+    explain: Explain,
+}
+
+#[derive(clap::Args)]
+pub struct Decode {
+    /// The 0s and 1s; white space is skipped [default: standard input]
+    file: Option<PathBuf>,
+    /// The code that `huffman code --json` printed
+    #[arg(long, value_name = "CODE.json")]
+    code: PathBuf,
+    /// Insist on a code over bytes. The saved code already says which it is
+    #[arg(long)]
+    bytes: bool,
+    #[command(flatten)]
+    explain: Explain,
+}
 
 impl Command {
-    pub fn run(self, _: &Session) -> Result<Exit> {
-        match self {}
+    pub fn run(self, session: &Session) -> Result<Exit> {
+        let control = session.control();
+        match self {
+            Self::Huffman(Verb::Code(code)) => code.run(session, &control),
+            Self::Huffman(Verb::Encode(encode)) => encode.run(session, &control),
+            Self::Huffman(Verb::Decode(decode)) => decode.run(session, &control),
+        }?;
+        Ok(Exit::ANSWERED)
+    }
+}
+
+impl Message {
+    fn read(&self) -> Result<Vec<u8>> {
+        match &self.text {
+            Some(text) => Ok(text.clone().into_bytes()),
+            None => input::read(self.file.as_deref(), MAX_INPUT),
+        }
+    }
+
+    fn label(&self) -> String {
+        self.text.as_ref().map_or_else(|| input::label(self.file.as_deref()), |_| "--text".into())
+    }
+
+    fn own_code(&self, content: &[u8], rule: &Rule, control: &Control) -> Result<Codebook<Symbol>> {
+        let count = if self.bytes { count_bytes } else { count_characters };
+        Ok(Codebook::new(count(content, control).with_context(|| self.label())?, rule.method())?)
+    }
+}
+
+impl Rule {
+    fn method(&self) -> Method {
+        match *self {
+            Self { lower_index_left: true, .. } => Method::LowerIndexLeft,
+            Self { canonical: false, max_length: None, .. } => Method::Textbook,
+            Self { max_length, .. } => Method::Canonical { max_length },
+        }
+    }
+}
+
+fn saved_code(path: &Path, bytes: bool, message_is_piped: bool) -> Result<Codebook<Symbol>> {
+    let code_is_piped = input::named(Some(path)).is_none();
+    ensure!(
+        !(code_is_piped && message_is_piped),
+        "the code and the input cannot both be standard input"
+    );
+    let book = input::parse(Some(path), MAX_TABLE, Codebook::load)?;
+    let fits = !bytes || book.is_over_bytes() || book.symbols().is_empty();
+    ensure!(fits, "{}: this code was not made with --bytes", input::label(Some(path)));
+    Ok(book)
+}
+
+impl Code {
+    fn run(self, session: &Session, control: &Control) -> Result<()> {
+        let weighted = |list: &[u8]| Codebook::new(parse_weights(list)?, self.rule.method());
+        let book = match (&self.weights, &self.weights_from) {
+            (Some(list), _) => weighted(list.as_bytes()).context("--weights")?,
+            (_, Some(file)) => input::parse(Some(file), MAX_TABLE, weighted)?,
+            _ => self.message.own_code(&self.message.read()?, &self.rule, control)?,
+        };
+        self.explain.deliver(session, || book.explain())?;
+        output::answer(session.json, &book, &book)
+    }
+}
+
+impl Encode {
+    fn run(self, session: &Session, control: &Control) -> Result<()> {
+        let message = &self.message;
+        let is_piped = message.text.is_none() && input::named(message.file.as_deref()).is_none();
+        let saved = self.code.map(|path| saved_code(&path, message.bytes, is_piped)).transpose()?;
+        let content = message.read()?;
+        let book = saved.map_or_else(|| message.own_code(&content, &self.rule, control), Ok)?;
+        let bits = book.encode_file(&content, control).with_context(|| message.label())?;
+        let count = bits.len() as u64;
+        ensure!(
+            count < MAX_INPUT,
+            "{count} bits pass the limit of {MAX_INPUT} that decode reads; use `treewise compress`"
+        );
+        self.explain.deliver(session, || book.explain_encoding(&bits))?;
+        output::print(|output| match session.json {
+            true => Ok(writeln!(output, r#"{{"bits":"{bits}"}}"#)?),
+            false => Ok(writeln!(output, "{bits}")?),
+        })
+    }
+}
+
+impl Decode {
+    fn run(self, session: &Session, control: &Control) -> Result<()> {
+        let file = self.file.as_deref();
+        let book = saved_code(&self.code, self.bytes, input::named(file).is_none())?;
+        let bits = input::parse(file, MAX_INPUT, Bits::parse)?;
+        let content = book.decode_file(&bits, control).with_context(|| input::label(file))?;
+        self.explain.deliver(session, || book.explain_decoding(&bits))?;
+        #[derive(serde::Serialize)]
+        #[serde(rename_all = "lowercase")]
+        enum Decoded<'a> {
+            Text(&'a str),
+            Bytes(&'a [u8]),
+        }
+        output::print(|output| {
+            Ok(match (session.json, book.is_over_bytes()) {
+                (false, _) => output.write_all(&content),
+                (true, true) => output::json_line(output, &Decoded::Bytes(&content)),
+                (true, false) => {
+                    output::json_line(output, &Decoded::Text(str::from_utf8(&content)?))
+                }
+            }?)
+        })
     }
 }

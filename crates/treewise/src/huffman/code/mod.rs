@@ -1,1 +1,45 @@
-//! Codes over any symbols.
+//! Textbook Huffman codes over any symbols: the tree and its node table, the code table, and
+//! coding into bits and back.
+//!
+//! ```
+//! use treewise::Control;
+//! use treewise::huffman::code::{Codebook, Method};
+//!
+//! let control = Control::new();
+//! let book = Codebook::of("abracadabra".chars(), Method::Textbook)?;
+//! assert_eq!(book.word(&'b'), Some("110"));
+//! assert_eq!(book.wpl().to_string(), "23");
+//!
+//! let bits = book.encode("cab".chars(), &control)?;
+//! assert_eq!(bits.to_string(), "1000110");
+//! assert_eq!(book.decode(&bits, &control)?, ['c', 'a', 'b']);
+//! # Ok::<(), treewise::Error>(())
+//! ```
+//!
+//! | Type | For |
+//! |---|---|
+//! | [`Codebook`] | Symbols of any type with their weights and words. It saves and loads with serde |
+//! | [`Symbol`] | The symbols of files: bytes, characters or names |
+//! | [`Code`] | The words alone, for symbols that the caller numbers |
+//! | [`ByteCode`] | The fast coder for bytes |
+//! | [`Tree`] | The node table |
+
+mod bits;
+mod byte_code;
+mod codebook;
+mod decimal;
+mod explain;
+mod lanes;
+mod prefix;
+mod symbol;
+mod tree;
+mod weights;
+
+pub use bits::Bits;
+pub use byte_code::ByteCode;
+pub use codebook::{Codebook, Method};
+pub use decimal::{Decimal, MAX_DIGITS};
+pub use prefix::{Code, MAX_CODE_BITS, MAX_SYMBOLS};
+pub use symbol::{Symbol, count_bytes, count_characters};
+pub use tree::{Left, Node, Tree};
+pub use weights::parse_weights;

@@ -1,0 +1,237 @@
+//! Fast coding of bytes with a given code.
+
+use std::sync::OnceLock;
+
+use super::bits::{Bits, MAX_PUT, Writer};
+use super::lanes;
+use super::prefix::{BATCH, Code};
+use crate::huffman::machine::{compiled_for, result_buffer};
+use crate::simd::Simd;
+use crate::{Control, Error, Result};
+
+/// The fewest bytes for which building the tables pays.
+const WORTH_TABLES: usize = 1 << 12;
+/// The length that stands for a pair that is not in the table. It passes [`MAX_PUT`], and four of
+/// them still fit a byte.
+const NO_PAIR: u32 = 63;
+
+/// For two bytes, read as a little-endian number: their words above their length in the low byte.
+type Pairs = [u32; 1 << 16];
+
+/// A [`Code`] whose symbols are bytes. Keep it between calls: it builds its tables once.
+#[derive(Clone, Debug)]
+pub struct ByteCode {
+    code: Code,
+    bytes: Vec<u8>,
+    symbols: [Option<u8>; 256],
+    pairs: OnceLock<Box<Pairs>>,
+    runs: OnceLock<Box<lanes::Table>>,
+}
+
+impl ByteCode {
+    /// Symbol `i` of `code` stands for `bytes[i]`. Each symbol needs a byte of its own.
+    pub fn new(code: Code, bytes: Vec<u8>) -> Result<Self> {
+        let mut symbols = [None; 256];
+        let mut numbered = bytes.iter().enumerate();
+        let repeats =
+            numbered.any(|(at, &byte)| symbols[usize::from(byte)].replace(at as u8).is_some());
+        if repeats || bytes.len() != code.words().len() {
+            return Err(Error::Input("each code word needs a byte of its own".into()));
+        }
+        Ok(Self { code, bytes, symbols, pairs: OnceLock::new(), runs: OnceLock::new() })
+    }
+
+    /// The words of `message`, one after another. O(n).
+    pub fn encode(&self, message: &[u8], control: &Control) -> Result<Bits<'static>> {
+        self.encode_with(Simd::active(), message, control)
+    }
+
+    /// The bytes that `bits` spell. Fails where they spell none, or end inside a word. O(n).
+    pub fn decode(&self, bits: &Bits, control: &Control) -> Result<Vec<u8>> {
+        self.decode_with(Simd::active(), bits, control)
+    }
+
+    fn decode_with(&self, simd: Simd, bits: &Bits, control: &Control) -> Result<Vec<u8>> {
+        if bits.len() / 8 < WORTH_TABLES {
+            let mut message = Vec::with_capacity(bits.len() / 3);
+            self.code
+                .decode_each(bits, control, |symbol| message.push(self.bytes[symbol as usize]))?;
+            return Ok(message);
+        }
+        let table = self.runs.get_or_init(|| lanes::Table::new(&self.code, &self.bytes));
+        lanes::decode(simd, table, self.code.reader(bits), &self.bytes, control)
+    }
+
+    fn encode_with(&self, simd: Simd, message: &[u8], control: &Control) -> Result<Bits<'static>> {
+        if message.len() < WORTH_TABLES {
+            let mut writer = Writer::new(vec![0; message.len() + 8]);
+            self.write_singly(message, 0, &mut writer)?;
+            return Ok(writer.finish());
+        }
+        let pairs = self.pairs.get_or_init(|| self.pair_table());
+        let expected = message.len() as f64 * self.mean_length(message, 1024) / 8.0;
+        let mut writer = Writer::new(result_buffer((expected * 1.1) as u64, control)?);
+        for (batch, start) in message.chunks(BATCH).zip((0..).step_by(BATCH)) {
+            control.check()?;
+            // As many bytes at a time as nearly always fit one write.
+            match self.mean_length(batch, 64) {
+                ..5.4 => self.write_groups::<8>(simd, pairs, batch, start, &mut writer),
+                ..8.3 => self.write_groups::<6>(simd, pairs, batch, start, &mut writer),
+                _ => self.write_groups::<4>(simd, pairs, batch, start, &mut writer),
+            }?;
+        }
+        Ok(writer.finish())
+    }
+
+    /// The bits for a byte, judged by about `samples` of `message`.
+    fn mean_length(&self, message: &[u8], samples: usize) -> f64 {
+        let sample = message.iter().step_by((message.len() / samples) | 1);
+        let symbols = sample.clone().filter_map(|&byte| self.symbols[usize::from(byte)]);
+        let bits: usize = symbols.map(|symbol| self.code.words()[usize::from(symbol)].len()).sum();
+        bits as f64 / sample.len() as f64
+    }
+
+    fn pair_table(&self) -> Box<Pairs> {
+        let mut pairs = vec![NO_PAIR; 1 << 16];
+        let words = self.bytes.iter().zip(0..);
+        let words = words
+            .filter_map(|(&byte, at)| Some((usize::from(byte), self.code.short_word(at, 23)?)));
+        let words: Vec<_> = words.collect();
+        for &(second, (tail, tail_len)) in &words {
+            for &(first, (head, head_len)) in
+                words.iter().filter(|(_, word)| word.1 + tail_len <= 24)
+            {
+                pairs[second << 8 | first] = (head << tail_len | tail) << 8 | (head_len + tail_len);
+            }
+        }
+        pairs.try_into().expect("it has an entry for each pair")
+    }
+
+    /// Writes `part`, which is at offset `start` of its message.
+    fn write_singly(&self, part: &[u8], start: usize, writer: &mut Writer) -> Result<()> {
+        for (at, &byte) in part.iter().enumerate() {
+            let unknown = || {
+                Error::Input(format!("byte {}: the code has no symbol {byte:#04x}", start + at + 1))
+            };
+            self.code.write(self.symbols[usize::from(byte)].ok_or_else(unknown)?.into(), writer);
+        }
+        Ok(())
+    }
+
+    fn write_groups<const GROUP: usize>(
+        &self,
+        simd: Simd,
+        pairs: &Pairs,
+        batch: &[u8],
+        start: usize,
+        writer: &mut Writer,
+    ) -> Result<()> {
+        let mut done = 0;
+        while done < batch.len() {
+            let groups = batch[done..].as_chunks::<GROUP>().0;
+            writer.reserve(groups.len() * MAX_PUT as usize);
+            done += GROUP
+                * compiled_for(
+                    simd,
+                    #[inline(always)]
+                    || write_fitting(pairs, groups, writer),
+                );
+            let misfit = &batch[done..batch.len().min(done + GROUP)];
+            self.write_singly(misfit, start + done, writer)?;
+            done += misfit.len();
+        }
+        Ok(())
+    }
+}
+
+/// Writes groups until one does not fit a single write, and returns how many.
+#[inline(always)]
+fn write_fitting<const GROUP: usize>(
+    pairs: &Pairs,
+    groups: &[[u8; GROUP]],
+    writer: &mut Writer,
+) -> usize {
+    let (mut cursor, bytes) = (writer.cursor, &mut writer.bytes[..]);
+    let misfit = groups.iter().position(
+        #[inline(always)]
+        |group| {
+            let (mut word, mut sum) = (0_u64, 0_u32);
+            for &pair in group.as_chunks().0 {
+                let entry = pairs[usize::from(u16::from_le_bytes(pair))];
+                word = word.wrapping_shl(entry) | u64::from(entry >> 8);
+                sum = sum.wrapping_add(entry);
+            }
+            let len = u32::from(sum as u8);
+            if len <= MAX_PUT {
+                cursor.put(bytes, word, len);
+            }
+            len > MAX_PUT
+        },
+    );
+    writer.cursor = cursor;
+    misfit.unwrap_or(groups.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+    use crate::huffman::code::{Decimal, Method};
+
+    /// Codes that fall into step fast, slowly or never, and that have long words or gaps.
+    fn codes() -> Vec<Code> {
+        let weighted = |weights: Vec<u64>| {
+            let weights: Vec<Decimal> = weights.into_iter().map(Into::into).collect();
+            Code::from_weights(&weights, Method::Textbook).unwrap()
+        };
+        let written = |words: &str| Code::new(words.split(' ').map(Into::into).collect()).unwrap();
+        vec![
+            weighted((1..=200).map(|rank| 1_000_000 / (rank * rank)).collect()),
+            weighted((0..64).rev().map(|shift| 1 << shift).collect()),
+            weighted(vec![1; 256]),
+            weighted(vec![1; 255]),
+            weighted(vec![1; 8]),
+            weighted(vec![1]),
+            written("000 001 010 011 100 101 110 1110 1111"),
+            written("00 010 0111 110"),
+        ]
+    }
+
+    #[test]
+    fn every_level_agrees_with_coding_one_symbol_at_a_time() {
+        let (mut random, control) = (Random::new(1), Control::new());
+        for (code, len) in
+            codes().iter().flat_map(|code| [0, 9, 5000, 40_000, 300_000].map(|len| (code, len)))
+        {
+            let count = code.words().len();
+            let mut alphabet: Vec<u8> = (0..=255).collect();
+            random.shuffle(&mut alphabet);
+            let coder = ByteCode::new(code.clone(), alphabet[..count].to_vec()).unwrap();
+            let spell =
+                |symbols: &[u32]| Vec::from_iter(symbols.iter().map(|&s| alphabet[s as usize]));
+            let mut symbols = vec![];
+            while symbols.len() < len {
+                let common = 1 + random.below(count);
+                symbols.extend((0..1 + random.below(len / 3)).map(|_| random.below(common) as u32));
+            }
+            let bits = code.encode(&symbols, &control).unwrap();
+            let mut damaged = bits.as_bytes()[..bits.len() / 8].to_vec();
+            damaged
+                .iter_mut()
+                .skip(random.below(len / 8 + 1))
+                .step_by(1001)
+                .for_each(|byte| *byte ^= 0x5a);
+            let damaged = Bits::new(&damaged, damaged.len() * 8).unwrap();
+            let expected = code.decode(&damaged, &control).map(|symbols| spell(&symbols));
+            for simd in Simd::available() {
+                assert!(coder.encode_with(simd, &spell(&symbols), &control).unwrap() == bits);
+                assert!(coder.decode_with(simd, &bits, &control).unwrap() == spell(&symbols));
+                let found = coder.decode_with(simd, &damaged, &control);
+                assert!(
+                    found.as_ref().map_err(Error::to_string)
+                        == expected.as_ref().map_err(Error::to_string)
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,241 @@
+//! Symbols with their weights and code words.
+
+use std::borrow::Borrow;
+use std::fmt::{self, Debug, Display};
+use std::hash::Hash;
+
+use hashbrown::HashMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use unicode_width::UnicodeWidthStr;
+
+use super::decimal::common_units;
+use super::prefix::check_size;
+use super::{Bits, Code, Decimal, Left, Tree};
+use crate::huffman::lengths;
+use crate::{Control, Error, Result, UBig};
+
+/// How weights become code words. A lone symbol always gets `0`, and a weight of zero gets a word.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Huffman's tree, with [`Left::Lighter`].
+    #[default]
+    Textbook,
+    /// Huffman's tree, with [`Left::LowerIndex`].
+    LowerIndexLeft,
+    /// An optimal code in canonical form: shorter words are smaller, and words of one length count
+    /// up in the order of their symbols. Words have at most 128 bits.
+    Canonical {
+        /// Gives the best code that has no longer word.
+        max_length: Option<u8>,
+    },
+}
+
+impl Code {
+    /// The code that `method` makes of `weights`, in O(n log n) and the size of its words.
+    pub fn from_weights(weights: &[Decimal], method: Method) -> Result<Self> {
+        Self::new(match method {
+            Method::Textbook => Tree::new(weights, Left::Lighter)?.words()?,
+            Method::LowerIndexLeft => Tree::new(weights, Left::LowerIndex)?.words()?,
+            Method::Canonical { max_length } => canonical_words(weights, max_length)?,
+        })
+    }
+}
+
+fn canonical_words(weights: &[Decimal], max_length: Option<u8>) -> Result<Vec<String>> {
+    check_size(weights.len(), 0)?;
+    let units = common_units(weights)?.0;
+    // Of equal weights, the earlier never gets the longer word.
+    let mut order: Vec<_> = (0..units.len()).rev().collect();
+    order.sort_by(|&a, &b| units[a].cmp(&units[b]));
+    let ascending: Vec<_> = order.iter().map(|&symbol| units[symbol].clone()).collect();
+    let mut lengths = vec![0; units.len()];
+    let sorted_lengths = lengths::of_ascending(&ascending, max_length.unwrap_or(u8::MAX))?;
+    order.iter().zip(sorted_lengths).for_each(|(&symbol, length)| lengths[symbol] = length);
+    let words = lengths::canonical(&lengths)?.into_iter().zip(lengths);
+    Ok(words.map(|(word, length)| format!("{word:00$b}", usize::from(length))).collect())
+}
+
+/// A prefix code over symbols of any type, with the weights that it was made for.
+///
+/// It prints as a table. With serde it is `{"version": 1, "codes": [{"symbol", "weight", "code"}],
+/// "wpl"}`, and loading checks it; only `codes` with `symbol` and `code` must be there.
+#[derive(Clone, Debug)]
+pub struct Codebook<S> {
+    symbols: Vec<S>,
+    numbers: HashMap<S, u32>,
+    weights: Vec<Decimal>,
+    code: Code,
+    wpl: Decimal,
+}
+
+impl<S> Codebook<S> {
+    /// Its symbols, in the order given.
+    pub fn symbols(&self) -> &[S] {
+        &self.symbols
+    }
+
+    /// The weight of each symbol.
+    pub fn weights(&self) -> &[Decimal] {
+        &self.weights
+    }
+
+    /// The word of each symbol, and coding by their numbers.
+    pub fn code(&self) -> &Code {
+        &self.code
+    }
+
+    /// The weighted path length: the sum of each weight times the length of its word.
+    pub fn wpl(&self) -> &Decimal {
+        &self.wpl
+    }
+}
+
+impl<S: Clone + Eq + Hash + Debug> Codebook<S> {
+    /// The code for these symbols and weights, in this order. No symbol may repeat. O(n log n).
+    pub fn new(
+        weighted: impl IntoIterator<Item = (S, impl Into<Decimal>)>,
+        method: Method,
+    ) -> Result<Self> {
+        let (symbols, weights): (_, Vec<_>) =
+            weighted.into_iter().map(|(s, w)| (s, w.into())).unzip();
+        let code = Code::from_weights(&weights, method)?;
+        Self::assemble(symbols, weights, code)
+    }
+
+    /// The code for the counts of the symbols of `message`, in ascending order. O(n + k log k).
+    pub fn of(message: impl IntoIterator<Item = S>, method: Method) -> Result<Self>
+    where
+        S: Ord,
+    {
+        let mut counts = HashMap::<S, u64>::new();
+        message.into_iter().for_each(|symbol| *counts.entry(symbol).or_default() += 1);
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_unstable();
+        Self::new(counts, method)
+    }
+
+    fn assemble(symbols: Vec<S>, weights: Vec<Decimal>, code: Code) -> Result<Self> {
+        let mut numbers = HashMap::with_capacity(symbols.len());
+        for (symbol, number) in symbols.iter().zip(0..) {
+            if numbers.insert(symbol.clone(), number).is_some() {
+                return Err(Error::Input(format!("the symbol {symbol:?} is listed twice")));
+            }
+        }
+        let (units, places) = common_units(&weights)?;
+        let wpl: UBig =
+            units.iter().zip(code.words()).map(|(units, word)| units * word.len()).sum();
+        Ok(Self { symbols, numbers, weights, code, wpl: Decimal::new(wpl, places) })
+    }
+
+    /// The word of `symbol`, as 0s and 1s. O(1).
+    pub fn word(&self, symbol: &S) -> Option<&str> {
+        Some(&self.code.words()[*self.numbers.get(symbol)? as usize])
+    }
+
+    /// The words of `message`, one after another. Fails at a symbol that has none. O(n).
+    pub fn encode(
+        &self,
+        message: impl IntoIterator<Item = impl Borrow<S>>,
+        control: &Control,
+    ) -> Result<Bits<'static>> {
+        self.code.encode_each(message.into_iter().zip(1_usize..), control, |(symbol, place)| {
+            let symbol = symbol.borrow();
+            let unknown =
+                || Error::Input(format!("item {place}: the code has no symbol {symbol:?}"));
+            self.numbers.get(symbol).copied().ok_or_else(unknown)
+        })
+    }
+
+    /// The symbols that `bits` spell. Fails where they spell none, or end inside a word. O(n).
+    pub fn decode(&self, bits: &Bits, control: &Control) -> Result<Vec<S>> {
+        let mut message = vec![];
+        self.code.decode_each(bits, control, |number| {
+            message.push(self.symbols[number as usize].clone())
+        })?;
+        Ok(message)
+    }
+}
+
+impl<S: PartialEq> PartialEq for Codebook<S> {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.symbols, &self.weights, &self.code) == (&other.symbols, &other.weights, &other.code)
+    }
+}
+
+/// A symbol as people should see it: white space and other invisible ones are spelled out.
+pub(super) fn shown(symbol: &impl Display) -> String {
+    match crate::text::printable(&symbol.to_string()) {
+        name if name == " " => "' '".into(),
+        name if name.trim().width() == 0 => format!("'{}'", name.escape_default()),
+        name => name.into_owned(),
+    }
+}
+
+impl<S: Display> Display for Codebook<S> {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let rows = self.symbols.iter().zip(&self.weights).zip(self.code.words());
+        let rows =
+            rows.map(|((symbol, weight), word)| (shown(symbol), weight.to_string(), word.as_str()));
+        let rows: Vec<_> =
+            [("symbol".into(), "weight".into(), "code")].into_iter().chain(rows).collect();
+        // One very long name must not pad every other row.
+        let names = rows.iter().map(|row| row.0.width()).max().unwrap_or(0).min(60);
+        let weights = rows.iter().map(|row| row.1.len()).max().unwrap_or(0).min(60);
+        for (name, weight, word) in &rows {
+            let padding = names.saturating_sub(name.width());
+            writeln!(formatter, "{name}{:padding$}  {weight:>weights$}  {word}", "")?;
+        }
+        write!(formatter, "weighted path length: {}", self.wpl)
+    }
+}
+
+const VERSION: u64 = 1;
+
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "a saved code")]
+struct Saved<Codes, Wpl> {
+    #[serde(default, deserialize_with = "known_version")]
+    version: u64,
+    codes: Codes,
+    /// Derived from the rest, so never read.
+    #[serde(skip_deserializing)]
+    wpl: Option<Wpl>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "a symbol with its code")]
+struct Entry<S, Weight, Word> {
+    symbol: S,
+    #[serde(default)]
+    weight: Weight,
+    code: Word,
+}
+
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    match u64::deserialize(deserializer)? {
+        VERSION => Ok(VERSION),
+        other => Err(de::Error::custom(format!(
+            "this code has version {other}, and only {VERSION} is known"
+        ))),
+    }
+}
+
+impl<S: Serialize> Serialize for Codebook<S> {
+    fn serialize<T: Serializer>(&self, serializer: T) -> Result<T::Ok, T::Error> {
+        let rows = self.symbols.iter().zip(&self.weights).zip(self.code.words());
+        let codes: Vec<_> =
+            rows.map(|((symbol, weight), code)| Entry { symbol, weight, code }).collect();
+        Saved { version: VERSION, codes, wpl: Some(&self.wpl) }.serialize(serializer)
+    }
+}
+
+impl<'de, S: Deserialize<'de> + Clone + Eq + Hash + Debug> Deserialize<'de> for Codebook<S> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let saved = Saved::<Vec<Entry<S, Decimal, String>>, ()>::deserialize(deserializer)?;
+        let columns = saved.codes.into_iter().map(|entry| (entry.symbol, entry.weight, entry.code));
+        let (symbols, weights, words) = columns.collect();
+        Code::new(words)
+            .and_then(|code| Self::assemble(symbols, weights, code))
+            .map_err(de::Error::custom)
+    }
+}

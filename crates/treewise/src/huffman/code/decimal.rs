@@ -1,0 +1,153 @@
+//! Exact weights.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use crate::{Error, Result, UBig};
+
+/// The most digits of a weight before its point, and after it. Any `f64` fits.
+pub const MAX_DIGITS: usize = 400;
+/// The most digits of all the weights of a code, written to a common number of places.
+const MAX_TOTAL_DIGITS: usize = 1 << 27;
+
+/// An exact number that is not negative, read from text such as `29`, `.7`, `1e-3` or `12.5%`.
+///
+/// In JSON it is a number if every reader will get it exactly, and a decimal string otherwise.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Decimal {
+    /// Does not end in 0 unless `places` is 0.
+    units: UBig,
+    places: usize,
+}
+
+fn power_of_ten(exponent: usize) -> UBig {
+    UBig::from(10_u8).pow(exponent)
+}
+
+impl Decimal {
+    /// `units` with `places` digits after the point.
+    pub(super) fn new(mut units: UBig, mut places: usize) -> Self {
+        while places > 0 && &units % 10_u8 == 0 {
+            (units, places) = (units / 10_u8, places - 1);
+        }
+        Self { units, places }
+    }
+
+    /// The nearest `f64`.
+    pub fn to_f64(&self) -> f64 {
+        self.to_string().parse().expect("a decimal is a float's spelling too")
+    }
+}
+
+/// `weights` as whole numbers of one unit, and that unit's decimal places.
+pub(super) fn common_units(weights: &[Decimal]) -> Result<(Vec<UBig>, usize)> {
+    let places = weights.iter().map(|weight| weight.places).max().unwrap_or(0);
+    if weights.len() * places > MAX_TOTAL_DIGITS {
+        let count = weights.len();
+        return Err(Error::Limit(format!(
+            "{count} weights to {places} places pass the limit of {MAX_TOTAL_DIGITS} digits"
+        )));
+    }
+    let powers: Vec<_> = (0..=places).map(power_of_ten).collect();
+    Ok((
+        weights.iter().map(|weight| &weight.units * &powers[places - weight.places]).collect(),
+        places,
+    ))
+}
+
+macro_rules! decimal_from {
+    ($($whole:ty),*) => {$(
+        impl From<$whole> for Decimal {
+            fn from(whole: $whole) -> Self {
+                Self { units: whole.into(), places: 0 }
+            }
+        }
+    )*};
+}
+decimal_from!(u32, u64, u128, usize, UBig);
+
+impl FromStr for Decimal {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        if let Ok(whole) = text.parse::<u64>() {
+            return Ok(whole.into());
+        }
+        let refuse = |cause: &str| {
+            let shown: String = text.chars().take(40).collect();
+            format!("the weight {shown:?} {cause}")
+        };
+        let (number, percent) =
+            text.strip_suffix('%').map_or((text, 0), |rest| (rest.trim_end(), 2));
+        let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
+        let unsigned = mantissa.strip_prefix(['+', '-', '−']).unwrap_or(mantissa);
+        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+        let digits = [whole, fraction].concat();
+        let is_number = !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit());
+        let Some(exponent) = exponent.parse::<i32>().ok().filter(|_| is_number) else {
+            return Err(Error::Input(refuse("is not a decimal number")));
+        };
+        let trimmed = digits.trim_end_matches('0');
+        let significant = trimmed.trim_start_matches('0');
+        if significant.is_empty() {
+            return Ok(Self::default());
+        } else if mantissa.starts_with(['-', '−']) {
+            return Err(Error::Input(refuse("is negative")));
+        }
+        let places = trimmed.len() as i64 - whole.len() as i64 - i64::from(exponent) + percent;
+        if places.max(significant.len() as i64 - places) > MAX_DIGITS as i64 {
+            let cause = format!("has more than {MAX_DIGITS} digits on one side of its point");
+            return Err(Error::Limit(refuse(&cause)));
+        }
+        let units: UBig = significant.parse().expect("these are digits");
+        Ok(Self {
+            units: units * power_of_ten((-places).max(0) as usize),
+            places: places.max(0) as usize,
+        })
+    }
+}
+
+impl fmt::Display for Decimal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut digits = format!("{:0>1$}", self.units.to_string(), self.places + 1);
+        if self.places > 0 {
+            digits.insert(digits.len() - self.places, '.');
+        }
+        formatter.pad(&digits)
+    }
+}
+
+impl Serialize for Decimal {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match u64::try_from(&self.units) {
+            Ok(whole @ ..=0x20_0000_0000_0000) if self.places == 0 => {
+                serializer.serialize_u64(whole)
+            }
+            // Even a reader that divides by a power of ten gets these right.
+            Ok(..100_000_000_000_000) if self.places <= 14 => {
+                serializer.serialize_f64(self.to_f64())
+            }
+            _ => serializer.collect_str(self),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Decimal {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "a weight must be a number or a decimal string")]
+        enum Written {
+            Whole(u64),
+            Float(f64),
+            Text(String),
+        }
+        match Written::deserialize(deserializer)? {
+            Written::Whole(whole) => Ok(whole.into()),
+            Written::Float(float) => float.to_string().parse(),
+            Written::Text(text) => text.parse(),
+        }
+        .map_err(de::Error::custom)
+    }
+}

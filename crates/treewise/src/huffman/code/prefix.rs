@@ -1,0 +1,237 @@
+//! A prefix code over the symbols 0, 1, 2, …
+
+use std::sync::OnceLock;
+
+use super::bits::{Bits, MAX_PUT, Writer};
+use crate::{Control, Error, Result};
+
+/// The most symbols in a code.
+pub const MAX_SYMBOLS: usize = 1 << 21;
+/// The most bits in all the words of a code together.
+pub const MAX_CODE_BITS: usize = 1 << 27;
+/// How many symbols are coded between two looks at the [`Control`].
+pub(super) const BATCH: usize = 1 << 16;
+
+/// Where a bit leads in the tree of a code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Branch {
+    Nowhere,
+    Fork(u32),
+    Leaf(u32),
+}
+
+/// A prefix code whose symbols are numbered from 0. Its words can have any length.
+#[derive(Clone, Debug)]
+pub struct Code {
+    words: Vec<String>,
+    /// Each word above its length in the low byte; 0 where it is too long for that.
+    packed: Vec<u64>,
+    /// The root first, and every fork before those below it.
+    pub(super) forks: Vec<[Branch; 2]>,
+    /// Where each string of the first few bits leads, and after how many of them.
+    shortcuts: OnceLock<Vec<(Branch, u8)>>,
+}
+
+impl PartialEq for Code {
+    fn eq(&self, other: &Self) -> bool {
+        self.words == other.words
+    }
+}
+
+pub(super) fn check_size(symbols: usize, bits: usize) -> Result<()> {
+    if symbols > MAX_SYMBOLS {
+        Err(Error::Limit(format!("a code can have at most {MAX_SYMBOLS} symbols")))
+    } else if bits > MAX_CODE_BITS {
+        Err(Error::Limit(format!(
+            "the words of a code can have at most {MAX_CODE_BITS} bits in all"
+        )))
+    } else {
+        Ok(())
+    }
+}
+
+impl Code {
+    /// The code with these words of 0s and 1s, of which none may start another. O(their length).
+    pub fn new(words: Vec<String>) -> Result<Self> {
+        check_size(words.len(), words.iter().map(String::len).sum())?;
+        let mut forks = vec![[Branch::Nowhere; 2]];
+        for (symbol, word) in words.iter().enumerate() {
+            if word.is_empty() || word.bytes().any(|digit| !matches!(digit, b'0' | b'1')) {
+                return Err(Error::Input(format!(
+                    "the code word {word:?} is not made of 0s and 1s"
+                )));
+            }
+            let mut fork = 0;
+            for (digit, depth) in word.bytes().zip(1..) {
+                let fresh = forks.len();
+                let branch = &mut forks[fork][usize::from(digit & 1)];
+                match (*branch, depth == word.len()) {
+                    (Branch::Nowhere, true) => *branch = Branch::Leaf(symbol as u32),
+                    (Branch::Nowhere, false) => {
+                        (*branch, fork) = (Branch::Fork(fresh as u32), fresh);
+                        forks.push([Branch::Nowhere; 2]);
+                    }
+                    (Branch::Fork(next), false) => fork = next as usize,
+                    _ => {
+                        let start = &word[..depth];
+                        return Err(Error::Input(format!(
+                            "this is no prefix code: the word {start} is also the start of another"
+                        )));
+                    }
+                }
+            }
+        }
+        let pack = |word: &String| match word.len() as u64 {
+            len if len > MAX_PUT.into() => 0,
+            len => word.bytes().fold(0, |bits, digit| bits << 1 | u64::from(digit & 1)) << 8 | len,
+        };
+        Ok(Self {
+            packed: words.iter().map(pack).collect(),
+            words,
+            forks,
+            shortcuts: OnceLock::new(),
+        })
+    }
+
+    /// The word of each symbol, as 0s and 1s.
+    pub fn words(&self) -> &[String] {
+        &self.words
+    }
+
+    /// The words of `symbols`, one after another. O(n).
+    pub fn encode(&self, symbols: &[u32], control: &Control) -> Result<Bits<'static>> {
+        self.encode_each(symbols.iter().enumerate(), control, |(at, &symbol)| {
+            let unknown =
+                || Error::Input(format!("item {}: the code has no symbol {symbol}", at + 1));
+            ((symbol as usize) < self.words.len()).then_some(symbol).ok_or_else(unknown)
+        })
+    }
+
+    /// Encodes `items`, of which `number` gives the symbols.
+    #[inline]
+    pub(super) fn encode_each<T>(
+        &self,
+        items: impl Iterator<Item = T>,
+        control: &Control,
+        number: impl Fn(T) -> Result<u32>,
+    ) -> Result<Bits<'static>> {
+        let mut writer = Writer::new(Vec::with_capacity(items.size_hint().0));
+        for (done, item) in items.enumerate() {
+            if done % BATCH == 0 {
+                control.check()?;
+            }
+            self.write(number(item)?, &mut writer);
+        }
+        Ok(writer.finish())
+    }
+
+    #[inline(always)]
+    pub(super) fn write(&self, symbol: u32, writer: &mut Writer) {
+        match self.packed[symbol as usize] {
+            0 => self.words[symbol as usize]
+                .bytes()
+                .for_each(|digit| writer.put((digit & 1).into(), 1)),
+            packed => writer.put(packed >> 8, u32::from(packed as u8)),
+        }
+    }
+
+    /// The bits and length of a symbol's word, if it has at most `limit` bits.
+    pub(super) fn short_word(&self, symbol: u32, limit: u32) -> Option<(u32, u32)> {
+        let packed = self.packed[symbol as usize];
+        let len = u32::from(packed as u8);
+        (1..=limit).contains(&len).then_some(((packed >> 8) as u32, len))
+    }
+
+    /// The symbols that `bits` spell. Fails where they spell none, or end inside a word. O(n).
+    pub fn decode(&self, bits: &Bits, control: &Control) -> Result<Vec<u32>> {
+        let mut symbols = vec![];
+        self.decode_each(bits, control, |symbol| symbols.push(symbol))?;
+        Ok(symbols)
+    }
+
+    #[inline]
+    pub(super) fn decode_each(
+        &self,
+        bits: &Bits,
+        control: &Control,
+        mut take: impl FnMut(u32),
+    ) -> Result<()> {
+        let (reader, mut position) = (self.reader(bits), 0);
+        while position < bits.len() {
+            control.check()?;
+            let end = bits.len().min(position + BATCH);
+            while position < end {
+                take(reader.read(&mut position).ok_or_else(|| reader.fault(position))?);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn reader<'a>(&'a self, bits: &'a Bits) -> Reader<'a> {
+        let shortcuts = self.shortcuts.get_or_init(|| {
+            let width = (self.forks.len().ilog2() + 5).min(16) as u8;
+            let mut table = Vec::with_capacity(1 << width);
+            let mut stack = vec![(Branch::Fork(0), 0)];
+            while let Some((branch, depth)) = stack.pop() {
+                match branch {
+                    Branch::Fork(fork) if depth < width => {
+                        stack.extend(
+                            self.forks[fork as usize].iter().rev().map(|&next| (next, depth + 1)),
+                        );
+                    }
+                    _ => table.extend(std::iter::repeat_n((branch, depth), 1 << (width - depth))),
+                }
+            }
+            table
+        });
+        Reader { forks: &self.forks, shortcuts, shift: 64 - shortcuts.len().ilog2(), bits }
+    }
+}
+
+/// Reads single words at any position of some bits.
+#[derive(Clone, Copy)]
+pub(super) struct Reader<'a> {
+    forks: &'a [[Branch; 2]],
+    shortcuts: &'a [(Branch, u8)],
+    shift: u32,
+    pub bits: &'a Bits<'a>,
+}
+
+impl Reader<'_> {
+    /// The symbol at `position`, which moves past its word.
+    #[inline(always)]
+    pub fn read(&self, position: &mut usize) -> Option<u32> {
+        let (branch, depth) = self.shortcuts[(self.bits.peek(*position) >> self.shift) as usize];
+        match self.walk(branch, *position + usize::from(depth)) {
+            (Branch::Leaf(symbol), end) if end <= self.bits.len() => {
+                *position = end;
+                Some(symbol)
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn walk(&self, mut branch: Branch, mut position: usize) -> (Branch, usize) {
+        while let Branch::Fork(fork) = branch
+            && position < self.bits.len()
+        {
+            branch = self.forks[fork as usize][(self.bits.peek(position) >> 63) as usize];
+            position += 1;
+        }
+        (branch, position)
+    }
+
+    /// Why there is no symbol at `position`.
+    #[cold]
+    pub fn fault(&self, position: usize) -> Error {
+        let (branch, end) = self.walk(Branch::Fork(0), position);
+        let digits =
+            (position..end).take(200).map(|at| ["0", "1"][(self.bits.peek(at) >> 63) as usize]);
+        let (digits, first) = (digits.collect::<String>(), position + 1);
+        Error::Input(match branch {
+            Branch::Nowhere => format!("bit {first}: no code word starts with {digits}"),
+            _ => format!("bit {first}: the bits end inside a code word, after {digits}"),
+        })
+    }
+}

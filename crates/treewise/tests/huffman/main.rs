@@ -1,0 +1,5 @@
+//! Textbook Huffman codes.
+
+mod codes;
+mod explain;
+mod readers;

@@ -1,0 +1,124 @@
+//! The cycle that each edge of a cut would close.
+
+use foldhash::HashSet;
+
+use super::{Story, counted};
+use crate::graph::cut::Cut;
+use crate::graph::drawing::Drawing;
+use crate::graph::explain::edges_along;
+use crate::graph::{self, Direction, Edge, First, Graph, Layers, Names, Node};
+use crate::picture::{Explanation, Mark};
+use crate::{Control, Error, Result};
+
+/// Of a graph too large to draw whole, only so many cut edges are explained: each takes a search.
+const EXPLAINED: usize = 12;
+
+/// For each edge of `cut`, which [`cut::cheapest`](crate::graph::cut::cheapest) found in `graph`,
+/// the cycle that it would close; then the graph in layers, with the cut marked. O(nodes + edges).
+pub fn cut(graph: &Graph, names: &Names, cut: &Cut) -> Result<Explanation> {
+    let control = &Control::new();
+    let rest = Rest::of(graph, cut)?;
+    let explained = if Drawing::fits_whole(graph) { usize::MAX } else { EXPLAINED };
+    let cycles = cut.edge_numbers.iter().take(explained).map(|&edge| rest.cycle(edge, control));
+    let cycles = cycles.collect::<Result<Vec<_>>>()?;
+    let key_edges = cycles.iter().flat_map(|cycle| &cycle.edges).copied();
+    let mut story = Story::new("Cut", graph, names, key_edges, [])?;
+    if graph.is_directed() {
+        let Layers::Layers(layers) = graph::layers(&rest.graph, First::Source, control)? else {
+            return Err(foreign_cut());
+        };
+        story.in_rows(&layers, |_| String::new(), "");
+        story.drawing.figure.row_names.clear();
+    }
+    story.legend(&[(Mark::Rejected, "cut"), (Mark::Chosen, "the rest of its cycle")]);
+    for cycle in &cycles {
+        story.drawing.mark_edge(cycle.edges[0], Mark::Rejected);
+        let before = story.drawing.clone();
+        story.choose(&cycle.edges[1..]);
+        story.step(None, |story| (story.reason(cycle), vec![]));
+        story.drawing = before;
+    }
+    cut.edge_numbers.iter().for_each(|&edge| story.drawing.mark_edge(edge, Mark::Rejected));
+    story.explanation.steps_left_out += (cut.edges.len() - cycles.len()) as u64;
+
+    if cut.edges.is_empty() {
+        return Ok(story.finish(["There is no cycle, so nothing needs cutting.".into()]));
+    }
+    let left = if graph.is_directed() { "every edge points down" } else { "a forest remains" };
+    let edges = counted(cut.edges.len(), "edge");
+    let outcome = format!("Cut {edges} at a cost of {}, and {left}.", cut.cost);
+    let proof = if !cut.optimal {
+        format!("It is not proven cheapest; no cut costs less than {}.", cut.lower_bound)
+    } else if cycles.len() == cut.edges.len() && prove_cheapest(graph, &cycles) {
+        "No cut costs less: no edge serves two of these cycles, and each loses its cheapest.".into()
+    } else if graph.is_directed() {
+        "No cut costs less: the lower bound of the search reaches this cost.".into()
+    } else {
+        "No cut costs less: no forest is heavier.".into()
+    };
+    Ok(story.finish([outcome, proof]))
+}
+
+fn foreign_cut() -> Error {
+    Error::Input("this cut is not one of this graph".into())
+}
+
+/// A cut edge, and the shortest way back from its head over edges that stay, if there is one.
+struct Cycle {
+    nodes: Vec<Node>,
+    edges: Vec<Edge>,
+}
+
+/// The graph without the cut.
+struct Rest<'a> {
+    whole: &'a Graph,
+    graph: Graph,
+    /// The number that each of its edges has in the whole.
+    numbers: Vec<Edge>,
+}
+
+impl<'a> Rest<'a> {
+    fn of(whole: &'a Graph, cut: &Cut) -> Result<Self> {
+        let ends_of = |&edge: &Edge| whole.ends().get(edge as usize);
+        if !cut.edge_numbers.iter().map(ends_of).eq(cut.edges.iter().map(Some)) {
+            return Err(foreign_cut());
+        }
+        let stays = |edge: &Edge| cut.edge_numbers.binary_search(edge).is_err();
+        let numbers: Vec<_> = (0..whole.edge_count() as Edge).filter(stays).collect();
+        let ends = numbers.iter().map(|&edge| whole.ends()[edge as usize]).collect();
+        let direction =
+            if whole.is_directed() { Direction::Directed } else { Direction::Undirected };
+        Ok(Self { whole, graph: Graph::build(direction, whole.node_count(), ends), numbers })
+    }
+
+    fn cycle(&self, edge: Edge, control: &Control) -> Result<Cycle> {
+        let [tail, head] = self.whole.ends()[edge as usize];
+        let back = graph::path(&self.graph, head, tail, control)?.path.unwrap_or_default();
+        let along = edges_along(&self.graph, &back).into_iter();
+        let edges = [edge].into_iter().chain(along.map(|edge| self.numbers[edge as usize]));
+        Ok(Cycle { nodes: [&[tail], &back[..]].concat(), edges: edges.collect() })
+    }
+}
+
+impl Story<'_> {
+    fn reason(&self, Cycle { nodes, edges }: &Cycle) -> String {
+        let edge = self.joined(&self.graph.ends()[edges[0] as usize], self.arrow());
+        match nodes.len() {
+            1 => format!(
+                "Cut {edge}. It closes no cycle, but the budget ran out before that showed."
+            ),
+            2 => format!("Cut {edge}, which is a cycle by itself."),
+            _ => {
+                format!("Cut {edge}, which closes the cycle {}.", self.joined(nodes, self.arrow()))
+            }
+        }
+    }
+}
+
+/// Whether the `cycles` are a proof that a reader can check at a glance.
+fn prove_cheapest(graph: &Graph, cycles: &[Cycle]) -> bool {
+    let mut seen = HashSet::default();
+    cycles.iter().all(|Cycle { edges, .. }| {
+        edges.iter().all(|&edge| seen.insert(edge) && graph.units(edge) >= graph.units(edges[0]))
+    })
+}

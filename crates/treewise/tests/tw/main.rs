@@ -4,4 +4,5 @@ mod damage;
 mod gzip;
 mod inputs;
 mod round_trips;
+mod samples;
 mod tensors;

@@ -122,3 +122,26 @@ fn run_length_code(lengths: &[u8]) -> Vec<Run> {
     }
     runs
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_misleading_estimate_gives_way_to_exact_counts() {
+        let content = b"aaaabbcd".repeat(10_000);
+        let written = |estimate| {
+            let mut output = vec![0; room_to_code(content.len())];
+            let mut bits = BitWriter::new(&mut output);
+            write_block(Simd::active(), &Block { content: &content, estimate }, true, &mut bits)
+                .unwrap();
+            let len = bits.mark().bits() / 8;
+            output[..len].to_vec()
+        };
+        let only_z = histogram(&vec![b'z'; content.len()]);
+        let reversed = histogram(&b"ddddccba".repeat(10_000));
+        for estimate in [only_z, reversed] {
+            assert!(written(Some(estimate)) == written(None));
+        }
+    }
+}

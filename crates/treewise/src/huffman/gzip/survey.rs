@@ -1,6 +1,6 @@
 //! Where blocks end, and what bytes to expect in each, judged from samples.
 
-use crate::huffman::block::histogram;
+use crate::huffman::block::sample;
 
 /// Content is sampled in parts of this length, and parts that look alike share a block.
 pub const PART: usize = 128 << 10;
@@ -9,9 +9,8 @@ pub const MAX_BLOCK: usize = 4 * PART;
 
 /// Below this, counting every byte costs less than a code for bytes that never occur.
 const MIN_SAMPLED: usize = 32 << 10;
-const RUN: usize = 32;
-/// A prime, so as to miss no field of fixed-size records.
-const STRIDE: usize = 509;
+/// The bytes sampled in a part.
+const SAMPLE: usize = 8 << 10;
 
 /// The content of one block, with estimated counts of its bytes unless it is short.
 pub struct Block<'a> {
@@ -21,7 +20,7 @@ pub struct Block<'a> {
 
 /// Cuts `content` into blocks.
 pub fn blocks(mut content: &[u8]) -> impl Iterator<Item = Block<'_>> {
-    let sample_of = |part: &[u8]| (part.len() >= MIN_SAMPLED).then(|| sample(part));
+    let sample_of = |part: &[u8]| (part.len() >= MIN_SAMPLED).then(|| sample(part, SAMPLE));
     let mut parts = content.chunks(PART).map(move |part| (part.len(), sample_of(part))).peekable();
     std::iter::from_fn(move || {
         let (mut len, first) = parts.next()?;
@@ -39,14 +38,6 @@ pub fn blocks(mut content: &[u8]) -> impl Iterator<Item = Block<'_>> {
         });
         Some(Block { content: content.split_off(..len)?, estimate })
     })
-}
-
-fn sample(part: &[u8]) -> [u32; 256] {
-    let mut sample = [[0; RUN]; PART / STRIDE];
-    for (run, stride) in sample.iter_mut().zip(part.chunks_exact(STRIDE)) {
-        run.copy_from_slice(&stride[..RUN]);
-    }
-    histogram(sample[..part.len() / STRIDE].as_flattened())
 }
 
 /// Pearson's test. Chance alone adds about one for each byte that occurs, and the margin stands

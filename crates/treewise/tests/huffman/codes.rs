@@ -102,7 +102,10 @@ fn words_by_the_book(weights: &[usize]) -> Vec<String> {
 fn least_wpl(weights: &[usize], limit: usize, room: usize) -> Option<usize> {
     let Some((weight, rest)) = weights.split_first() else { return Some(0) };
     let with = |length: usize| {
-        Some(weight * length + least_wpl(rest, limit, room.checked_sub(1_usize << (limit - length))?)?)
+        Some(
+            weight * length
+                + least_wpl(rest, limit, room.checked_sub(1_usize << (limit - length))?)?,
+        )
     };
     (1..=limit).filter_map(with).min()
 }

@@ -152,6 +152,22 @@ impl Writer {
         self.cursor.put(&mut self.bytes, word, len);
     }
 
+    /// Appends `bits`, after which nothing more may be [`put`](Self::put).
+    #[inline(always)]
+    pub fn append(&mut self, bits: &Bits) {
+        let (source, at, used) = (bits.as_bytes(), self.cursor.len / 8, self.cursor.len % 8);
+        self.reserve(bits.len() + 8);
+        let (Some(first), Some(last)) = (source.first(), source.last()) else { return };
+        let target = &mut self.bytes[at..=at + source.len()];
+        target[0] = target[0] & !(0xff >> used) | first >> used;
+        let straddling = |high: u8, low: u8| (u16::from_be_bytes([high, low]) >> used) as u8;
+        for ((byte, &high), &low) in target[1..].iter_mut().zip(source).zip(&source[1..]) {
+            *byte = straddling(high, low);
+        }
+        target[source.len()] = straddling(*last, 0);
+        self.cursor.len += bits.len();
+    }
+
     pub fn finish(mut self) -> Bits<'static> {
         self.bytes.truncate(self.cursor.len.div_ceil(8));
         Bits { bytes: self.bytes.into(), len: self.cursor.len }

@@ -1,16 +1,18 @@
 //! Fast coding of bytes with a given code.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::bits::{Bits, MAX_PUT, Writer};
-use super::lanes;
 use super::prefix::{BATCH, Code};
+use super::{in_parts, lanes};
 use crate::huffman::machine::{compiled_for, result_buffer};
 use crate::simd::Simd;
 use crate::{Control, Error, Result};
 
 /// The fewest bytes for which building the tables pays.
 const WORTH_TABLES: usize = 1 << 12;
+const BYTES_FOR_A_THREAD: usize = 1 << 19;
 /// The length that stands for a pair that is not in the table. It passes [`MAX_PUT`], and four of
 /// them still fit a byte.
 const NO_PAIR: u32 = 63;
@@ -59,7 +61,13 @@ impl ByteCode {
             return Ok(message);
         }
         let table = self.runs.get_or_init(|| lanes::Table::new(&self.code, &self.bytes));
-        lanes::decode(simd, table, self.code.reader(bits), &self.bytes, control)
+        lanes::decode(lanes::Source {
+            simd,
+            table,
+            reader: self.code.reader(bits),
+            alphabet: &self.bytes,
+            control,
+        })
     }
 
     fn encode_with(&self, simd: Simd, message: &[u8], control: &Control) -> Result<Bits<'static>> {
@@ -69,18 +77,34 @@ impl ByteCode {
             return Ok(writer.finish());
         }
         let pairs = self.pairs.get_or_init(|| self.pair_table());
-        let expected = message.len() as f64 * self.mean_length(message, 1024) / 8.0;
-        let mut writer = Writer::new(result_buffer((expected * 1.1) as u64, control)?);
-        for (batch, start) in message.chunks(BATCH).zip((0..).step_by(BATCH)) {
-            control.check()?;
-            // As many bytes at a time as nearly always fit one write.
-            match self.mean_length(batch, 64) {
-                ..5.4 => self.write_groups::<8>(simd, pairs, batch, start, &mut writer),
-                ..8.3 => self.write_groups::<6>(simd, pairs, batch, start, &mut writer),
-                _ => self.write_groups::<4>(simd, pairs, batch, start, &mut writer),
-            }?;
+        let bytes_for_each = self.mean_length(message, 1024) / 8.0 * 1.1;
+        let write_part = |part: Range<usize>| -> Result<Writer> {
+            // The first part's buffer will take in the others.
+            let room = if part.start == 0 { message.len() } else { part.len() };
+            let mut writer =
+                Writer::new(result_buffer((room as f64 * bytes_for_each) as u64, control)?);
+            for (batch, start) in message[part.clone()].chunks(BATCH).zip(part.step_by(BATCH)) {
+                control.check()?;
+                // As many bytes at a time as nearly always fit one write.
+                match self.mean_length(batch, 64) {
+                    ..5.4 => self.write_groups::<8>(simd, pairs, batch, start, &mut writer),
+                    ..8.3 => self.write_groups::<6>(simd, pairs, batch, start, &mut writer),
+                    _ => self.write_groups::<4>(simd, pairs, batch, start, &mut writer),
+                }?;
+            }
+            Ok(writer)
+        };
+        let mut parts = in_parts(message.len(), BYTES_FOR_A_THREAD, write_part).into_iter();
+        let mut whole = parts.next().expect("there is at least one part")?;
+        for part in parts {
+            let part = part?.finish();
+            compiled_for(
+                simd,
+                #[inline(always)]
+                || whole.append(&part),
+            );
         }
-        Ok(writer.finish())
+        Ok(whole.finish())
     }
 
     /// The bits for a byte, judged by about `samples` of `message`.
@@ -199,9 +223,14 @@ mod tests {
 
     #[test]
     fn every_level_agrees_with_coding_one_symbol_at_a_time() {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+        pool.install(compare_with_coding_one_symbol_at_a_time);
+    }
+
+    fn compare_with_coding_one_symbol_at_a_time() {
         let (mut random, control) = (Random::new(1), Control::new());
         for (code, len) in
-            codes().iter().flat_map(|code| [0, 9, 5000, 40_000, 300_000].map(|len| (code, len)))
+            codes().iter().flat_map(|code| [0, 9, 5000, 40_000, 1_600_000].map(|len| (code, len)))
         {
             let count = code.words().len();
             let mut alphabet: Vec<u8> = (0..=255).collect();

@@ -7,22 +7,26 @@
 //! the two never meet, the lane's work is dropped, which costs time but not exactness.
 
 use std::collections::VecDeque;
+use std::ops::{Range, RangeInclusive};
 
-use super::prefix::{Code, Reader};
+use super::in_parts;
+use super::prefix::{BATCH, Code, Reader};
 use crate::huffman::machine::compiled_for;
 use crate::memory::prefer_huge_pages;
 use crate::simd::Simd;
-use crate::{Control, Result};
+use crate::{Control, Error, Result};
 
 const LANES: usize = 5;
 /// The bits that one look-up sees, and the look-ups that one load serves.
-const WIDTH: usize = 12;
+const WIDTH: usize = 13;
 const LOOKUPS: usize = 4;
 const ROUND_BITS: usize = WIDTH * LOOKUPS;
+const ROUNDS_UNCHECKED: usize = 12;
 /// The most bytes that one look-up gives.
 const RUN: usize = 4;
 /// The bits that a lane takes on at a time. Stretches shrink towards the end of the stream.
-const STRETCH: std::ops::RangeInclusive<usize> = 1 << 11..=1 << 17;
+const STRETCH: RangeInclusive<usize> = 1 << 11..=1 << 18;
+const BITS_FOR_A_THREAD: usize = 1 << 21;
 
 /// For each string of `WIDTH` bits: the bytes of the whole words that start it, how many those
 /// are, and their bits. Both are 0 where no word fits.
@@ -65,6 +69,16 @@ impl Table {
         }
         table
     }
+
+    #[inline(always)]
+    fn index(window: u64) -> usize {
+        (window >> (64 - WIDTH)) as usize
+    }
+
+    #[inline(always)]
+    fn lacks(&self, window: u64) -> bool {
+        self.counts[Self::index(window)] == 0
+    }
 }
 
 /// One lane's reading of a part of the stream.
@@ -80,167 +94,212 @@ struct Stretch {
     len: usize,
 }
 
+/// Stops the compiler from putting off a lane's additions, for which x86 has too few registers.
+#[inline(always)]
+fn settle(window: &mut u64, output: &mut *mut u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it is only a comment.
+    unsafe {
+        std::arch::asm!(
+            "/* {} {} */",
+            inout(reg) * window,
+            inout(reg) * output,
+            options(nostack, preserves_flags)
+        );
+    }
+    let _ = (window, output);
+}
+
 /// Runs every lane until one reaches its end or a word that is not in the table.
 #[inline(always)]
 fn advance(table: &Table, input: &[u8], lanes: &mut [Stretch; LANES]) {
     let left = lanes.iter().map(|lane| lane.end - lane.position).min().unwrap_or(0);
-    let rounds = left.div_ceil(ROUND_BITS);
+    let mut rounds = left.div_ceil(ROUND_BITS);
     for lane in lanes.iter() {
         assert!((lane.position + rounds * ROUND_BITS) / 8 + 8 <= input.len());
         assert!(lane.len + rounds * LOOKUPS * RUN <= lane.buffer.len());
     }
-    let mut positions: [usize; LANES] = std::array::from_fn(|lane| lanes[lane].position);
-    let starts: [*mut u8; LANES] = std::array::from_fn(|lane| lanes[lane].buffer.as_mut_ptr());
+    let window_at = |position: usize| {
+        // SAFETY: a round moves a lane by at most `ROUND_BITS`, for which the input is checked.
+        let eight = unsafe { input.as_ptr().add(position / 8).cast::<[u8; 8]>().read() };
+        // The marker in the lowest bit counts how far the window moves.
+        u64::from_be_bytes(eight) << (position % 8) | 1
+    };
     let mut outputs: [*mut u8; LANES] =
-        std::array::from_fn(|lane| starts[lane].wrapping_add(lanes[lane].len));
-    for _ in 0..rounds {
-        let mut windows = positions.map(
-            #[inline(always)]
-            |position| {
-                // SAFETY: a round moves a lane by at most `ROUND_BITS`, for which the input is checked.
-                let eight = unsafe { input.as_ptr().add(position / 8).cast::<[u8; 8]>().read() };
-                // The marker in the lowest bit counts how far the window moves.
-                u64::from_be_bytes(eight) << (position % 8) | 1
-            },
-        );
-        let mut stuck = false;
-        for lookup in 0..LOOKUPS {
-            for (window, output) in windows.iter_mut().zip(&mut outputs) {
-                let index = (*window >> (64 - WIDTH)) as usize;
-                let count = table.counts[index];
-                // SAFETY: a look-up writes and moves by at most `RUN` bytes, for which the buffer
-                // is checked.
-                unsafe {
-                    output.cast::<[u8; RUN]>().write(table.bytes[index]);
-                    *output = output.add(count.into());
+        std::array::from_fn(|lane| lanes[lane].buffer.as_mut_ptr().wrapping_add(lanes[lane].len));
+    while rounds > 0 {
+        // A lane that is stuck stands still, so it is enough to look for one now and then.
+        for _ in 0..rounds.min(ROUNDS_UNCHECKED) {
+            let mut windows: [u64; LANES] =
+                std::array::from_fn(|lane| window_at(lanes[lane].position));
+            for _ in 0..LOOKUPS {
+                for (window, output) in windows.iter_mut().zip(&mut outputs) {
+                    let index = Table::index(*window);
+                    // SAFETY: a look-up writes and moves by at most `RUN` bytes, for which the
+                    // buffer is checked.
+                    unsafe { output.cast::<[u8; RUN]>().write(table.bytes[index]) };
+                    *window = window.wrapping_shl(table.lengths[index].into());
+                    *output = output.wrapping_add(table.counts[index].into());
+                    settle(window, output);
                 }
-                *window = window.wrapping_shl(table.lengths[index].into());
-                stuck |= lookup == LOOKUPS - 1 && count == 0;
+            }
+            for (lane, window) in lanes.iter_mut().zip(windows) {
+                lane.position += window.trailing_zeros() as usize;
             }
         }
-        for (position, window) in positions.iter_mut().zip(windows) {
-            *position += window.trailing_zeros() as usize;
-        }
-        if stuck {
-            break;
-        }
+        let stuck = lanes.iter().any(|lane| table.lacks(window_at(lane.position)));
+        rounds = if stuck { 0 } else { rounds.saturating_sub(ROUNDS_UNCHECKED) };
     }
-    for (index, lane) in lanes.iter_mut().enumerate() {
-        (lane.position, lane.len) =
-            (positions[index], outputs[index].addr() - starts[index].addr());
+    for (lane, output) in lanes.iter_mut().zip(outputs) {
+        lane.len = output.addr() - lane.buffer.as_ptr().addr();
     }
 }
 
-/// The true reading.
-struct Message<'a> {
-    reader: Reader<'a>,
-    alphabet: &'a [u8],
+impl Stretch {
+    /// Reads the next word the slow way. If there is none, the stretch ends: whether the bits are
+    /// at fault, or only the guess, the true reading will tell.
+    fn read_word(&mut self, source: Source) {
+        match source.reader.read(&mut self.position) {
+            Some(symbol) => {
+                self.buffer[self.len] = source.alphabet[symbol as usize];
+                self.len += 1;
+            }
+            None => self.end = self.position,
+        }
+    }
+}
+
+/// Bits to decode, and what decodes them.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub simd: Simd,
+    pub table: &'a Table,
+    pub reader: Reader<'a>,
+    /// The byte of each symbol.
+    pub alphabet: &'a [u8],
+    pub control: &'a Control,
+}
+
+/// A reading without gaps. It is the true one if it starts at the first bit.
+struct Reading<'a> {
+    source: Source<'a>,
+    start: usize,
     position: usize,
     bytes: Vec<u8>,
 }
 
-impl Message<'_> {
-    #[inline(always)]
-    fn read_word(&mut self) -> Result<()> {
-        let symbol =
-            self.reader.read(&mut self.position).ok_or_else(|| self.reader.fault(self.position))?;
-        self.bytes.push(self.alphabet[symbol as usize]);
+impl Reading<'_> {
+    fn read_to(&mut self, end: usize) -> Result<()> {
+        let Source { reader, alphabet, control, .. } = self.source;
+        while self.position < end {
+            let symbol =
+                reader.read(&mut self.position).ok_or_else(|| reader.fault(self.position))?;
+            self.bytes.push(alphabet[symbol as usize]);
+            if self.bytes.len().is_multiple_of(BATCH) {
+                control.check()?;
+            }
+        }
         Ok(())
     }
 
-    /// Reads on until it meets `stretch`, and then takes the rest of that.
-    fn join(&mut self, stretch: &Stretch) -> Result<()> {
-        let mut guess = stretch.start;
-        for skipped in 0..stretch.len {
-            while self.position < guess {
-                self.read_word()?;
-            }
+    /// Reads on until it meets another reading of `span` as `bytes`, and then takes the rest of that.
+    fn join(&mut self, span: Range<usize>, bytes: &[u8]) -> Result<()> {
+        let mut guess = span.start;
+        for skipped in 0..bytes.len() {
+            self.read_to(guess)?;
             if self.position == guess {
-                self.bytes.extend_from_slice(&stretch.buffer[skipped..stretch.len]);
-                self.position = stretch.position;
+                self.bytes.extend_from_slice(&bytes[skipped..]);
+                self.position = span.end;
                 break;
             }
-            self.reader.read(&mut guess);
+            self.source.reader.read(&mut guess);
         }
         Ok(())
     }
 
-    /// Allocates for the whole message, at a little above the rate so far.
-    fn reserve(&mut self) {
-        let rate = self.bytes.len() as f64 / self.position as f64;
-        let rest = ((self.reader.bits.len() - self.position) as f64 * rate * 1.25) as usize;
-        if self.bytes.try_reserve(rest).is_ok() {
+    fn join_stretch(&mut self, stretch: &Stretch) -> Result<()> {
+        self.join(stretch.start..stretch.position, &stretch.buffer[..stretch.len])
+    }
+
+    /// Allocates for reading to `end`, at a little above the rate so far.
+    fn reserve(&mut self, end: usize) -> Result<()> {
+        let rate = self.bytes.len() as f64 / (self.position - self.start + 1) as f64;
+        let rest = (end.saturating_sub(self.position) as f64 * rate) as usize;
+        self.source.control.check_memory(self.bytes.len() + rest)?;
+        let lacks_room = self.bytes.capacity() - self.bytes.len() < rest;
+        if lacks_room && self.bytes.try_reserve_exact(rest + rest / 4).is_ok() {
             prefer_huge_pages(&self.bytes);
         }
+        Ok(())
     }
-}
 
-/// Decodes all the bits of `reader`, where symbol `i` stands for `alphabet[i]`.
-pub fn decode(
-    simd: Simd,
-    table: &Table,
-    reader: Reader,
-    alphabet: &[u8],
-    control: &Control,
-) -> Result<Vec<u8>> {
-    let bits = reader.bits;
-    // Lanes overshoot by up to a round, and load eight bytes at a time.
-    let lanes_end = bits.len().saturating_sub(2 * ROUND_BITS + 128);
-    let (mut next_start, mut next_number) = (0, 0);
-    let mut next_stretch = |mut buffer: Vec<u8>| {
-        let size = ((lanes_end - next_start) / (2 * LANES)).clamp(*STRETCH.start(), *STRETCH.end());
-        let (start, number) = (next_start, next_number);
-        let end = lanes_end.min(start + size - size % table.stride);
-        (next_start, next_number) = (end, number + 1);
-        // Enough for all that it can decode, and for the most that `advance` may count on.
-        let room = size / table.shortest + (size / ROUND_BITS + 2) * LOOKUPS * RUN;
-        buffer.resize(buffer.len().max(room), 0);
-        Stretch { number, start, end, position: start, buffer, len: 0 }
-    };
-    let mut message = Message { reader, alphabet, position: 0, bytes: vec![] };
-    let mut lanes: [Stretch; LANES] = std::array::from_fn(|_| next_stretch(vec![]));
-    // Finished stretches wait here, in order, for those before them.
-    let (mut finished, mut joined) = (VecDeque::<Stretch>::new(), 0);
-    let mut spare_buffers = vec![];
-    while lanes.iter().all(|lane| lane.position < lane.end) {
-        compiled_for(
-            simd,
-            #[inline(always)]
-            || advance(table, bits.as_bytes(), &mut lanes),
-        );
-        for lane in &mut lanes {
-            if table.counts[(bits.peek(lane.position) >> (64 - WIDTH)) as usize] == 0 {
-                match reader.read(&mut lane.position) {
-                    Some(symbol) => {
-                        lane.buffer[lane.len] = alphabet[symbol as usize];
-                        lane.len += 1;
-                    }
-                    // Whether the bits are at fault, or only the guess, the true reading will tell.
-                    None => lane.end = lane.position,
+    /// Reads to about `end` in lanes, and keeps room for reading to `room_end`.
+    fn read_in_lanes(&mut self, end: usize, room_end: usize) -> Result<()> {
+        let source @ Source { simd, table, control, .. } = self.source;
+        let bits = source.reader.bits;
+        let (mut next_start, mut next_number) = (self.position, 0);
+        let mut next_stretch = |mut buffer: Vec<u8>| {
+            let size = ((end - next_start) / (2 * LANES)).clamp(*STRETCH.start(), *STRETCH.end());
+            let (start, number) = (next_start, next_number);
+            let end = end.min(start + size - size % table.stride);
+            (next_start, next_number) = (end, number + 1);
+            // Enough for all that it can decode, and for the most that `advance` may count on.
+            let room = size / table.shortest + (size / ROUND_BITS + 2) * LOOKUPS * RUN;
+            buffer.resize(buffer.len().max(room), 0);
+            Stretch { number, start, end, position: start, buffer, len: 0 }
+        };
+        let mut lanes: [Stretch; LANES] = std::array::from_fn(|_| next_stretch(vec![]));
+        // Finished stretches wait here, in order, for those before them.
+        let (mut finished, mut joined) = (VecDeque::<Stretch>::new(), 0);
+        let mut spare_buffers = vec![];
+        while lanes.iter().all(|lane| lane.position < lane.end) {
+            compiled_for(
+                simd,
+                #[inline(always)]
+                || advance(table, bits.as_bytes(), &mut lanes),
+            );
+            for lane in &mut lanes {
+                while lane.position < lane.end && table.lacks(bits.peek(lane.position)) {
+                    lane.read_word(source);
+                }
+                if lane.position >= lane.end {
+                    control.check()?;
+                    let next = next_stretch(spare_buffers.pop().unwrap_or_default());
+                    let place = finished.partition_point(|other| other.number < lane.number);
+                    finished.insert(place, std::mem::replace(lane, next));
                 }
             }
-            if lane.position < lane.end {
-                continue;
-            }
-            control.check()?;
-            let done =
-                std::mem::replace(lane, next_stretch(spare_buffers.pop().unwrap_or_default()));
-            finished.insert(finished.partition_point(|other| other.number < done.number), done);
             while let Some(stretch) = finished.pop_front_if(|stretch| stretch.number == joined) {
-                message.join(&stretch)?;
-                if joined % 64 == 0 && message.position > 0 {
-                    message.reserve();
-                }
+                self.join_stretch(&stretch)?;
+                self.reserve(room_end)?;
                 spare_buffers.push(stretch.buffer);
                 joined += 1;
             }
         }
+        finished.extend(lanes);
+        finished.make_contiguous().sort_by_key(|stretch| stretch.number);
+        finished.iter().try_for_each(|stretch| self.join_stretch(stretch))
     }
-    finished.extend(lanes);
-    finished.make_contiguous().sort_by_key(|stretch| stretch.number);
-    finished.iter().try_for_each(|stretch| message.join(stretch))?;
-    while message.position < bits.len() {
-        message.read_word()?;
+}
+
+/// Decodes all the bits. Threads take a part each, from a guess, just as lanes do.
+pub fn decode(source: Source) -> Result<Vec<u8>> {
+    let len = source.reader.bits.len();
+    // Lanes overshoot by up to a round, and load eight bytes at a time.
+    let lanes_end = len.saturating_sub(2 * ROUND_BITS + 128);
+    let read_part = |part: Range<usize>| {
+        let start = part.start - part.start % source.table.stride;
+        let mut reading = Reading { source, start, position: start, bytes: vec![] };
+        // A fault only ends the part early; the true reading meets it again if it is real.
+        let outcome = reading.read_in_lanes(part.end, if start == 0 { len } else { part.end });
+        if let Err(Error::GaveUp(stop)) = outcome { Err(Error::GaveUp(stop)) } else { Ok(reading) }
+    };
+    let mut parts = in_parts(lanes_end, BITS_FOR_A_THREAD, read_part).into_iter();
+    let mut message = parts.next().expect("there is at least one part")?;
+    for part in parts {
+        let Reading { start, position, bytes, .. } = part?;
+        message.join(start..position, &bytes)?;
     }
+    message.read_to(len)?;
     Ok(message.bytes)
 }

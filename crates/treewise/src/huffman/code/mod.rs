@@ -35,6 +35,10 @@ mod symbol;
 mod tree;
 mod weights;
 
+use std::ops::Range;
+
+use rayon::prelude::*;
+
 pub use bits::Bits;
 pub use byte_code::ByteCode;
 pub use codebook::{Codebook, Method};
@@ -43,3 +47,13 @@ pub use prefix::{Code, MAX_CODE_BITS, MAX_SYMBOLS};
 pub use symbol::{Symbol, count_bytes, count_characters};
 pub use tree::{Left, Node, Tree};
 pub use weights::parse_weights;
+
+/// `work` for each of some even parts of `0..len`, in order: one a thread, of at least `least`.
+fn in_parts<T: Send>(len: usize, least: usize, work: impl Fn(Range<usize>) -> T + Sync) -> Vec<T> {
+    if len < 2 * least {
+        return vec![work(0..len)];
+    }
+    let size = len.div_ceil(rayon::current_num_threads().min(len / least));
+    let starts: Vec<_> = (0..len).step_by(size).collect();
+    starts.into_par_iter().map(|start| work(start..len.min(start + size))).collect()
+}

@@ -48,7 +48,7 @@ pub fn explain(subject: &Subject, part: &Space, control: &Control) -> Result<Exp
     }
     explanation.summary = vec![
         method(subject).into(),
-        format!("There are {} in all, ranked from #0.", subject.size()),
+        format!("The size of the space is {}; ranks start at #0.", subject.size()),
     ];
     if UBig::from(paths.len()) < *part.size() {
         let (drawn, asked) = (paths.len(), brief(part.size()));

@@ -80,9 +80,8 @@ fn descend(radix: &MixedRadix, stock: &Stock, mut digits: Vec<u32>) -> Vec<u32> 
     // Passing the subset itself takes one off; the borrows add up to linear time.
     while let Some(lowest) = digits.iter().rposition(|&digit| digit > 0) {
         digits[lowest] -= 1;
-        for place in lowest + 1..digits.len() {
-            digits[place] = radix.radices()[place] - 1;
-        }
+        let lower = digits[lowest + 1..].iter_mut().zip(&radix.radices()[lowest + 1..]);
+        lower.for_each(|(digit, radix)| *digit = radix - 1);
         while digits[kind as usize] as usize == stock.copies(kind) - taken {
             digits[kind as usize] = 0;
             (kind, taken) = (kind + 1, 0);

@@ -1,6 +1,6 @@
 //! N-Queens against plain bitmask backtracking, compiled for the native CPU, and against CP-SAT.
 //!
-//! Ask for `queens-long` to time the baseline on 17 queens, and treewise on 19 and 20; for
+//! Ask for `queens-17` to time the baseline on 17 queens, `queens-20` to count 19 and 20, and
 //! `queens-shards` to see how even shards are.
 
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ use treewise_bench::{
 /// OEIS A000170, from 18.
 const LARGE_COUNTS: [u64; 3] = [666_090_624, 4_968_057_848, 39_029_188_884];
 /// CP-SAT's time on a board counts only up to this, which favours it.
-const PEER_SECONDS: &str = "3";
+const PEER_SECONDS: &str = "2";
 
 fn main() {
     let folder = tempfile::tempdir().unwrap();
@@ -31,8 +31,10 @@ fn main() {
         million();
         completion(folder.path());
     }
-    if asked_for("queens-long") {
+    if asked_for("queens-17") {
         baseline.compare(17, Some(20.0));
+    }
+    if asked_for("queens-20") {
         for n in [19, 20] {
             let (seconds, count) = time_count(n, 1);
             assert_eq!(count, LARGE_COUNTS[n - 18]);
@@ -152,16 +154,19 @@ fn completion(folder: &Path) {
             blocked.push(with_blocks(size, open, &mut random));
         }
     }
-    complete("placed queens", &placed, folder);
-    complete("blocked squares", &blocked, folder);
+    // CP-SAT is quicker on placed queens without its preparation, but needs it for blocks.
+    let unprepared = ["cp_model_presolve=0", "symmetry_level=0", "cp_model_probing_level=0"];
+    complete("placed queens", &placed, &unprepared, folder);
+    complete("blocked squares", &blocked, &[], folder);
 }
 
-fn complete(kind: &str, boards: &[Board], folder: &Path) {
+fn complete(kind: &str, boards: &[Board], settings: &[&str], folder: &Path) {
     let file = folder.join("boards.jsonl");
     let lines = boards.iter().map(|board| serde_json::to_string(board).unwrap() + "\n");
     std::fs::write(&file, lines.collect::<String>()).unwrap();
-    let answers = stdout(python().arg(path("peers/queens_cp_sat.py")).arg(file).arg(PEER_SECONDS));
-    let answers = String::from_utf8(answers).unwrap();
+    let mut peer = python();
+    peer.arg(path("peers/queens_cp_sat.py")).arg(file).arg(PEER_SECONDS).args(settings);
+    let answers = String::from_utf8(stdout(&mut peer)).unwrap();
     assert_eq!(answers.lines().count(), boards.len());
     let (mut ours, mut theirs, mut ratios, mut impossible) = (0.0, 0.0, vec![], 0);
     for (board, answer) in boards.iter().zip(answers.lines()) {

@@ -131,9 +131,7 @@ unsafe extern "C" {
         scratch: *mut c_void,
         limit: c_int,
     ) -> c_int;
-    #[cfg_attr(target_arch = "x86_64", link_name = "zxc_huf_nudge_code_lengths_avx2")]
-    #[cfg_attr(not(target_arch = "x86_64"), link_name = "zxc_huf_nudge_code_lengths_default")]
-    fn zxc_nudge(
+    fn zxc_huf_nudge_code_lengths(
         counts: *const u32,
         lengths: *mut u8,
         scratch: *mut c_void,
@@ -179,7 +177,13 @@ impl Codec for Zxc {
                 11,
             );
             if self.nudge {
-                zxc_nudge(counts.as_ptr(), lengths.as_mut_ptr(), std::ptr::null_mut(), 0, 11);
+                zxc_huf_nudge_code_lengths(
+                    counts.as_ptr(),
+                    lengths.as_mut_ptr(),
+                    std::ptr::null_mut(),
+                    0,
+                    11,
+                );
             }
             zxc_encode(
                 message.as_ptr(),

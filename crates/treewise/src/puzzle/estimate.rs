@@ -38,17 +38,23 @@ pub fn distance(one: Spot, other: Spot) -> usize {
     usize::from(one[0].abs_diff(other[0])) + usize::from(one[1].abs_diff(other[1]))
 }
 
-/// How many of the tiles that are in their own row (`axis` 0) or column (1) number `line` must leave
-/// it to let the others pass: those outside a longest rising sequence.
-fn conflicts(size: Size, homes: &[Spot], axis: usize, line: u8) -> usize {
+/// The homes of the tiles in row (`axis` 0) or column (1) number `line`.
+#[inline(always)]
+fn along(size: Size, homes: &[Spot], axis: usize, line: u8) -> impl Iterator<Item = Spot> {
     let (first, stride, length) = match axis {
         0 => (usize::from(line) * size.columns, 1, size.columns),
         _ => (usize::from(line), size.columns, size.rows),
     };
+    (0..length).map(move |place| homes[first + place * stride])
+}
+
+/// How many of the tiles that belong in a line and are in it must leave it to let the others pass:
+/// those outside a longest rising sequence.
+fn conflicts(size: Size, homes: &[Spot], axis: usize, line: u8) -> usize {
     // Patience sorting, with the top of each pile as a bit.
     const { assert!(MAX_SIDE <= u128::BITS as usize) };
     let (mut tops, mut conflicts) = (0_u128, 0);
-    for home in (0..length).map(|along| homes[first + along * stride]) {
+    for home in along(size, homes, axis, line) {
         let card = u128::from(home[axis] == line).wrapping_shl(home[1 - axis].into());
         let higher = tops & card.wrapping_neg();
         tops ^= card | higher & higher.wrapping_neg();
@@ -62,10 +68,16 @@ fn conflicts(size: Size, homes: &[Spot], axis: usize, line: u8) -> usize {
 #[inline(always)]
 pub fn slide(size: Size, homes: &mut [Spot], from: Spot, to: Spot) -> bool {
     let (axis, cells) = (usize::from(from[0] == to[0]), (cell(size, from), cell(size, to)));
-    let line = homes[cells.0][axis];
+    let home = homes[cells.0];
+    let (line, across) = (home[axis], 1 - axis);
     let retreats = to[axis].abs_diff(line) > from[axis].abs_diff(line);
-    let crosses_own_line = line == from[axis] || line == to[axis];
-    let before = crosses_own_line.then(|| conflicts(size, homes, axis, line));
+    // Conflicts change only if the tile enters or leaves its own line, out of order with another.
+    let is_crossed = |crossed, (place, other): (u8, Spot)| {
+        crossed | (other[axis] == line) & ((place < to[across]) != (other[across] < home[across]))
+    };
+    let may_conflict = (line == from[axis] || line == to[axis])
+        && (0..).zip(along(size, homes, axis, line)).fold(false, is_crossed);
+    let before = may_conflict.then(|| conflicts(size, homes, axis, line));
     homes.swap(cells.0, cells.1);
     retreats != before.is_some_and(|before| before != conflicts(size, homes, axis, line))
 }

@@ -14,8 +14,8 @@ use super::patterns::{Family, MAX_TILES, Plan, Tables};
 use crate::simd::Simd;
 use crate::{Control, Error, Result};
 
-/// No tables cost less than this many nodes, so easier boards do not even ask the price.
-const LOWEST_PRICE: u64 = 10_000;
+/// What any tables cost besides their own price, in nodes. Easier boards do not even ask for it.
+const LOWEST_PRICE: u64 = 30_000;
 
 /// Smaller patterns know little more than the estimate without tables.
 const MIN_TILES: usize = 4;
@@ -42,7 +42,8 @@ impl Stock {
         // The first few boards say little about the rest.
         let share = waiting as f64 / (self.solved.load(Relaxed) + 10) as f64;
         let spent = self.spent.load(Relaxed);
-        let foreseen = (spent as f64 * (1.0 + share) + expected as f64) as u64;
+        // If the next round is the last, it ends early.
+        let foreseen = (spent as f64 * (1.0 + share)) as u64 + expected / 2;
         (foreseen >= self.next_price.load(Relaxed)).then_some(foreseen)
     }
 
@@ -120,7 +121,7 @@ impl Shelf {
         (MIN_TILES.max(tiles + 1)..cells.min(MAX_TILES + 1))
             .filter_map(|tiles| Plan::new(family, tiles))
             .filter(|plan| plan.peak_bytes() <= MAX_PICKED_BYTES[usize::from(cells > 16)])
-            .map(|plan| (plan.clone(), plan.price(self.cache.as_deref())))
+            .map(|plan| (plan.clone(), LOWEST_PRICE + plan.price(self.cache.as_deref())))
             .collect()
     }
 

@@ -52,7 +52,9 @@ impl<'a> Search<'a> {
         let root = self.rules.root(bound);
         // Wide batches hide more waiting, but run further past the first solution.
         let batch = match expected {
-            ..20_000 => MAX_BATCH / 4,
+            ..50 => 1,
+            50..2000 => MAX_BATCH / 8,
+            2000..20_000 => MAX_BATCH / 4,
             20_000..200_000 => MAX_BATCH / 2,
             _ => MAX_BATCH,
         };

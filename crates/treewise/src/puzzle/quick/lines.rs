@@ -212,3 +212,25 @@ where
     let path = Search::new(problem, start).breadth_first().ok().and_then(|report| report.path);
     path.expect("a window two cells wide and four deep leaves a way").moves
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Random;
+    use crate::puzzle::{Board, Puzzle};
+
+    #[test]
+    fn every_tile_outside_the_last_window_gets_home() {
+        let mut random = Random::new(1);
+        for _ in 0..3000 {
+            let size = Size::new(2 + random.below(6), 2 + random.below(6)).unwrap();
+            let goal = Puzzle::scramble(Board::ordered(size), &mut random).start;
+            let mut whole = Position::new(&Puzzle::scramble(goal, &mut random));
+            let mut rest = whole.clone();
+            for step in peel(&mut rest, 0, &Control::new()).unwrap() {
+                whole.play(step);
+            }
+            assert!(rest.size.cells() <= 9 && whole.estimate() == rest.estimate());
+        }
+    }
+}

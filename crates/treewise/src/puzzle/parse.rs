@@ -19,10 +19,10 @@ impl Written {
         let text = text.trim();
         // Spreadsheets put semicolons between tiles; on one line they end rows, as in a matrix.
         let one_line = !text.contains(['\n', '\r']);
-        let ends_row = |c| matches!(c, '/' | '\n' | '\r' | ']' | ')') || (c == ';' && one_line);
+        let ends_row = |c| matches!(c, '/' | ']' | ')') || (c == ';' && one_line);
         let mut rows: Vec<Vec<&str>> = Vec::new();
         let mut room = MAX_SIDE * MAX_SIDE + 1;
-        for row in text.split(ends_row) {
+        for row in text.split(['\n', '\r']).flat_map(|line| uncommented(line).split(ends_row)) {
             let words: Vec<_> = words(row).take(room).collect();
             room -= words.len();
             if room == 0 {
@@ -100,7 +100,23 @@ fn words(row: &str) -> impl Iterator<Item = &str> {
 }
 
 fn tile(word: &str) -> Option<u16> {
-    if matches!(word, "_" | "x" | "X") { Some(0) } else { word.parse().ok() }
+    if matches!(word, "_" | "x" | "X") {
+        Some(0)
+    } else {
+        word.parse().ok().or_else(|| whole(word))
+    }
+}
+
+/// Spreadsheets and NumPy write 5 as `5.0` or `5e+00`.
+fn whole(word: &str) -> Option<u16> {
+    let value: f64 = word.parse().ok()?;
+    Some(value as u16).filter(|&tile| f64::from(tile) == value)
+}
+
+/// `line` up to a `#` that stands alone. A spreadsheet's `#DIV/0!` is no comment.
+fn uncommented(line: &str) -> &str {
+    let stands_alone = |&at: &usize| line[at + 1..].chars().next().is_none_or(char::is_whitespace);
+    &line[..line.match_indices('#').map(|(at, _)| at).find(stands_alone).unwrap_or(line.len())]
 }
 
 /// Says which board an error is about.
@@ -142,10 +158,9 @@ pub fn decode_batch(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// The lines of a batch that hold a board, each with its number from 1. Empty lines and `#`
-/// comments are left out. O(text).
+/// The lines of a batch that hold a board, each with its number from 1. Empty lines, and comments
+/// from a `#` and a space on, are left out. O(text).
 pub fn batch_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let lines = text.lines().flat_map(|line| line.split('\r'));
-    let uncommented = lines.map(|line| line.split('#').next().unwrap_or(line));
-    (1..).zip(uncommented).filter(|(_, line)| words(line).next().is_some())
+    (1..).zip(lines.map(uncommented)).filter(|(_, line)| words(line).next().is_some())
 }

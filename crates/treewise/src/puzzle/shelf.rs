@@ -98,7 +98,10 @@ impl Shelf {
         } else {
             let offers = self.offers(family, tiles);
             let lowest = |offers: &[(Plan, u64)]| offers.iter().map(|offer| offer.1).min();
-            let pays = |(plan, price): &(Plan, u64)| *price <= foreseen && fits(plan).is_ok();
+            // Once anything pays, it is worth reaching for tables that would soon replace it.
+            let reach = if lowest(&offers).is_some_and(|price| price <= foreseen) { 2 } else { 1 };
+            let pays =
+                |(plan, price): &(Plan, u64)| price / reach <= foreseen && fits(plan).is_ok();
             let Some(best) = offers.iter().rposition(pays) else {
                 let next_price = lowest(&offers).unwrap_or(u64::MAX);
                 stock.next_price.store(next_price, Relaxed);

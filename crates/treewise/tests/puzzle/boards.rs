@@ -7,7 +7,7 @@ use treewise::{Error, Random};
 use crate::oracle::all_solutions;
 use crate::{puzzle, random_board, size};
 
-const SPELLINGS: [&str; 13] = [
+const SPELLINGS: [&str; 14] = [
     "264137058",
     "264137_58",
     "264/137/x58",
@@ -20,6 +20,7 @@ const SPELLINGS: [&str; 13] = [
     "2 6 4; 1 3 7; 0 5 8",
     "[[2, 6, 4],\n [1, 3, 7],\n [0, 5, 8]]",
     "\"2\",\"6\",\"4\"\r\"1\",\"3\",\"7\"\r\"0\",\"5\",\"8\"",
+    "# saved by NumPy\n2.0 6.0 4.0\n1e+00 3e+00 7e+00\n0.0 5.0 8.0",
     "02 06 04 01 03 07 00 05 08",
 ];
 
@@ -64,6 +65,8 @@ fn bad_boards_name_their_fault() {
         ("1 2 3/4 0", None, "row 1 has 3 and row 2 has 2"),
         ("1 2/-3 0", None, "row 2: \"-3\" is not a tile"),
         ("1234567891011121314150", None, "is not a tile"),
+        ("#DIV/0! 1 2 0", None, "\"#DIV\" is not a tile"),
+        ("1 2.5 3 0", None, "\"2.5\" is not a tile"),
         ("123450", None, "6 cells do not make a square"),
         (" \n", None, "there are no tiles"),
     ];

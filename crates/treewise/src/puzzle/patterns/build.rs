@@ -3,17 +3,15 @@
 //! Moves lead from even classes to odd ones and back, so each level writes one half of the table
 //! and only reads the other.
 
-use rayon::prelude::*;
-
-use super::index::{Index, unpack};
+use super::index::{Index, clear_words, unpack};
 use super::orders::SetShifter;
 use super::table::{Pattern, bit_of};
-use super::with_bit_instructions;
-use crate::control::Stop;
+use super::transpose::transpose;
+use super::{run_tasks, with_bit_instructions};
 use crate::simd::Simd;
 use crate::{Control, Result};
 
-/// The words that one task fills. A table with only one task a level never starts a thread.
+/// The words that one task fills.
 const TASK_WORDS: usize = 1 << 13;
 
 /// How many orders of a class have been reached, and whether its last level added any.
@@ -44,7 +42,7 @@ impl Level<'_> {
         reached: &mut [u64],
         tallies: &mut [Tally],
     ) -> u64 {
-        let Index { words, orders, .. } = *self.index;
+        let Index { order_words: words, orders, .. } = *self.index;
         let (mut arrived, mut buffers, mut found) = (vec![0; words], self.shifter.buffers(), 0);
         let rows = bits.chunks_exact_mut(words).zip(reached.chunks_exact_mut(words));
         for (class, ((bits, reached), tally)) in (first as u32..).zip(rows.zip(tallies)) {
@@ -75,7 +73,7 @@ impl Level<'_> {
     /// none of them can be new.
     #[inline(always)]
     fn gather(&self, class: u32, arrived: &mut [u64], buffers: &mut [Vec<u64>; 2]) -> bool {
-        let (words, mut any) = (self.index.words, false);
+        let (words, mut any) = (self.index.order_words, false);
         for (source, shift) in self.index.slides(class).map(unpack) {
             let source = source as usize - self.first_source;
             if self.source_tallies[source].grew {
@@ -97,8 +95,10 @@ fn halves<T>(all: &mut [T], middle: usize, writes_odd: bool) -> (&[T], &mut [T])
 
 /// The bits of the table for `pattern`. Takes twice their memory meanwhile.
 pub fn build(index: &Index, pattern: Pattern, simd: Simd, control: &Control) -> Result<Vec<u64>> {
-    let (words, even, shifter) = (index.words, index.classes.even, SetShifter::new(index.tiles));
-    let (mut bits, mut reached) = (index.clear_bits(), index.clear_bits());
+    let (words, even, shifter) =
+        (index.order_words, index.classes.even, SetShifter::new(index.tiles));
+    let room = 64 * index.class_words * words;
+    let (mut bits, mut reached) = (clear_words(room), clear_words(room));
     let mut tallies = vec![Tally::default(); index.classes.all.len()];
     let goal = pattern.class(index) as usize;
     reached[goal * words] = 1;
@@ -118,23 +118,21 @@ pub fn build(index: &Index, pattern: Pattern, simd: Simd, control: &Control) -> 
         let task_words = task_classes * words;
         let rows = bits.chunks_mut(task_words).zip(reached.chunks_mut(task_words));
         let tasks: Vec<_> = rows.zip(tallies.chunks_mut(task_classes)).enumerate().collect();
-        let run = |(task, ((bits, reached), tallies))| -> Result<u64, Stop> {
-            control.check()?;
-            Ok(with_bit_instructions(
+        let run = |(task, ((bits, reached), tallies))| {
+            with_bit_instructions(
                 simd,
                 #[inline(always)]
                 || level.advance(first_target + task_classes * task, bits, reached, tallies),
-            ))
+            )
         };
-        let found = match tasks.len() {
-            1 => tasks.into_iter().map(run).sum::<Result<u64, Stop>>(),
-            _ => tasks.into_par_iter().map(run).sum(),
-        }?;
+        let found = run_tasks(tasks, run, control)?;
         if found == 0 {
             break;
         }
         done += found;
         control.report(&stage, done, Some(total));
     }
-    Ok(bits)
+    reached.truncate(index.table_words());
+    transpose(index, &bits, &mut reached, simd, control)?;
+    Ok(reached)
 }

@@ -11,14 +11,14 @@ use std::path::{Path, PathBuf};
 use bytemuck::{cast_slice, cast_slice_mut};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::index::Index;
+use super::index::{Index, clear_words};
 use super::table::Pattern;
 use crate::files::PendingFile;
 use crate::puzzle::Size;
 use crate::{Control, Result};
 
 const MAGIC: &[u8; 4] = b"TWPT";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const HEADER_BYTES: usize = 16;
 
 /// A piece is summed while it is still in the processor's cache.
@@ -45,7 +45,8 @@ impl Entry {
         let Some(Ok(mut file)) = self.exists().then(|| File::open(&self.path)) else {
             return Ok(None);
         };
-        let (mut stored, mut bits, mut sum) = ([0; HEADER_BYTES], index.clear_bits(), self.sum());
+        let (mut stored, mut bits, mut sum) =
+            ([0; HEADER_BYTES], clear_words(index.table_words()), self.sum());
         if file.read_exact(&mut stored).is_err() {
             return Ok(None);
         }
@@ -88,7 +89,7 @@ mod tests {
     use crate::simd::Simd;
 
     /// Three tiles on a 3x2 board. A change to the numbering or the layout needs a new `VERSION`.
-    const SAMPLE: &[u8] = include_bytes!("../../../tests/puzzle/puzzle-3x2-7-38.v1");
+    const SAMPLE: &[u8] = include_bytes!("../../../tests/puzzle/puzzle-3x2-7-38.v2");
 
     #[test]
     fn the_stored_sample_is_read_and_written_unchanged() {

@@ -41,15 +41,16 @@ impl Classes {
             }
         }
 
-        let (mut sets, mut all) = (vec![Set::default(); occupied_sets.len()], Vec::new());
-        let [even, _] = [false, true].map(|odd| {
-            for (set, &occupied) in sets.iter_mut().zip(&occupied_sets) {
-                if grid.is_odd(occupied) == odd {
-                    *set = add_regions(grid, occupied, &mut all);
-                }
-            }
-            all.len()
-        });
+        // Sideways moves keep the count of tiles in each row, so sets of equal counts stay together.
+        let mut sorted: Vec<_> = (occupied_sets.iter().zip(0_u32..))
+            .map(|(&occupied, set)| (grid.is_odd(occupied), grid.packed_left(occupied), set))
+            .collect();
+        sorted.sort_by_key(|&(odd, counts, _)| (odd, counts));
+        let (mut sets, mut all, mut even) = (vec![Set::default(); sorted.len()], Vec::new(), 0);
+        for (odd, _, set) in sorted {
+            sets[set as usize] = add_regions(grid, occupied_sets[set as usize], &mut all);
+            even = if odd { even } else { all.len() };
+        }
         Self { all, even, low_bits, by_low_half, by_high_half, sets }
     }
 

@@ -73,6 +73,14 @@ impl Grid {
         region
     }
 
+    /// The cells that `occupied` would fill if each row's tiles slid to its left end.
+    pub fn packed_left(self, mut occupied: Cells) -> Cells {
+        while let movable @ 1.. = occupied & !self.first_column & !(occupied << 1) {
+            occupied ^= movable | movable >> 1;
+        }
+        occupied
+    }
+
     /// Whether an odd number of `occupied` are dark on a chessboard. Every move flips this.
     pub fn is_odd(self, occupied: Cells) -> bool {
         (occupied & self.dark).count_ones() % 2 == 1

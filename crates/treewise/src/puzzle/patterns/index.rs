@@ -19,7 +19,7 @@ impl Placement {
     /// Its bit of the `word` that holds it.
     #[inline(always)]
     pub fn bit(self, word: u64) -> bool {
-        word >> (self.order % 64) & 1 == 1
+        word >> (self.class % 64) & 1 == 1
     }
 }
 
@@ -37,9 +37,10 @@ pub struct Index {
     pub grid: Grid,
     pub tiles: usize,
     pub classes: Classes,
-    /// How many orders a class has, and the words that hold a bit for each.
     pub orders: usize,
-    pub words: usize,
+    /// The words that hold a bit for each order, and for each class.
+    pub order_words: usize,
+    pub class_words: usize,
     /// For each class, the slide across each border of the grid, and the borders that have one.
     slides: Vec<Slide>,
     borders: usize,
@@ -74,15 +75,15 @@ impl Index {
             open_borders.push(open);
         }
         let (orders, shifted) = (factorial(tiles), shifted_orders(tiles, grid.size.columns));
-        let (words, borders) = (orders.div_ceil(64), borders.len());
         Ok(Self {
             grid,
             tiles,
-            classes,
             orders,
-            words,
+            order_words: orders.div_ceil(64),
+            class_words: classes.all.len().div_ceil(64),
+            classes,
             slides,
-            borders,
+            borders: borders.len(),
             open_borders,
             borders_by_cell,
             shifted,
@@ -114,16 +115,22 @@ impl Index {
         Placement { class, order, ..placement }
     }
 
-    /// The word of a table that holds the bit of `placement`.
+    /// The word of a table that holds the bit of `placement`. Most moves keep the order, so a row
+    /// for each order keeps neighbours close in memory.
     #[inline(always)]
     pub fn word(&self, placement: Placement) -> usize {
-        placement.class as usize * self.words + usize::from(placement.order) / 64
+        usize::from(placement.order) * self.class_words + placement.class as usize / 64
     }
 
-    /// A clear bit for each placement.
-    pub fn clear_bits(&self) -> Vec<u64> {
-        let bits = vec![0; self.classes.all.len() * self.words];
-        prefer_huge_pages(&bits);
-        bits
+    /// How many words a table has.
+    pub fn table_words(&self) -> usize {
+        self.orders * self.class_words
     }
+}
+
+/// Room for a table, all clear.
+pub fn clear_words(count: usize) -> Vec<u64> {
+    let words = vec![0; count];
+    prefer_huge_pages(&words);
+    words
 }

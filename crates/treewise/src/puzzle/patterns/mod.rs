@@ -12,9 +12,12 @@ mod plan;
 mod rules;
 mod search;
 mod table;
+mod transpose;
 
 use std::path::Path;
 use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use detours::Detours;
 pub use grid::Turn;
@@ -25,6 +28,7 @@ pub use plan::{Family, Plan};
 pub use search::Search;
 use table::Table;
 
+use crate::control::Stop;
 use crate::simd::Simd;
 use crate::{Control, Result};
 
@@ -64,6 +68,19 @@ impl Tables {
     fn of(&self, group: &Group) -> &Table {
         let table = self.tables.iter().find(|table| table.pattern == group.pattern);
         table.expect("each pattern of the plan has a table")
+    }
+}
+
+/// The sum of what `run` returns for `tasks`. A single task starts no thread.
+fn run_tasks<T: Send>(
+    tasks: Vec<T>,
+    run: impl Fn(T) -> u64 + Sync,
+    control: &Control,
+) -> Result<u64, Stop> {
+    let checked = |task| control.check().map(|()| run(task));
+    match tasks.len() {
+        1 => tasks.into_iter().map(checked).sum(),
+        _ => tasks.into_par_iter().map(checked).sum(),
     }
 }
 

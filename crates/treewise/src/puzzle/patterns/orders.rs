@@ -20,7 +20,8 @@ impl Shift {
     }
 
     fn between(from: usize, to: usize) -> Self {
-        Self((from * MAX_TILES + to) as u8)
+        // Shifts that change nothing share one row of the table, which so stays in the cache.
+        Self(if from == to { 0 } else { (from * MAX_TILES + to) as u8 })
     }
 
     fn places(self) -> (usize, usize) {

@@ -146,7 +146,7 @@ impl Plan {
     }
 
     fn bytes(&self, pattern: Pattern) -> u64 {
-        self.classes(pattern) * factorial(pattern.tiles()).next_multiple_of(64) as u64 / 8
+        self.classes(pattern) * factorial(pattern.tiles()) as u64 / 8
     }
 
     /// About the most memory in use while its tables are built.
@@ -178,10 +178,15 @@ impl Plan {
     /// About how many nodes could be searched in the time that it takes to get its tables.
     pub fn price(&self, cache: Option<&Path>) -> u64 {
         let price = |pattern: Pattern| {
-            let is_cached = self.entry(pattern, cache).is_some_and(|entry| entry.exists());
             let (bytes, orders) = (self.bytes(pattern), factorial(pattern.tiles()) as u64);
             let classes = self.classes(pattern);
-            let filling = if is_cached { bytes / 64 } else { bytes / 2 + 20 * classes };
+            let building = bytes / 2 + 20 * classes;
+            let filling = match self.entry(pattern, cache) {
+                Some(entry) if entry.exists() => bytes / 64,
+                // Later runs gain from it too, so they bear half.
+                Some(_) => building / 2,
+                None => building,
+            };
             3 * (classes + orders) + filling
         };
         let detours = 3_u64.pow(self.detour_length() as u32 + 1);

@@ -49,11 +49,14 @@ impl<'a> Search<'a> {
         nodes: &AtomicU64,
         control: &Control,
     ) -> Result<Option<Vec<Move>>, Stop> {
+        if let Some(moves) = self.rules.descend() {
+            nodes.fetch_add(moves.len() as u64, Relaxed);
+            return Ok(Some(moves));
+        }
         let root = self.rules.root(bound);
         // Wide batches hide more waiting, but run further past the first solution.
         let batch = match expected {
-            ..50 => 1,
-            50..2000 => MAX_BATCH / 8,
+            ..2000 => MAX_BATCH / 8,
             2000..20_000 => MAX_BATCH / 4,
             20_000..200_000 => MAX_BATCH / 2,
             _ => MAX_BATCH,

@@ -57,8 +57,11 @@ impl Table {
                 return Ok(Placement { distance, ..start });
             }
             let lower = bit_of(remainder.wrapping_sub(usize::from(distance) + 1));
-            let mut next = index.slides(at.class).map(move |slide| index.after(at, slide));
-            let Some(downhill) = next.find(|&next| bit(next) == lower) else { break };
+            // Any way down will do, and looking at all of them takes no unforeseeable branch.
+            let next = index.slides(at.class).map(move |slide| index.after(at, slide));
+            let downhill =
+                next.fold(None, |found, next| if bit(next) == lower { Some(next) } else { found });
+            let Some(downhill) = downhill else { break };
             at = downhill;
         }
         let cells: Vec<_> = members(self.pattern.homes).collect();

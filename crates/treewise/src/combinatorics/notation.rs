@@ -130,7 +130,8 @@ impl Notation {
                 (",", inside.ok_or_else(|| Error::Input("this is not a JSON array".into()))?.trim())
             }
         };
-        let mut words = Vec::new();
+        // Borrowed at first, so that a line past the limit is refused quickly.
+        let mut words: Vec<Cow<str>> = Vec::new();
         let mut expected = !rest.is_empty();
         while expected {
             let number = words.len() + 1;
@@ -150,7 +151,7 @@ impl Notation {
                 if word.is_empty() {
                     return Err(refuse("is empty; write \"\" if an empty item is meant"));
                 }
-                words.push(word.trim_end().to_owned());
+                words.push(word.trim_end().into());
             }
             expected = !after.is_empty();
             let next = after.strip_prefix(separator).or(after.trim_start().strip_prefix(separator));
@@ -159,7 +160,7 @@ impl Notation {
                 next => next.unwrap_or_default().trim_start(),
             };
         }
-        Ok(words)
+        Ok(words.into_iter().map(Cow::into_owned).collect())
     }
 
     /// What opens a line, stands between names, and closes the line.

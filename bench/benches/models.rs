@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use treewise::huffman::{gzip, tw};
 use treewise::{Control, Random};
 use treewise_bench::{
-    best, data, figure, once, path, python, row, stdout, treewise, wanted, with_threads,
+    asked_for, best, data, figure, once, path, python, row, stdout, treewise, wanted, with_threads,
 };
 
 /// A name, a file, and the bytes in one of its values.
@@ -23,7 +23,7 @@ fn main() {
         if wanted("models-threads") {
             two_threads(name, &content);
         }
-        if wanted("models-command") {
+        if wanted("models-command") && width == 2 || asked_for("models-command") {
             end_to_end(name, &file, &content, width);
         }
         if wanted("models-memory") && width == 2 && cfg!(target_os = "linux") {
@@ -113,7 +113,8 @@ fn against_zipnn(name: &str, file: &Path, content: &[u8], width: usize) {
 fn two_threads(name: &str, content: &[u8]) {
     let control = &Control::new();
     let (mut packed, mut restored) = (vec![1; tw::bound(content.len())], vec![1; content.len()]);
-    let [one, two] = [1, 2].map(|threads| {
+    // Taking turns evens out what else the machine is doing.
+    let runs = [1, 2, 1, 2].map(|threads| {
         with_threads(threads, || {
             let (encode, len) =
                 best(|| tw::compress_into(content, &mut packed, None, control).unwrap());
@@ -125,13 +126,8 @@ fn two_threads(name: &str, content: &[u8]) {
         })
     });
     for (way, direction) in ["encode", "decode"].into_iter().enumerate() {
-        row(
-            &format!("{name}, {direction}, two threads"),
-            two[way],
-            "one thread",
-            one[way],
-            Some(1.7),
-        );
+        let [one, two] = [0, 1].map(|run| runs[run][way].min(runs[run + 2][way]));
+        row(&format!("{name}, {direction}, two threads"), two, "one thread", one, Some(1.7));
     }
 }
 

@@ -6,6 +6,7 @@ pub mod gzip;
 pub mod lengths;
 pub mod tw;
 
+mod gather;
 mod machine;
 mod pipeline;
 mod windows;

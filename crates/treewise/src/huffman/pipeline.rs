@@ -2,6 +2,9 @@
 //!
 //! One worker takes a job all the way from the source to the sink, so its data stays in that
 //! core's cache, and memory is bounded by the number of workers.
+//!
+//! The workers are as many as the rayon pool has, but are not taken from it: they block, and the
+//! user's reader or writer may need the pool itself.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -11,16 +14,6 @@ use crate::{Error, Result};
 
 /// Eight workers outrun any disk or pipe, and keep the buffers of a stream under 48 MiB.
 pub const MAX_STREAM_WORKERS: usize = 8;
-
-/// Where the workers come from.
-#[derive(Clone, Copy)]
-pub enum Crew {
-    /// The current rayon pool, for work in memory.
-    Pool,
-    /// Threads of their own, as many as the pool has. Workers that call the user's reader or writer
-    /// must stay out of the pool: they block, and those calls may need the pool themselves.
-    Threads,
-}
 
 /// A worker's scratch memory.
 #[derive(Default)]
@@ -44,22 +37,21 @@ pub struct Turn<'a, Sink> {
 }
 
 impl<Sink> Turn<'_, Sink> {
-    /// Waits for this turn and runs `finish`. Gives `None` if it or an earlier job failed.
-    pub fn take<T>(self, finish: impl FnOnce(&mut Sink) -> Result<T>) -> Option<T> {
+    /// Waits for this turn and runs `finish`. Does nothing once an earlier job has failed.
+    pub fn take(self, finish: impl FnOnce(&mut Sink) -> Result<()>) {
         let Self { gate, ticket } = self;
         let waiting =
             |state: &mut Finished<Sink>| state.count != ticket && !gate.stopped.load(Relaxed);
         let state = gate.advanced.wait_while(lock(&gate.finished), waiting);
         let mut state = state.unwrap_or_else(PoisonError::into_inner);
         if gate.stopped.load(Relaxed) {
-            return None;
+            return;
         }
-        let result = finish(&mut state.sink).map_err(|error| state.error = Some(error)).ok();
-        gate.stopped.store(result.is_none(), Relaxed);
+        state.error = finish(&mut state.sink).err();
+        gate.stopped.store(state.error.is_some(), Relaxed);
         state.count += 1;
         drop(state);
         gate.advanced.notify_all();
-        result
     }
 }
 
@@ -88,7 +80,8 @@ impl<Sink> Drop for Watch<'_, Sink> {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// Locks `mutex` even after a panic, which reaches the caller by way of the thread that had it.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -96,7 +89,6 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// which must take its turn. The error is that of the earliest job to fail. A lone job runs on the
 /// calling thread and starts no other.
 pub fn run<Job, Sink: Send>(
-    crew: Crew,
     start: impl FnMut(&mut Vec<u8>) -> Result<Next<Job>> + Send,
     sink: Sink,
     work: impl Fn(Job, &mut Buffers, Turn<'_, Sink>) + Sync,
@@ -124,24 +116,18 @@ pub fn run<Job, Sink: Send>(
             }
             match next {
                 Ok(next) => work(next.job, &mut buffers, turn),
-                Err(error) => _ = turn.take::<()>(|_| Err(error)),
+                Err(error) => turn.take(|_| Err(error)),
             }
         }
         BUFFERS.set(buffers);
     };
-    match crew {
-        Crew::Pool => rayon::in_place_scope(|scope| {
-            let helpers = 1..rayon::current_num_threads();
-            worker(Some(&|| helpers.clone().for_each(|_| scope.spawn(|_| worker(None)))));
-        }),
-        Crew::Threads => std::thread::scope(|scope| {
-            worker(Some(&|| {
-                for _ in 1..rayon::current_num_threads().min(MAX_STREAM_WORKERS) {
-                    scope.spawn(|| worker(None));
-                }
-            }));
-        }),
-    }
+    std::thread::scope(|scope| {
+        worker(Some(&|| {
+            for _ in 1..rayon::current_num_threads().min(MAX_STREAM_WORKERS) {
+                scope.spawn(|| worker(None));
+            }
+        }));
+    });
     let finished = gate.finished.into_inner().unwrap_or_else(PoisonError::into_inner);
     finished.error.map_or(Ok(finished.sink), Err)
 }

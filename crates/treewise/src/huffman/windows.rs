@@ -2,8 +2,9 @@
 
 use std::io::{self, Read, Write};
 
-use super::machine::{copy_past_cache, result_buffer, room};
-use super::pipeline::{self, Crew, Next};
+use super::gather::gather;
+use super::machine::{result_buffer, room};
+use super::pipeline::{self, Next};
 use crate::{Control, Error, Result};
 
 /// The most content in one window.
@@ -74,44 +75,33 @@ impl<D: Digest> Packing<D> {
         }
         let parallel = input.len() >= 2 * WINDOW && rayon::current_num_threads() > 1;
         let Self { offset, digest } = self;
-        let mut next_window = || -> Result<Next<(&[u8], Place)>> {
-            control.check()?;
-            control.report(STAGE, total - input.len() as u64, Some(total));
+        let (start, mut ended) = (*offset, false);
+        let windows = std::iter::from_fn(|| {
+            if ended {
+                return None;
+            }
             let len = format.window_len(*offset);
             let place = Place { offset: *offset, last: last && input.len() < len };
-            let window;
-            (window, input) = input.split_at(len.min(input.len()));
+            let window = input.split_off(..len.min(input.len()))?;
             *offset += window.len() as u64;
-            Ok(Next { job: (window, place), last: place.last || !last && input.is_empty() })
+            ended = if last { place.last } else { input.is_empty() };
+            Some((window, place))
+        });
+        let pack = |(window, place): (&[u8], Place), output: &mut [u8]| {
+            control.check()?;
+            control.report(STAGE, place.offset - start, Some(total));
+            format.pack(window, place, output)
         };
         let mut written = 0;
         if parallel {
-            let free = &mut *output;
-            let start = |_: &mut Vec<u8>| next_window();
-            let sink = (free, &mut written, &mut *digest);
-            pipeline::run(Crew::Pool, start, sink, |(window, place), buffers, turn| {
-                let staged = room(&mut buffers.output, F::bound(WINDOW));
-                let packed = format.pack(window, place, staged);
-                // Only the place is claimed in turn; the copies run side by side.
-                let claimed = turn.take(|(free, written, digest)| {
-                    let (len, part) = packed?;
-                    digest.append(part);
-                    **written += len;
-                    Ok(free.split_off_mut(..len).expect("the bound was checked"))
-                });
-                if let Some(claimed) = claimed {
-                    copy_past_cache(&staged[..claimed.len()], claimed);
-                }
-            })?;
+            let digests;
+            (written, digests) = gather(windows, F::bound(WINDOW), output, pack)?;
+            digests.into_iter().for_each(|part| digest.append(part));
         } else {
-            loop {
-                let Next { job: (window, place), last } = next_window()?;
-                let (len, part) = format.pack(window, place, &mut output[written..])?;
+            for window in windows {
+                let (len, part) = pack(window, &mut output[written..])?;
                 digest.append(part);
                 written += len;
-                if last {
-                    break;
-                }
             }
         }
         Ok(written + if last { digest.write_trailer(&mut output[written..]) } else { 0 })
@@ -156,20 +146,19 @@ pub fn pack_stream<F: Format>(
         Ok(Next { job: (len, place), last: place.last })
     };
     let sink = (writer, F::Digest::default(), 0);
-    let (mut writer, _, compressed) =
-        pipeline::run(Crew::Threads, start, sink, |(len, place), buffers, turn| {
-            let output = room(&mut buffers.output, F::bound(WINDOW) + MAX_TRAILER);
-            let packed = format.pack(&buffers.input[..len], place, output);
-            turn.take(|(writer, digest, written)| {
-                let (mut len, part) = packed?;
-                digest.append(part);
-                if place.last {
-                    len += digest.write_trailer(&mut output[len..]);
-                }
-                *written += len as u64;
-                Ok(writer.write_all(&output[..len])?)
-            });
-        })?;
+    let (mut writer, _, compressed) = pipeline::run(start, sink, |(len, place), buffers, turn| {
+        let output = room(&mut buffers.output, F::bound(WINDOW) + MAX_TRAILER);
+        let packed = format.pack(&buffers.input[..len], place, output);
+        turn.take(|(writer, digest, written)| {
+            let (mut len, part) = packed?;
+            digest.append(part);
+            if place.last {
+                len += digest.write_trailer(&mut output[len..]);
+            }
+            *written += len as u64;
+            Ok(writer.write_all(&output[..len])?)
+        });
+    })?;
     writer.flush()?;
     Ok(Sizes { original: offset, compressed })
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use flate2::bufread::GzDecoder;
 
 use crate::huffman::machine::room;
-use crate::huffman::pipeline::{self, Crew, Next};
+use crate::huffman::pipeline::{self, Next};
 use crate::huffman::windows::{Sizes, WINDOW, fill};
 use crate::{Control, Error, Result};
 
@@ -48,7 +48,7 @@ pub fn decompress_stream(
         original += len as u64;
         Ok(Next { job: len, last: len < WINDOW })
     };
-    let mut writer = pipeline::run(Crew::Threads, start, writer, |len, buffers, turn| {
+    let mut writer = pipeline::run(start, writer, |len, buffers, turn| {
         turn.take(|writer| Ok(writer.write_all(&buffers.input[..len])?));
     })?;
     writer.flush()?;

@@ -7,7 +7,7 @@ use super::frame::{Header, Walker};
 use super::plan::Plan;
 use super::{Element, Sizes, chunk, safetensors};
 use crate::huffman::machine::room;
-use crate::huffman::pipeline::{self, Crew, Next};
+use crate::huffman::pipeline::{self, Next};
 use crate::huffman::windows::{self, WINDOW};
 use crate::{Control, Result};
 
@@ -68,7 +68,7 @@ pub fn decode_windows<Note>(
         original += batch.len as u64;
         Ok(Next { job: batch, last })
     };
-    pipeline::run(Crew::Threads, start, consume, |batch, buffers, turn| {
+    pipeline::run(start, consume, |batch, buffers, turn| {
         let content = &mut room(&mut buffers.output, 2 * WINDOW)[..batch.len];
         let mut free = &mut *content;
         let notes = batch.chunks(&buffers.input).map(|(header, payload)| {

@@ -126,6 +126,7 @@ impl<'a> Reader<'a> {
         let ample = reader.position / 8 + size_of_val(masks) < reader.bytes.len();
         for (lane, masks) in lanes.iter_mut().zip(masks) {
             for (word, mask) in lane.as_chunks_mut().0.iter_mut().zip(masks.as_chunks().0) {
+                let mask = u64::from_le_bytes(*mask);
                 let bits = if ample {
                     // SAFETY: each mask before this one has moved on by eight bytes at most.
                     let nine = unsafe { &*reader.bytes.as_ptr().add(reader.position / 8).cast() };
@@ -133,7 +134,6 @@ impl<'a> Reader<'a> {
                 } else {
                     reader.peek()
                 };
-                let mask = u64::from_le_bytes(*mask);
                 *word = spread(bits, mask).to_le_bytes();
                 reader.skip(mask.count_ones());
             }

@@ -31,14 +31,18 @@ impl Plan {
         if input.len() < SHORTEST_CODED {
             return None;
         }
-        let counts = sample(input, (input.len() / 32).max(2048));
+        let mut counts = sample(input, (input.len() / 32).max(2048));
         let spread = Spread::of(&counts);
         if !spread.may_repay(input.len()) {
             return None;
         }
         // Many different bytes need a larger sample for the same accuracy.
         if spread.total < input.len() as u64 && spread.distinct > 24 {
-            return Self::from_counts(&sample(input, (input.len() / 8).max(6 << 10)), input.len());
+            let size = (input.len() / 8).max(3 << 10);
+            if input.len() < 2 * size {
+                return Self::exact(input);
+            }
+            counts.iter_mut().zip(sample(input, size)).for_each(|(count, more)| *count += more);
         }
         Self::from_counts(&counts, input.len())
     }
@@ -80,7 +84,7 @@ impl Plan {
             branch = (1..=WIDE)
                 .map(|limit| Branch::holding(&lengths, spare, limit))
                 .filter(|branch| branch.leaves < lengths.len())
-                .min_by_key(|branch| branch.work(weights, &lengths, total))
+                .min_by_key(|branch| branch.work(weights, &lengths, total, len))
                 .expect("words above eight bits take half of the code at most");
         }
         let members = keys[branch.leaves - spare..].iter().zip(&lengths[branch.leaves..]);
@@ -145,9 +149,10 @@ impl Branch {
         Self { leaves, depth: share.checked_ilog2().map_or(0, |log| DEEPEST - log as u8) }
     }
 
-    /// About the vector operations that decoding takes, for 32 times `total` bytes.
-    fn work(&self, weights: &[u32], lengths: &[u8], total: usize) -> usize {
-        const NESTED: usize = 55;
+    /// About the vector operations that decoding takes, for 32 times `total` bytes of a block of `len`.
+    fn work(&self, weights: &[u32], lengths: &[u8], total: usize, len: usize) -> usize {
+        // Further tables weigh more on a short block.
+        let nested = 45 + (1 << 20) / len;
         let kept = &lengths[self.leaves..];
         let (mut shortest, mut longest) = (kept[kept.len() - 1], kept[0]);
         let mut work = 0;
@@ -162,7 +167,7 @@ impl Branch {
             24 + 3 * kept.len().div_ceil(16)
         };
         let escaped = sum(&weights[..self.leaves]);
-        work * total + NESTED * escaped
+        work * total + nested * escaped
     }
 }
 

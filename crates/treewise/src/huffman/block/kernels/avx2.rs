@@ -73,44 +73,54 @@ impl<const PDEP: bool> Avx2<PDEP> {
     #[inline(always)]
     fn short_table(self, values: &[u8; 256], len: usize) -> Table {
         let mut table = Table { rows: [self.splat(0); 16], row_count: len.div_ceil(16) };
+        let run = if table.row_count <= FEW_ROWS { FEW_ROWS } else { 4 };
         let mut before = self.splat(0);
         for (index, row) in values.as_chunks().0[..table.row_count].iter().enumerate() {
             let row = self.row(row);
-            table.rows[index] = if index == 8 { row } else { self.xor(row, before) };
+            table.rows[index] = if index & (run - 1) == 0 { row } else { self.xor(row, before) };
             before = row;
         }
         table
     }
 
-    /// Looks up four vectors at a time, which fit the registers.
+    /// XORs together the `rows` up to the one of each key. Four vectors fit the registers.
     #[inline(always)]
-    fn look_up_four(self, table: &Table, keys: [__m256i; 4]) -> [__m256i; 4] {
+    fn look_up_in_few(self, rows: &[__m256i], mut keys: [__m256i; 4]) -> [__m256i; 4] {
         let mut values = [self.splat(0); 4];
-        let (low, high) = table.rows[..table.row_count].split_at(table.row_count.min(8));
-        self.add_rows(low, keys, 0, &mut values);
-        self.add_rows(high, keys, 0x80, &mut values);
-        values
-    }
-
-    /// XORs into `values` the `rows` up to the one of each key, counting from key `start`.
-    #[inline(always)]
-    fn add_rows(
-        self,
-        rows: &[__m256i],
-        mut keys: [__m256i; 4],
-        start: u8,
-        values: &mut [__m256i; 4],
-    ) {
-        for key in &mut keys {
-            *key = self.xor(*key, self.splat(start));
-        }
         for &row in rows {
             for at in 0..4 {
                 // A shuffle gives zero for a negative key.
                 values[at] = self.xor(values[at], avx2!(_mm256_shuffle_epi8(row, keys[at])));
-                keys[at] = avx2!(_mm256_subs_epi8(keys[at], self.splat(16)));
+                keys[at] = avx2!(_mm256_sub_epi8(keys[at], self.splat(16)));
             }
         }
+        values
+    }
+
+    /// Does the same in each quarter of `rows`, and lets the top two bits of a key pick one.
+    #[inline(always)]
+    fn look_up_in_all(self, rows: &[__m256i; 16], mut keys: [__m256i; 2]) -> [__m256i; 2] {
+        let mut values = [[self.splat(0); 4]; 2];
+        // Hidden, so that the rows are read where they lie instead of being copied to the stack.
+        let rows = std::hint::black_box(rows);
+        avx2! {
+            for row in 0..4 {
+                for quarter in 0..4 {
+                    for at in 0..2 {
+                        let within = self.and(keys[at], self.splat(0x3f));
+                        let within = _mm256_sub_epi8(within, self.splat(16 * row as u8));
+                        let found = _mm256_shuffle_epi8(rows[4 * quarter + row], within);
+                        values[at][quarter] = self.xor(values[at][quarter], found);
+                    }
+                }
+            }
+            for (key, [first, second, third, fourth]) in keys.iter_mut().zip(values) {
+                let doubled = _mm256_add_epi8(*key, *key);
+                let low = _mm256_blendv_epi8(first, second, doubled);
+                *key = _mm256_blendv_epi8(low, _mm256_blendv_epi8(third, fourth, doubled), *key);
+            }
+        }
+        keys
     }
 
     /// For each byte, how many bytes of its half are `marked`, up to and with itself.
@@ -128,8 +138,11 @@ impl<const PDEP: bool> Avx2<PDEP> {
     }
 }
 
+const FEW_ROWS: usize = 8;
+
 pub(in crate::huffman::block) struct Table {
-    /// Rows of 16 values, each XORed with the one before it in its half of the table.
+    /// Rows of 16 values, each XORed with the one before it, but the first of a quarter if there
+    /// are more than [`FEW_ROWS`].
     rows: [__m256i; 16],
     row_count: usize,
 }
@@ -204,8 +217,18 @@ impl<const PDEP: bool> Kernels for Avx2<PDEP> {
 
     #[inline(always)]
     fn look_up(self, table: &Table, keys: &[__m256i; 8]) -> [__m256i; 8] {
-        let [first, second] = bytemuck::cast(*keys);
-        bytemuck::cast([self.look_up_four(table, first), self.look_up_four(table, second)])
+        if table.row_count <= FEW_ROWS {
+            let (rows, [first, second]) = (&table.rows[..table.row_count], bytemuck::cast(*keys));
+            return bytemuck::cast([
+                self.look_up_in_few(rows, first),
+                self.look_up_in_few(rows, second),
+            ]);
+        }
+        let mut values = *keys;
+        for pair in values.as_chunks_mut().0 {
+            *pair = self.look_up_in_all(&table.rows, *pair);
+        }
+        values
     }
 
     #[inline(always)]

@@ -102,29 +102,34 @@ impl Interner {
     pub fn numbers(&mut self, names: &[&[u8]], numbers: &mut Vec<Node>) {
         for batch in names.chunks(BATCH) {
             self.make_room(batch.len());
-            // Fetch every slot, then every record, and only then look at any.
-            let mut hashes = [0; BATCH];
-            for (hash, name) in hashes.iter_mut().zip(batch) {
-                *hash = self.hash(name);
-                let home = self.slots.as_ptr().wrapping_add(self.home(*hash));
-                prefetch(home);
-                prefetch(home.wrapping_add(NEAR - 1));
-            }
-            for &hash in &hashes[..batch.len()] {
-                let home = self.home(hash);
-                let near = self.slots[home..].first_chunk().unwrap_or(&[[0; 2]; NEAR]);
-                let start = near
-                    .iter()
-                    .fold(0, |start, slot| select_unpredictable(slot[0] == hash, slot[1], start));
-                let name = self.names.records.as_ptr().wrapping_add(start as usize);
-                prefetch(name.wrapping_sub(HEAD));
-                prefetch(name.wrapping_add(batch[0].len()));
-            }
+            let hashes = self.fetch(batch);
             numbers.reserve(batch.len());
             for (name, &hash) in batch.iter().zip(&hashes) {
                 numbers.push(self.find_or_add(name, hash));
             }
         }
+    }
+
+    /// Starts to load the slots and then the records of up to [`BATCH`] names, so that looking
+    /// them up soon after is quick. Returns their hashes.
+    #[inline]
+    pub fn fetch(&self, batch: &[&[u8]]) -> [u32; BATCH] {
+        let mut hashes = [0; BATCH];
+        for (hash, name) in hashes.iter_mut().zip(batch) {
+            *hash = self.hash(name);
+            let home = self.slots.as_ptr().wrapping_add(self.home(*hash));
+            prefetch(home);
+            prefetch(home.wrapping_add(NEAR - 1));
+        }
+        for (&hash, name) in hashes.iter().zip(batch) {
+            let near = self.slots[self.home(hash)..].first_chunk().unwrap_or(&[[0; 2]; NEAR]);
+            let pick = |start, slot: &Slot| select_unpredictable(slot[0] == hash, slot[1], start);
+            let record =
+                self.names.records.as_ptr().wrapping_add(near.iter().fold(0, pick) as usize);
+            prefetch(record.wrapping_sub(HEAD));
+            prefetch(record.wrapping_add(name.len()));
+        }
+        hashes
     }
 
     #[inline]

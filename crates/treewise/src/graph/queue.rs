@@ -75,7 +75,7 @@ impl<'a> Queue<'a> {
                     continue;
                 }
                 WIDE.. if !O::LISTENS => {
-                    let fetched = fetched.get_or_insert_with(|| [0; _]);
+                    let fetched = fetched.get_or_insert_with(|| std::array::repeat(0));
                     self.follow_batches(wave.clone(), fetched, &mut admit);
                 }
                 _ => self.follow_each(wave.clone(), &mut admit, observer),

@@ -11,6 +11,7 @@ fn every_way_to_write_two_edges_gives_them() {
         "a,b\nb,c",
         "a; b\rb; c\r",
         "a|b\nb|c",
+        "sep=;\na;b\nb;c",
         "\"a\", \"b\"\n\"b\", \"c\"",
         "source,target\na,b\n,\n\nb,c\nsource,target\nc,\n",
         "Dependencies, as of May\n\nTo Node;Note;From Node\nb;\"two\nlines\";a\nc;;b\n",
@@ -38,6 +39,22 @@ fn every_way_to_write_weights_gives_them() {
         "town,other town,distance\na,b,1.5\nb,c,2",
     ] {
         assert_eq!(edges(&read(text)), "a>b=1.5 b>c=2", "{text:?}");
+    }
+}
+
+#[test]
+fn a_file_of_many_batches_is_the_same_graph_in_every_format() {
+    let ends: Vec<_> = (0..3000).map(|edge| [edge / 7, 500 + edge * 31 % 1000]).collect();
+    let written =
+        |form: fn(u32, u32) -> String| ends.iter().map(|&[a, b]| form(a, b)).collect::<String>();
+    for text in [
+        written(|a, b| format!("{a} {b}\n")),
+        written(|a, b| format!("{a},{b}\n")),
+        written(|a, b| format!("{a}: {b}\n")),
+        format!("digraph {{{}}}", written(|a, b| format!("{a} -> {b};"))),
+        format!(r#"{{{} "0": []}}"#, written(|a, b| format!(r#""{a}": [{b}],"#))),
+    ] {
+        assert!(edges(&read(&text)) + " " == written(|a, b| format!("{a}>{b} ")));
     }
 }
 
@@ -100,6 +117,8 @@ fn what_is_not_understood_is_an_error_with_its_line() {
         ("source,target,year\na,b,1999", 2, "may be weights"),
         ("task,predecessor\nb,a", 1, "no header"),
         ("Exported,May\nparent,child\na,b", 1, "no header"),
+        ("Report,\na,b", 1, "a title or a node"),
+        ("digraph {\n\u{a0} a -> b }", 2, "unusual space"),
         ("left,right\n1,2\n2,3", 1, "no header"),
         ("row,left,right,kind\n1,a,b,x", 1, "no header"),
         ("{\n\"name\": \"toy\"\n}", 2, "not JSON like"),

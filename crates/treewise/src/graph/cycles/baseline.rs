@@ -6,6 +6,7 @@ use std::fmt;
 use foldhash::HashSet;
 
 use super::{Cycles, Part, girth, parts};
+use crate::graph::read::lines_of;
 use crate::graph::{Graph, Names, Node, path};
 use crate::{Control, Error, Result};
 
@@ -46,13 +47,12 @@ impl Baseline {
 
     /// Whether `bytes` are meant to be a baseline, though perhaps a damaged one. O(bytes).
     pub fn starts(bytes: &[u8]) -> bool {
-        crate::text::decode(bytes)
-            .is_ok_and(|text| text.lines().any(|line| line.starts_with(HEADER)))
+        lines_of(bytes).is_ok_and(|text| text.lines().any(|line| line.starts_with(HEADER)))
     }
 
     /// Reads what a baseline printed. O(bytes log bytes).
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = crate::text::decode(bytes)?;
+        let text = lines_of(bytes)?;
         let lines = (1..).zip(text.lines().map(str::trim));
         let mut lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#'));
         let (number, header) = lines.next().unwrap_or((1, ""));

@@ -24,14 +24,16 @@ pub(super) fn shortest_cycle(
     let sides = [graph, reversed.as_ref().unwrap_or(graph)].map(Side::new);
     let mut search = Search { sides, removed: vec![false; graph.node_count()], best: None };
 
-    // Most tangles are done before it pays to think about which nodes to start from.
+    // Unless the tangle is one ring, each cycle has a node where another way joins it.
+    let (entering, plain) = (search.sides[1].graph, if graph.is_directed() { 1 } else { 2 });
+    let junctions = graph.nodes().filter(|&node| entering.neighbors(node).len() > plain);
+    let mut roots = junctions.chain([0]).peekable();
+    // Most tangles are done before it pays to think harder about which nodes to start from.
     let patience = meter.nodes() + 4 * graph.edge_count() as u64;
-    let mut roots = graph.nodes();
-    while meter.nodes() < patience {
-        let Some(root) = roots.next().filter(|_| !search.is_unbeatable()) else { break };
+    while let Some(root) = roots.next_if(|_| meter.nodes() < patience) {
         search.try_and_remove(root, meter)?;
     }
-    if !search.is_unbeatable() && search.removed.contains(&false) {
+    if !search.is_unbeatable() && roots.any(|root| !search.removed[root as usize]) {
         let roots = breakers(graph, meter)?;
         for (done, &root) in (0..).zip(&roots) {
             if done % 64 == 0 {
@@ -49,7 +51,8 @@ fn breakers(graph: &Graph, meter: &mut Meter) -> Result<Vec<Node>> {
     for _ in 0..graph.edge_count() + 8 * graph.node_count() {
         meter.tick()?;
         let neighbors = graph.neighbors(node);
-        node = neighbors[random.below(neighbors.len())];
+        node =
+            graph.sole_neighbor(node).unwrap_or_else(|| neighbors[random.below(neighbors.len())]);
         visits[node as usize] += 1;
     }
     let mut busiest: Vec<Node> = graph.nodes().collect();

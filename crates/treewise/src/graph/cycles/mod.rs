@@ -7,6 +7,7 @@ use serde::Serialize;
 
 pub use baseline::Baseline;
 
+use super::compact::zeroed;
 use super::{DepthFirst, Direction, Event, Graph, Node, strong_components};
 use crate::{Control, Result};
 
@@ -70,19 +71,21 @@ pub fn shortest_cycle(graph: &Graph, control: &Control) -> Result<Option<Vec<Nod
     Ok(groups.into_iter().map(|tangle| tangle.cycle).min_by_key(Vec::len))
 }
 
-/// A tangle as a graph of its own, in which node `i` stands for `nodes[i]`.
+/// A tangle as a graph of its own, in which node `i` stands for `nodes[i]`. They are numbered as
+/// the search for components found them, which keeps neighbors close in memory.
 struct Part {
     nodes: Vec<Node>,
     graph: Graph,
 }
 
 impl Part {
-    fn into_tangle(self, mut cycle: Vec<Node>, new_edges: Vec<[Node; 2]>) -> Tangle {
+    fn into_tangle(mut self, cycle: Vec<Node>, new_edges: Vec<[Node; 2]>) -> Tangle {
+        let outer = |node: Node| self.nodes[node as usize];
+        let mut cycle: Vec<_> = cycle.into_iter().map(outer).collect();
         let smallest = (0..cycle.len()).min_by_key(|&place| cycle[place]).unwrap_or(0);
         cycle.rotate_left(smallest);
-        let outer = |node: Node| self.nodes[node as usize];
-        let cycle = cycle.into_iter().map(outer).collect();
         let new_edges = new_edges.into_iter().map(|ends| ends.map(outer)).collect();
+        self.nodes.sort_unstable();
         Tangle { nodes: self.nodes, cycle, new_edges }
     }
 }
@@ -93,32 +96,28 @@ fn parts(graph: &Graph) -> impl Iterator<Item = Part> {
         true => (Direction::Directed, strong_components(graph)),
         false => (Direction::Undirected, strong_components(&oriented(graph))),
     };
-    let labels = components.labels(graph.node_count());
-    let inside = || graph.ends().iter().filter(|[a, b]| labels[*a as usize] == labels[*b as usize]);
-    let mut cyclic = vec![false; components.len()];
-    inside().for_each(|&[from, _]| cyclic[labels[from as usize] as usize] = true);
+    let is_cyclic =
+        |nodes: &&[Node]| nodes.len() > 1 || graph.neighbors(nodes[0]).contains(&nodes[0]);
+    let mut tangles: Vec<_> = components.iter().filter(is_cyclic).map(<[Node]>::to_vec).collect();
+    tangles.sort_by_cached_key(|nodes| nodes.iter().min().copied());
 
-    let mut tangles: Vec<(Vec<Node>, Vec<[Node; 2]>)> = Vec::new();
-    let (mut tangle_of, mut inner) = (vec![u32::MAX; components.len()], vec![0; labels.len()]);
-    for (node, &label) in graph.nodes().zip(&labels).filter(|(_, label)| cyclic[**label as usize]) {
-        let tangle = &mut tangle_of[label as usize];
-        if *tangle == u32::MAX {
-            *tangle = tangles.len() as u32;
-            tangles.push(Default::default());
-        }
-        let nodes = &mut tangles[*tangle as usize].0;
-        inner[node as usize] = nodes.len() as Node;
-        nodes.push(node);
+    // For each node: its tangle counted from 1 (0 for none), and its number in there.
+    let mut places: Vec<[u32; 2]> = zeroed(graph.node_count());
+    for (tangle, nodes) in (1..).zip(&tangles) {
+        (0..).zip(nodes).for_each(|(inner, &node)| places[node as usize] = [tangle, inner]);
     }
-    for ends in inside() {
-        let tangle = tangle_of[labels[ends[0] as usize] as usize];
-        tangles[tangle as usize].1.push(ends.map(|node| inner[node as usize]));
+    let mut inside = vec![Vec::new(); tangles.len()];
+    for ends in graph.ends() {
+        let [[tangle, from], [other, to]] = ends.map(|node| places[node as usize]);
+        if tangle == other && tangle > 0 {
+            inside[tangle as usize - 1].push([from, to]);
+        }
     }
     let part = move |(nodes, ends): (Vec<_>, _)| Part {
         graph: Graph::build(direction, nodes.len(), ends),
         nodes,
     };
-    tangles.into_iter().map(part)
+    tangles.into_iter().zip(inside).map(part)
 }
 
 /// Each edge turned the way a depth-first search takes it. By Robbins' theorem, only the edges

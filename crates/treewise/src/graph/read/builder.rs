@@ -4,13 +4,23 @@ use foldhash::{HashMap, HashSet};
 
 use super::{NamedGraph, ReadOptions, Weights};
 use crate::control::Meter;
-use crate::graph::interner::Interner;
+use crate::graph::interner::{BATCH, Interner};
 use crate::graph::{Direction, First, Graph, Names, Node, Weight};
 use crate::{Control, Error, Result};
 
 /// A few bytes can ask for many edges, as in `{a b} -> {c d}`. A file may have this many more
 /// edges than bytes.
 const MAX_EXTRA_EDGES: usize = 1 << 24;
+
+/// What a name is to the edges.
+#[derive(Clone, Copy)]
+pub(super) enum Role {
+    /// The targets that follow have an edge from it.
+    Source,
+    Target(Option<Weight>),
+    /// It only declares a node.
+    Bystander,
+}
 
 pub(super) struct Builder<'a> {
     pub text: &'a str,
@@ -24,6 +34,10 @@ pub(super) struct Builder<'a> {
     pub labels: HashMap<Node, String>,
     pub undirected: bool,
     pub first: First,
+    /// Names that wait to be numbered in one batch, and where each of them ends.
+    queued_text: String,
+    queued: Vec<(usize, Role)>,
+    last_source: Node,
 }
 
 impl<'a> Builder<'a> {
@@ -38,12 +52,45 @@ impl<'a> Builder<'a> {
             labels: HashMap::default(),
             undirected: options.undirected,
             first: First::Source,
+            queued_text: String::new(),
+            queued: Vec::new(),
+            last_source: 0,
         }
     }
 
     pub fn node(&mut self, id: &str) -> Result<Node> {
         self.meter.tick()?;
         Ok(self.interner.number(id.as_bytes()))
+    }
+
+    /// Adds a node, and its edge if it is a target. In a large graph this is faster than
+    /// [`Builder::node`], with which it must not be mixed.
+    pub fn queue(&mut self, name: &str, role: Role) -> Result<()> {
+        self.queued_text += name;
+        self.queued.push((self.queued_text.len(), role));
+        if self.queued.len() == BATCH {
+            self.flush();
+        }
+        Ok(self.meter.tick()?)
+    }
+
+    fn flush(&mut self) {
+        let (text, mut start, mut nodes) = (self.queued_text.as_bytes(), 0, Vec::new());
+        let names =
+            self.queued.iter().map(|&(end, _)| &text[std::mem::replace(&mut start, end)..end]);
+        self.interner.numbers(&names.collect::<Vec<_>>(), &mut nodes);
+        for (place, node) in nodes.into_iter().enumerate() {
+            match self.queued[place].1 {
+                Role::Source => self.last_source = node,
+                Role::Target(weight) => {
+                    weight.into_iter().for_each(|weight| self.weigh(self.ends.len(), weight));
+                    self.ends.push([self.last_source, node]);
+                }
+                Role::Bystander => {}
+            }
+        }
+        self.queued_text.clear();
+        self.queued.clear();
     }
 
     /// Gives `edge`, which may be the next one, its weight.
@@ -96,6 +143,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(mut self) -> Result<NamedGraph> {
+        self.flush();
         let ids = self.interner.into_names();
         let ids =
             (0..ids.len() as Node).map(|node| str::from_utf8(ids.get(node)).expect("was text"));

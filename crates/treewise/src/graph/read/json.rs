@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use serde::Deserialize;
 use serde::de::{self, Deserializer, MapAccess, Visitor};
 
-use super::{Builder, Format};
+use super::{Builder, Format, Role};
 use crate::{Error, Result};
 
 /// Which of the JSON formats `text` is.
@@ -94,10 +94,9 @@ pub(super) fn read_adjacency(builder: &mut Builder) -> Result<()> {
     builder.expect_only_kinds(&[])?;
     let Adjacency(entries) = parse(builder.text, r#"JSON like {"name": ["dependency"]}"#)?;
     for (Name(name), dependencies) in entries {
-        let from = builder.node(&name)?;
+        builder.queue(&name, Role::Source)?;
         for Name(dependency) in dependencies.into_iter().flatten() {
-            let to = builder.node(&dependency)?;
-            builder.ends.push([from, to]);
+            builder.queue(&dependency, Role::Target(None))?;
         }
     }
     Ok(())

@@ -10,7 +10,9 @@ mod options;
 mod pairs;
 mod table;
 
-use builder::Builder;
+use std::borrow::Cow;
+
+use builder::{Builder, Role};
 pub use options::{DotNames, DropRule, Format, ReadOptions, Weights};
 
 use super::{First, Graph, Names};
@@ -43,10 +45,7 @@ pub struct NamedGraph {
 /// ```
 pub fn read(bytes: &[u8], options: &ReadOptions, control: &Control) -> Result<NamedGraph> {
     check_size(bytes.len() as u64)?;
-    let mut text = crate::text::decode(bytes)?;
-    if !text.contains('\n') && text.contains('\r') {
-        text = text.replace('\r', "\n").into();
-    }
+    let text = lines_of(bytes)?;
     if let Some(place) = text.find('\0') {
         return Err(error_at(&text, place, "this is not UTF-8 text: it has a NUL byte"));
     }
@@ -70,6 +69,12 @@ pub fn read(bytes: &[u8], options: &ReadOptions, control: &Control) -> Result<Na
         builder.first = First::Target;
     }
     builder.finish()
+}
+
+/// The text of a file, in which every line ends in a line feed.
+pub(super) fn lines_of(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let text = crate::text::decode(bytes)?;
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n").into() })
 }
 
 pub(super) fn check_size(bytes: u64) -> Result<()> {

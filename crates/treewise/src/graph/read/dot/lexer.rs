@@ -1,8 +1,10 @@
 //! The tokens of DOT.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use crate::Result;
+use crate::graph::interner::{BATCH, Interner};
 use crate::graph::read::{error_at, quoted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,9 +45,9 @@ pub(super) enum Token<'a> {
 pub(super) struct Lexer<'a> {
     text: &'a str,
     /// Where the last token starts.
-    pub start: usize,
+    start: usize,
     /// Where it ends.
-    pub end: usize,
+    end: usize,
 }
 
 fn is_letter(byte: u8) -> bool {
@@ -79,6 +81,21 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// The next tokens and their places, last first. Their names are fetched into the cache.
+    pub fn batch(&mut self, interner: &Interner) -> Vec<(Result<Token<'a>>, Range<usize>)> {
+        let mut tokens = Vec::with_capacity(BATCH);
+        while tokens.len() < BATCH && !matches!(tokens.last(), Some((Err(_) | Ok(Token::End), _))) {
+            tokens.push((self.next(), self.start..self.end));
+        }
+        let names = tokens.iter().filter_map(|(token, _)| match token {
+            Ok(Token::Id(id)) => Some(id.text.as_bytes()),
+            _ => None,
+        });
+        interner.fetch(&names.collect::<Vec<_>>());
+        tokens.reverse();
+        tokens
+    }
+
     pub fn next(&mut self) -> Result<Token<'a>> {
         self.skip_blanks()?;
         self.start = self.end;
@@ -89,7 +106,7 @@ impl<'a> Lexer<'a> {
             [b'0'..=b'9', ..] | [b'-' | b'.', b'0'..=b'9', ..] | [b'-', b'.', b'0'..=b'9', ..] => {
                 return self.numeral();
             }
-            [first, ..] if is_letter(first) => return Ok(self.word()),
+            [first, ..] if is_letter(first) => return self.word(),
             [sign, ..] => (Token::Sign(sign), 1),
         };
         self.end += length;
@@ -100,11 +117,17 @@ impl<'a> Lexer<'a> {
         Token::Id(Id { text: self.text[self.start..self.end].into(), html: false })
     }
 
-    fn word(&mut self) -> Token<'a> {
+    fn word(&mut self) -> Result<Token<'a>> {
         self.skip_while(|byte| is_letter(byte) || byte.is_ascii_digit());
         let word = &self.text[self.start..self.end];
+        if !word.is_ascii() && word.contains(char::is_whitespace) {
+            // To Graphviz a no-break space is a letter, so pasted indentation would become nodes.
+            let cause =
+                format!("{} has an unusual space; use a plain one, or quotes", quoted(word));
+            return Err(error_at(self.text, self.start, cause));
+        }
         let keyword = KEYWORDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-        keyword.map_or_else(|| self.bare_id(), |&(_, keyword)| Token::Keyword(keyword))
+        Ok(keyword.map_or_else(|| self.bare_id(), |&(_, keyword)| Token::Keyword(keyword)))
     }
 
     fn numeral(&mut self) -> Result<Token<'a>> {

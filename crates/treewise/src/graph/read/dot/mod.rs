@@ -32,9 +32,10 @@ pub(super) fn starts_graph(text: &str) -> bool {
 }
 
 pub(super) fn read(builder: &mut Builder) -> Result<()> {
-    let mut lexer = Lexer::new(builder.text);
-    let token = lexer.next()?;
-    let mut parser = Parser { lexer, token, builder, state: State::default() };
+    let (lexer, state) = (Lexer::new(builder.text), State::default());
+    let mut parser =
+        Parser { lexer, ahead: Vec::new(), token: Token::End, place: 0..0, builder, state };
+    parser.advance()?;
     parser.graph()?;
     let State { dropped, weighted, .. } = parser.state;
     if let (Weights::Named(name), false) = (&builder.options.weights, weighted) {
@@ -84,14 +85,22 @@ struct State<'a> {
 
 struct Parser<'a, 'b> {
     lexer: Lexer<'a>,
+    ahead: Vec<(Result<Token<'a>>, Range<usize>)>,
     token: Token<'a>,
+    /// Where `token` stands in the text.
+    place: Range<usize>,
     builder: &'b mut Builder<'a>,
     state: State<'a>,
 }
 
 impl<'a> Parser<'a, '_> {
     fn advance(&mut self) -> Result<Token<'a>> {
-        Ok(std::mem::replace(&mut self.token, self.lexer.next()?))
+        if self.ahead.is_empty() {
+            self.ahead = self.lexer.batch(&self.builder.interner);
+        }
+        let (next, place) = self.ahead.pop().expect("a batch has at least the end");
+        self.place = place;
+        Ok(std::mem::replace(&mut self.token, next?))
     }
 
     fn eat(&mut self, token: Token) -> Result<bool> {
@@ -99,7 +108,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn expected(&self, what: &str) -> Error {
-        let (text, found) = (self.builder.text, self.lexer.start..self.lexer.end);
+        let (text, found) = (self.builder.text, self.place.clone());
         match self.token {
             Token::End => {
                 error_at(text, text.trim_end().len(), format!("expected {what}, but the file ends"))
@@ -168,7 +177,7 @@ impl<'a> Parser<'a, '_> {
     fn attributes(&mut self, mut set: impl FnMut(&str, Id<'a>) -> Result<()>) -> Result<()> {
         while self.eat(Token::Sign(b'['))? {
             while !self.eat(Token::Sign(b']'))? {
-                let start = self.lexer.start;
+                let start = self.place.start;
                 let key = self.id("an attribute or `]`")?;
                 self.expect(b'=')?;
                 let value = self.id("a value")?;
@@ -300,7 +309,7 @@ impl<'a> Parser<'a, '_> {
         if self.state.depth == MAX_DEPTH {
             let cause = format!("subgraphs nest deeper than the limit of {MAX_DEPTH}");
             return Err(Error::Limit(
-                error_at(self.builder.text, self.lexer.start, cause).to_string(),
+                error_at(self.builder.text, self.place.start, cause).to_string(),
             ));
         }
         let state = &mut self.state;

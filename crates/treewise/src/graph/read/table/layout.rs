@@ -114,6 +114,9 @@ fn by_position(text: &str, chosen: Option<&[String; 2]>) -> Result<Layout> {
     if rows.width() < 2 && first.width() > 0 {
         return Err(first.error("no row has both a source and a target"));
     }
+    if first.width() == 1 && !come_again(text, separator, &first.row, [first.cell(0); 2]) {
+        return Err(first.error("this could be a title or a node; add the header source,target"));
+    }
     let is_word = |cell: &str| !cell.is_empty() && !is_number(cell);
     let words_over_numbers = |column| is_word(first.cell(column)) && is_number(second.cell(column));
     if first.width() == 3

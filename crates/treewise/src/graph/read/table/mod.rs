@@ -6,7 +6,7 @@ mod rows;
 
 use foldhash::HashSet;
 
-use super::{Builder, quoted};
+use super::{Builder, Role, quoted};
 use crate::graph::{First, Weight};
 use crate::{Error, Result};
 use layout::Layout;
@@ -33,21 +33,20 @@ pub(super) fn read(builder: &mut Builder) -> Result<()> {
             continue;
         }
         let [source, target] = ends_of(&rows, &layout)?;
-        let from = builder.node(source)?;
+        builder.queue(source, Role::Source)?;
         let dropped = rules.iter().any(|&(column, rule)| rule.matches(rows.cell(column)));
-        let is_list = layout.ends.depends && !like_lists.contains(target);
-        let targets = target.split(|c| is_list && LIST_SEPARATORS.contains(&c)).map(str::trim);
-        for target in targets.filter(|target| !target.is_empty()) {
-            let to = builder.node(target)?;
-            if dropped {
-                continue;
-            }
-            if let Some(column) = weights {
-                let weight =
-                    decimals.parse(rows.cell(column)).map_err(|cause| rows.error(cause))?;
-                builder.weigh(builder.ends.len(), weight);
-            }
-            builder.ends.push([from, to]);
+        if target.is_empty() {
+            continue;
+        }
+        let weight = weights.filter(|_| !dropped).map(|column| decimals.parse(rows.cell(column)));
+        let weight = weight.transpose().map_err(|cause| rows.error(cause))?;
+        let role = if dropped { Role::Bystander } else { Role::Target(weight) };
+        if layout.ends.depends && !like_lists.contains(target) {
+            let mut listed =
+                target.split(LIST_SEPARATORS).map(str::trim).filter(|name| !name.is_empty());
+            listed.try_for_each(|name| builder.queue(name, role))?;
+        } else {
+            builder.queue(target, role)?;
         }
     }
     Ok(())

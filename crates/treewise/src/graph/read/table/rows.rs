@@ -31,7 +31,8 @@ impl<'a> Rows<'a> {
         // Text in memory that is cut at ASCII separators can only end, never fail.
         while self.reader.read_record(&mut self.row).unwrap_or(false) {
             self.unclosed = self.row.as_slice().contains('\n') && self.swallows_rows();
-            if self.row.iter().any(|cell| cell.trim().len() < cell.len()) {
+            let may_be_padded = self.row.as_slice().bytes().any(|byte| !byte.is_ascii_graphic());
+            if may_be_padded && self.row.iter().any(|cell| cell.trim().len() < cell.len()) {
                 // After `, ` the reader does not see a quote as one.
                 let position = self.row.position().cloned();
                 self.row = self.row.iter().map(without_padding).collect();
@@ -44,9 +45,13 @@ impl<'a> Rows<'a> {
         false
     }
 
-    /// A lone `#` heads a column of row numbers.
+    /// A lone `#` heads a column of row numbers, and `sep=;` is a hint for spreadsheets.
     fn is_comment(&self) -> bool {
-        pairs::is_comment(self.raw()) && (&self.row[0] != "#" || self.row.len() == 1)
+        let first = &self.row[0];
+        first == "sep="
+            || first.starts_with('#')
+                && pairs::is_comment(self.raw())
+                && (first != "#" || self.row.len() == 1)
     }
 
     /// The cell of this row in `column`, which is empty if the row ends before it.

@@ -1,7 +1,7 @@
-//! Steps and pictures of orders, cycles and searches.
+//! Steps and pictures of orders, cycles, searches and routes.
 //!
-//! Each function runs the algorithm of the same name again and records it, in the same time. Of a
-//! large graph it draws the part that matters, and says so.
+//! Each function takes the answer of the algorithm of the same name, or runs it again and records
+//! it. Of a large graph it draws the part that matters, and says so.
 //!
 //! ```
 //! use treewise::graph::{Graph, Names, explain};
@@ -14,10 +14,12 @@
 mod depth_first;
 mod path;
 mod queues;
+mod routes;
 
 pub use depth_first::{cycles, dfs};
 pub use path::path;
 pub use queues::{bfs, layers, order};
+pub use routes::{cut, euler, postman};
 
 use super::drawing::Drawing;
 use super::{Edge, Graph, Names, Node};

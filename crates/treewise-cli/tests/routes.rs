@@ -79,3 +79,15 @@ fn postman_shows_where_there_is_no_way_back() {
     assert!(graph("postman", STREETS).text(1).starts_with("no walk: b and "));
     graph("postman", "source,target,weight\na,b,-1\n").refused("negative");
 }
+
+#[test]
+fn each_verb_explains_itself_before_it_answers() {
+    for (verb, step, answer) in [
+        ("cut", "closes the cycle", "cost: 2 (proven cheapest)\n"),
+        ("euler", "Start at a.", "-> b\n"),
+        ("postman", "That makes a and b even.", "length: 106 (2 repeated)\n"),
+    ] {
+        let run = graph(&format!("{verb} --undirected --explain"), STREETS);
+        assert!(run.text(0).contains(step) && run.text(0).ends_with(answer), "{}", run.text(0));
+    }
+}

@@ -6,10 +6,11 @@ use anyhow::Result;
 use treewise::Control;
 use treewise::graph::euler::{self, Euler, Obstacle};
 use treewise::graph::postman::{self, Postman};
-use treewise::graph::{Edge, Graph, NamedGraph, Names, Node, cut};
+use treewise::graph::{Edge, Graph, NamedGraph, Names, Node, cut, explain};
 
 use super::show;
 use super::source::Source;
+use crate::explain::Explain;
 use crate::output;
 use crate::session::{Exit, Session};
 
@@ -39,6 +40,8 @@ not proven cheapest by then is marked so, with a lower bound.")]
 #[derive(clap::Args)]
 pub struct CutArguments {
     #[command(flatten)]
+    explain: Explain,
+    #[command(flatten)]
     source: Source,
 }
 
@@ -47,6 +50,8 @@ pub struct RouteArguments {
     /// Where it starts [default: the first node where it can]
     #[arg(long, value_name = "A", allow_negative_numbers = true)]
     from: Option<String>,
+    #[command(flatten)]
+    explain: Explain,
     #[command(flatten)]
     source: Source,
 }
@@ -72,6 +77,7 @@ fn cut(arguments: &CutArguments, session: &Session) -> Result<Exit> {
     let NamedGraph { graph, names, .. } = arguments.source.read_weighted(&control)?;
     let found = cut::cheapest(&graph, &control)?;
     drop(control);
+    arguments.explain.deliver(session, || explain::cut(&graph, &names, &found))?;
     show::answer(session, &found.map(|node| &names[node]), |output, found| {
         for &edge in &found.edge_numbers {
             writeln!(output, "{}", describe(&graph, &names, edge))?;
@@ -91,12 +97,13 @@ fn euler(arguments: &RouteArguments, session: &Session) -> Result<Exit> {
     let control = session.control();
     let NamedGraph { graph, names, .. } = arguments.source.read(&control)?;
     let start = arguments.start(&names)?;
-    let backward = arguments.source.reverse && graph.is_directed();
-    let found = if backward {
-        trail_against_arrows(&graph, start, &control)?
-    } else {
-        euler::trail(&graph, start, &control)?
-    };
+    let turned = (arguments.source.reverse && graph.is_directed()).then(|| graph.reversed());
+    let walked = turned.as_ref().unwrap_or(&graph);
+    let mut found = euler::trail(walked, start, &control)?;
+    if turned.is_some() {
+        found = along_arrows(found, &graph, &control)?;
+    }
+    arguments.explain.deliver(session, || explain::euler(walked, &names, start, &control))?;
     drop(control);
     let found = found.map(|node| &names[node]);
     show::answer(session, &found, |output, found| match found {
@@ -106,9 +113,9 @@ fn euler(arguments: &RouteArguments, session: &Session) -> Result<Exit> {
     Ok(if matches!(found, Euler::Trail(_)) { Exit::ANSWERED } else { Exit::PROVEN_NO })
 }
 
-/// Like a path, such a trail is shown along the arrows, and so is a proof that there is none.
-fn trail_against_arrows(graph: &Graph, start: Option<Node>, control: &Control) -> Result<Euler> {
-    Ok(match euler::trail(&graph.reversed(), start, control)? {
+/// Like a path, a trail against the arrows is shown along them, and so is a proof that there is none.
+fn along_arrows(found: Euler, graph: &Graph, control: &Control) -> Result<Euler> {
+    Ok(match found {
         Euler::Trail(mut found) => {
             found.trail.reverse();
             found.edges.reverse();
@@ -124,7 +131,9 @@ fn trail_against_arrows(graph: &Graph, start: Option<Node>, control: &Control) -
 fn postman(arguments: &RouteArguments, session: &Session) -> Result<Exit> {
     let control = session.control();
     let NamedGraph { graph, names, .. } = arguments.source.read_weighted(&control)?;
-    let found = postman::walk(&graph, arguments.start(&names)?, &control)?;
+    let start = arguments.start(&names)?;
+    let found = postman::walk(&graph, start, &control)?;
+    arguments.explain.deliver(session, || explain::postman(&graph, &names, start, &control))?;
     drop(control);
     let found = found.map(|node| &names[node]);
     show::answer(session, &found, |output, found| match found {

@@ -2,6 +2,7 @@
 
 mod cut;
 mod euler;
+mod explain;
 mod postman;
 
 use treewise::Random;

@@ -102,7 +102,7 @@ fn backward_edges(graph: &Graph, control: &Control) -> Result<(Vec<Edge>, Units)
 
     let at_most = |work| if control.is_bounded() { u64::MAX } else { work };
     let stages: [(&str, u64, Stage); 4] = [
-        ("improving the cut", DEFAULT_WORK / 4, sift::improve),
+        ("improving the cut", DEFAULT_WORK, sift::improve),
         ("sparing needless edges", at_most(DEFAULT_WORK / 2), search::spare_needless),
         ("bounding the cut", DEFAULT_WORK / 4, search::pack_cycles),
         ("proving the cut", at_most(DEFAULT_WORK), branch::prove),

@@ -9,6 +9,7 @@ use crate::graph::{Edge, Node};
 
 /// The noise that annealing starts with, in median weights.
 const HEAT: f64 = 2.5;
+const WORK_PER_NEIGHBOR: usize = 25;
 
 pub(super) struct Sifter<'a> {
     tangle: &'a Tangle,
@@ -43,11 +44,7 @@ impl<'a> Sifter<'a> {
 
     /// About how many steps of work the next annealing takes.
     pub fn work_of_annealing(&self) -> u64 {
-        self.passes * (2 * self.weights.len() * self.work_of_neighbor()) as u64
-    }
-
-    fn work_of_neighbor(&self) -> usize {
-        2 * self.tangle.weights.len().ilog2() as usize
+        self.passes * (2 * self.weights.len() * WORK_PER_NEIGHBOR) as u64
     }
 
     /// Sifts with noise that fades, which gets out of local minima. Each call takes longer.
@@ -75,7 +72,7 @@ impl<'a> Sifter<'a> {
         let mut line = Line::new(order);
         for node in self.tangle.forward.nodes() {
             line.places[node as usize] = self.best_place(node, &line, noise);
-            budget.spend(self.neighbors.len() * self.work_of_neighbor())?;
+            budget.spend(self.neighbors.len() * WORK_PER_NEIGHBOR)?;
         }
         Ok(line.order())
     }

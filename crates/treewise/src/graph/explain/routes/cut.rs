@@ -7,11 +7,11 @@ use crate::graph::cut::Cut;
 use crate::graph::drawing::Drawing;
 use crate::graph::explain::edges_along;
 use crate::graph::{self, Direction, Edge, First, Graph, Layers, Names, Node};
-use crate::picture::{Explanation, Mark};
+use crate::picture::{Explanation, Layout, Mark};
 use crate::{Control, Error, Result};
 
 /// Of a graph too large to draw whole, only so many cut edges are explained: each takes a search.
-const EXPLAINED: usize = 12;
+const EXPLAINED: usize = 6;
 
 /// For each edge of `cut`, which [`cut::cheapest`](crate::graph::cut::cheapest) found in `graph`,
 /// the cycle that it would close; then the graph in layers, with the cut marked. O(nodes + edges).
@@ -24,11 +24,7 @@ pub fn cut(graph: &Graph, names: &Names, cut: &Cut) -> Result<Explanation> {
     let key_edges = cycles.iter().flat_map(|cycle| &cycle.edges).copied();
     let mut story = Story::new("Cut", graph, names, key_edges, [])?;
     if graph.is_directed() {
-        let Layers::Layers(layers) = graph::layers(&rest.graph, First::Source, control)? else {
-            return Err(foreign_cut());
-        };
-        story.in_rows(&layers, |_| String::new(), "");
-        story.drawing.figure.row_names.clear();
+        story.drawing.figure.layout = layers_without(cut, story.drawing.clone(), control)?;
     }
     story.legend(&[(Mark::Rejected, "cut"), (Mark::Chosen, "the rest of its cycle")]);
     for cycle in &cycles {
@@ -44,7 +40,8 @@ pub fn cut(graph: &Graph, names: &Names, cut: &Cut) -> Result<Explanation> {
     if cut.edges.is_empty() {
         return Ok(story.finish(["There is no cycle, so nothing needs cutting.".into()]));
     }
-    let left = if graph.is_directed() { "every edge points down" } else { "a forest remains" };
+    let left =
+        if graph.is_directed() { "every other edge points down" } else { "a forest remains" };
     let edges = counted(cut.edges.len(), "edge");
     let outcome = format!("Cut {edges} at a cost of {}, and {left}.", cut.cost);
     let proof = if !cut.optimal {
@@ -57,6 +54,20 @@ pub fn cut(graph: &Graph, names: &Names, cut: &Cut) -> Result<Explanation> {
         "No cut costs less: no forest is heavier.".into()
     };
     Ok(story.finish([outcome, proof]))
+}
+
+/// Rows in which the drawn edges point down, but for those of `cut`.
+fn layers_without(cut: &Cut, mut drawing: Drawing, control: &Control) -> Result<Layout> {
+    cut.edge_numbers.iter().for_each(|&edge| drawing.mark_edge(edge, Mark::Rejected));
+    let kept = drawing.figure.edges.iter().filter(|edge| edge.mark != Mark::Rejected);
+    let ends = kept.map(|edge| [edge.from as Node, edge.to as Node]).collect();
+    let nodes = drawing.nodes.len();
+    match graph::layers(&Graph::directed(nodes, ends)?, First::Source, control)? {
+        Layers::Layers(layers) => {
+            Ok(Layout::Levels(layers.labels(nodes).into_iter().map(|row| row as usize).collect()))
+        }
+        Layers::Cycle(_) => Err(foreign_cut()),
+    }
 }
 
 fn foreign_cut() -> Error {

@@ -14,6 +14,9 @@ use crate::graph::euler::{Degrees, Obstacle};
 use crate::graph::{Edge, Graph, Names, Node};
 use crate::picture::{Explanation, Layout, Mark, Scene, Table, limits};
 
+/// How much of a route is drawn in a graph too large to draw whole.
+const DRAWN_STEPS: usize = 20;
+
 impl<'a> Story<'a> {
     /// Spreads the graph out, and begins with each node's degree against the condition for a
     /// closed route.
@@ -24,6 +27,7 @@ impl<'a> Story<'a> {
         key_edges: impl IntoIterator<Item = Edge>,
         key_nodes: impl IntoIterator<Item = Node>,
     ) -> Result<Self> {
+        let key_edges = key_edges.into_iter().take(DRAWN_STEPS);
         let mut story = Self::new(title, graph, names, key_edges, key_nodes)?;
         story.drawing.figure.layout = Layout::Spread;
         let degrees = Degrees::of(graph);

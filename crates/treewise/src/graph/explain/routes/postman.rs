@@ -48,7 +48,9 @@ pub fn postman(
         ),
     };
     let route = story.joined(&walk, " → ");
-    Ok(story.finish([route, sum]))
+    let key =
+        graph.is_weighted().then(|| "Badges number the steps; beside them are lengths.".into());
+    Ok(story.finish([route, sum].into_iter().chain(key)))
 }
 
 impl Story<'_> {

@@ -1,0 +1,108 @@
+"""Peers for cuts and routes: `routes.py PEER FILE` prints seconds and the answer.
+
+FILE holds `directed` or `undirected`, then an edge a line as `from to weight`. Each
+peer gets a fresh graph of its own kind before the clock starts, and solves it once.
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import igraph
+import networkx
+import numpy
+import pymatching
+from numpy.typing import NDArray
+from ortools.graph.python import min_cost_flow
+
+Edges = NDArray[numpy.int64]
+T = TypeVar("T")
+Result = tuple[float, int]
+
+
+def timed(job: Callable[[], T]) -> tuple[float, T]:
+    started = time.perf_counter()
+    answer = job()
+    return time.perf_counter() - started, answer
+
+
+def networkx_euler(edges: Edges, directed: bool) -> Result:
+    graph = networkx.MultiDiGraph() if directed else networkx.MultiGraph()
+    graph.add_edges_from(edges[:, :2].tolist())
+    return timed(lambda: len(list(networkx.eulerian_circuit(graph))))
+
+
+def networkx_postman(edges: Edges, _directed: bool) -> Result:
+    """The usual recipe, since `networkx.eulerize` ignores weights."""
+    graph = networkx.Graph()
+    graph.add_weighted_edges_from(edges.tolist())
+
+    def job() -> int:
+        odd = [node for node, degree in graph.degree if degree % 2]
+        pairs = networkx.Graph()
+        for index, node in enumerate(odd):
+            far = networkx.single_source_dijkstra_path_length(graph, node)
+            pairs.add_weighted_edges_from((node, to, far[to]) for to in odd[:index])
+        matching = networkx.min_weight_matching(pairs)
+        return int(edges[:, 2].sum() + sum(pairs[a][b]["weight"] for a, b in matching))
+
+    return timed(job)
+
+
+def pymatching_postman(edges: Edges, _directed: bool) -> Result:
+    matching = pymatching.Matching()
+    weights: dict[frozenset[int], int] = {}
+    for *ends, weight in edges.tolist():
+        matching.add_edge(*ends, weight=weight, merge_strategy="smallest-weight")
+        weights[frozenset(ends)] = min(weight, weights.get(frozenset(ends), weight))
+    odd = (numpy.bincount(edges[:, :2].ravel()) % 2).astype(numpy.uint8)
+    seconds, repeats = timed(lambda: matching.decode_to_edges_array(odd))
+    extra = sum(weights[frozenset(ends)] for ends in repeats.tolist())
+    return seconds, int(edges[:, 2].sum()) + extra
+
+
+def ortools_postman(edges: Edges, _directed: bool) -> Result:
+    tails, heads, lengths = edges.T
+    nodes = int(edges[:, :2].max()) + 1
+    supplies = numpy.bincount(heads, None, nodes) - numpy.bincount(tails, None, nodes)
+    flow = min_cost_flow.SimpleMinCostFlow()
+    capacities = numpy.full(len(edges), supplies.clip(0).sum())
+    flow.add_arcs_with_capacity_and_unit_cost(tails, heads, capacities, lengths)
+    flow.set_nodes_supplies(numpy.arange(nodes), supplies)
+    seconds, status = timed(flow.solve)
+    assert status == flow.OPTIMAL
+    return seconds, int(lengths.sum() + flow.optimal_cost())
+
+
+def igraph_cut(edges: Edges, _directed: bool, method: str) -> Result:
+    graph = igraph.Graph(edges[:, :2].tolist(), directed=True)
+    weights = edges[:, 2].tolist()
+    seconds, cut = timed(lambda: graph.feedback_arc_set(weights, method))
+    return seconds, int(edges[cut, 2].sum())
+
+
+PEERS: dict[str, Callable[[Edges, bool], Result]] = {
+    "networkx eulerian_circuit": networkx_euler,
+    "networkx matching": networkx_postman,
+    "PyMatching": pymatching_postman,
+    "OR-Tools min-cost flow": ortools_postman,
+    "igraph exact": partial(igraph_cut, method="ip"),
+    "igraph heuristic": partial(igraph_cut, method="eades"),
+}
+
+
+def main() -> None:
+    kind, *numbers = Path(sys.argv[2]).read_text().split()
+    edges = numpy.array(numbers, dtype=numpy.int64).reshape(-1, 3)
+    results: list[Result] = []
+    until = time.perf_counter() + 0.3
+    while time.perf_counter() < until:
+        results.append(PEERS[sys.argv[1]](edges, kind == "directed"))
+    print(*min(results))
+
+
+if __name__ == "__main__":
+    main()

@@ -242,12 +242,18 @@ pub struct Table {
     pub header: Vec<String>,
     /// The cells, row by row.
     pub rows: Vec<Vec<Item>>,
+    /// The columns, counted from 0, that align to the left even if they look like numbers.
+    pub text_columns: Vec<usize>,
 }
 
 impl Table {
     /// A table with these columns and no rows.
     pub fn new(header: impl IntoIterator<Item = impl ToString>) -> Self {
-        Self { header: header.into_iter().map(|name| name.to_string()).collect(), rows: vec![] }
+        Self {
+            header: header.into_iter().map(|name| name.to_string()).collect(),
+            rows: vec![],
+            text_columns: vec![],
+        }
     }
 
     /// Adds a row of strings or items. `mark` goes to each cell that has none of its own.
@@ -261,12 +267,10 @@ impl Table {
     }
 
     pub(super) fn is_numeric(&self, column: usize) -> bool {
-        // A leading zero gives away a code word, which reads from the left.
-        let is_number = |text: &str| {
-            text.chars().all(|c| c.is_ascii_digit() || ".,-–%".contains(c))
-                && !matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..])
-        };
-        self.rows.iter().filter_map(|row| row.get(column)).all(|cell| is_number(&cell.label))
+        let is_number =
+            |cell: &Item| cell.label.chars().all(|c| c.is_ascii_digit() || ".,-–%".contains(c));
+        !self.text_columns.contains(&column)
+            && self.rows.iter().filter_map(|row| row.get(column)).all(is_number)
     }
 }
 

@@ -10,6 +10,7 @@ use crate::samples::{everything, still};
 #[test]
 fn a_table_aligns_chinese_and_numbers() {
     let mut table = Table::new(["symbol", "weight", "code"]);
+    table.text_columns.push(2);
     table.add_row(Mark::Plain, ["哈夫曼树", "5", "0"]);
     table.add_row(Mark::Active, ["a", "120", "01"]);
     let expected = "Title

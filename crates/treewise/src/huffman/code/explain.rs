@@ -100,6 +100,7 @@ impl Drawing {
     /// The node table while only the nodes up to `last` exist.
     fn node_table(&self, last: usize, mark: impl Fn(usize) -> Mark) -> Table {
         let mut table = Table::new(["node", "symbol", "weight", "parent", "left", "right"]);
+        table.text_columns.push(1);
         for &number in self.numbers.iter().filter(|&&number| number <= last) {
             let Node { ref weight, parent, left, right } = *self.node(number);
             let symbol = if left == 0 { self.name(number) } else { String::new() };
@@ -190,7 +191,8 @@ impl<S: Display> Codebook<S> {
             (Mark::Active, "the two lightest".into()),
             (Mark::Chosen, "their new parent".into()),
         ];
-        let mut codes = Table::new(["symbol", "weight", "code"]);
+        let mut codes =
+            Table { text_columns: vec![0, 2], ..Table::new(["symbol", "weight", "code"]) };
         for index in drawing.numbers.iter().map(|number| number - 1).filter(|&index| index < count)
         {
             let (symbol, word) =

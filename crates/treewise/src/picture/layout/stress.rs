@@ -10,27 +10,45 @@ const STARTS: u64 = 16;
 const NODE_CLEARANCE: f64 = 0.75;
 const EDGE_CLEARANCE: f64 = 0.36;
 
+/// A connected graph.
 struct Model {
     distances: Vec<Vec<f64>>,
     /// Each joined pair once.
     links: Vec<(usize, usize)>,
 }
 
+/// Lays out each component by itself, and sets them in rows.
 pub fn positions(graph: &Graph) -> Vec<Point> {
-    let model = Model::new(graph);
-    let tries = (0..STARTS).map(|seed| model.relaxed(seed)).map(|at| (model.badness(&at), at));
-    let mut at = tries.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1;
-    model.make_room(&mut at);
-    model.upright(&at)
+    let ends = graph.edges.iter().map(|edge| (edge.from.min(edge.to), edge.from.max(edge.to)));
+    let mut links: Vec<_> = ends.filter(|(a, b)| a != b).collect();
+    links.sort_unstable();
+    links.dedup();
+    let count = graph.nodes.len();
+    let mut component: Vec<_> = (0..count).collect();
+    for &(a, b) in &links {
+        let (kept, merged) = (component[a].min(component[b]), component[a].max(component[b]));
+        component.iter_mut().filter(|first| **first == merged).for_each(|first| *first = kept);
+    }
+    let mut at = vec![Point::default(); count];
+    let (mut corner, mut end) = (Point::default(), point((count as f64).sqrt() * 1.5 + 3.0, 0.0));
+    for first in (0..count).filter(|&node| component[node] == node) {
+        let members: Vec<_> = (first..count).filter(|&node| component[node] == first).collect();
+        let local = |node| members.binary_search(&node).ok();
+        let links = links.iter().filter_map(|&(a, b)| local(a).zip(local(b))).collect();
+        let placed = Model::new(members.len(), links).best();
+        let bounds = Rect::around(placed.iter().copied());
+        if corner.x > 0.0 && corner.x + bounds.size.x > end.x {
+            corner = point(0.0, end.y + 1.0);
+        }
+        members.iter().zip(placed).for_each(|(&node, p)| at[node] = p - bounds.start() + corner);
+        end = end.max(corner + bounds.size);
+        corner.x += bounds.size.x + 1.0;
+    }
+    at
 }
 
 impl Model {
-    fn new(graph: &Graph) -> Self {
-        let count = graph.nodes.len();
-        let ends = graph.edges.iter().map(|edge| (edge.from.min(edge.to), edge.from.max(edge.to)));
-        let mut links: Vec<_> = ends.filter(|(a, b)| a != b).collect();
-        links.sort_unstable();
-        links.dedup();
+    fn new(count: usize, links: Vec<(usize, usize)>) -> Self {
         let mut distances = vec![vec![f64::INFINITY; count]; count];
         // Dense graphs need longer edges, or their nodes would crowd.
         let length = (links.len() as f64 / (1.6 * count as f64)).max(1.0);
@@ -43,16 +61,14 @@ impl Model {
                 row.iter_mut().zip(&onward).for_each(|(d, rest)| *d = d.min(first + rest));
             }
         }
-        // Components stand apart by about their radii.
-        let farthest =
-            |row: &Vec<f64>| row.iter().filter(|d| d.is_finite()).fold(0.0, |a, d| d.max(a));
-        let reach: Vec<f64> = distances.iter().map(farthest).collect();
-        for (row, own) in distances.iter_mut().zip(&reach) {
-            for (distance, other) in row.iter_mut().zip(&reach).filter(|(d, _)| d.is_infinite()) {
-                *distance = 1.2 + (own + other) * 0.45;
-            }
-        }
         Self { distances, links }
+    }
+
+    fn best(&self) -> Vec<Point> {
+        let tries = (0..STARTS).map(|seed| self.relaxed(seed)).map(|at| (self.badness(&at), at));
+        let mut at = tries.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1;
+        self.make_room(&mut at);
+        self.upright(&at)
     }
 
     fn others(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {

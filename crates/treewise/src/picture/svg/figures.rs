@@ -2,6 +2,7 @@
 
 use super::canvas::{Align, BODY, Canvas, Font, HEADING, SMALL};
 use super::graph::{draw_item, item_size};
+use super::{GAP, PAGE_WIDTH};
 use crate::picture::layout::{Point, Rect, point};
 use crate::picture::style::{FAINT, INK, MUTED, SHADE};
 use crate::picture::{Bar, Board, Item, Mark, Piece, Square, Table};
@@ -87,6 +88,7 @@ fn queen(canvas: &mut Canvas, square: Rect) {
 pub fn table(table: &Table) -> Canvas {
     const ROW: f64 = 24.0;
     const PADDING: f64 = 10.0;
+    const LONG: usize = 24;
     let mut edges = vec![0.0];
     for column in 0..table.columns() {
         let cells = table.rows.iter().filter_map(|row| row.get(column));
@@ -99,31 +101,36 @@ pub fn table(table: &Table) -> Canvas {
         false => (edges[column] + PADDING, Align::Left),
     };
     let anchors: Vec<_> = (0..table.columns()).map(anchor).collect();
-    let top = if table.header.is_empty() { 0.0 } else { ROW };
-    let size = point(edges[table.columns()], top + ROW * table.rows.len() as f64);
-    let mut canvas = Canvas::new(size);
-    canvas.fill(Rect::from_corner(Point::default(), point(size.x, top)), 4.0, SHADE);
-    for (name, &(x, align)) in table.header.iter().zip(&anchors) {
-        canvas.text(point(x, ROW / 2.0), align, HEADING.in_colour(INK), name);
+    let (top, width) = (if table.header.is_empty() { 0.0 } else { ROW }, edges[table.columns()]);
+    // A long table runs on in further blocks to its right, as far as the page is wide.
+    let blocks =
+        table.rows.len().div_ceil(LONG).min((PAGE_WIDTH / (width + GAP.x)) as usize).max(1);
+    let block_rows = table.rows.len().div_ceil(blocks);
+    let left = |block: usize| (width + GAP.x) * block as f64;
+    let mut canvas = Canvas::new(point(left(blocks - 1) + width, top + ROW * block_rows as f64));
+    for left in (0..blocks).map(left) {
+        canvas.fill(Rect::from_corner(point(left, 0.0), point(width, top)), 4.0, SHADE);
+        for (name, &(x, align)) in table.header.iter().zip(&anchors) {
+            canvas.text(point(left + x, ROW / 2.0), align, HEADING.in_colour(INK), name);
+        }
     }
     for (index, row) in table.rows.iter().enumerate() {
-        let y = top + ROW * index as f64;
-        canvas.line(
-            &format!("M{}L{}", point(0.0, y + ROW), point(size.x, y + ROW)),
+        let corner = point(left(index / block_rows), top + ROW * (index % block_rows) as f64);
+        canvas.fill(
+            Rect::from_corner(corner + point(0.0, ROW - 0.5), point(width, 1.0)),
+            0.0,
             SHADE,
-            1.0,
-            "",
         );
         let mut column = 0;
         for run in row.chunk_by(|a, b| a.mark == b.mark) {
             let (mark, width) = (run[0].mark, edges[column + run.len()] - edges[column]);
             if !matches!(mark, Mark::Plain | Mark::Hidden) {
-                let rect = Rect::from_corner(point(edges[column], y), point(width, ROW));
+                let rect = Rect::from_corner(corner + point(edges[column], 0.0), point(width, ROW));
                 canvas.marked_box(rect.grown(-1.5), 4.0, mark);
             }
             for (cell, &(x, align)) in run.iter().zip(&anchors[column..]) {
                 let font = BODY.in_colour(mark.style().text);
-                canvas.text(point(x, y + ROW / 2.0), align, font, &cell.in_one_line());
+                canvas.text(corner + point(x, ROW / 2.0), align, font, &cell.in_one_line());
             }
             column += run.len();
         }
@@ -133,19 +140,19 @@ pub fn table(table: &Table) -> Canvas {
 
 pub fn sequence(items: &[Item]) -> Canvas {
     const WIDTH: f64 = 560.0;
-    const GAP: f64 = 5.0;
+    const SPACE: f64 = 5.0;
     let height = items.iter().map(|item| item_size(item).y).fold(32.0, f64::max);
     let (mut canvas, mut corner, mut width) = (Canvas::default(), Point::default(), 44.0_f64);
     for item in items {
         let size = point(item_size(item).x, height);
         if corner.x > 0.0 && corner.x + size.x > WIDTH {
-            corner = point(0.0, corner.y + height + GAP);
+            corner = point(0.0, corner.y + height + SPACE);
         }
         if item.mark != Mark::Hidden {
             draw_item(&mut canvas, item, Rect::from_corner(corner, size), 3.0);
         }
         width = width.max(corner.x + size.x);
-        corner.x += size.x + GAP;
+        corner.x += size.x + SPACE;
     }
     if items.is_empty() {
         canvas.text(point(0.0, height / 2.0), Align::Left, SMALL, "(empty)");

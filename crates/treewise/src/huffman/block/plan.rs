@@ -163,8 +163,10 @@ impl Branch {
         work += 8 * usize::from(longest - shortest);
         work += if usize::from(longest) <= NARROW {
             6 + 2 * usize::from(longest).next_power_of_two()
+        } else if longest <= 6 {
+            14 + (3 << (longest - 4))
         } else {
-            24 + 3 * kept.len().div_ceil(16)
+            26 + 3 * kept.len().div_ceil(16)
         };
         let escaped = sum(&weights[..self.leaves]);
         work * total + nested * escaped

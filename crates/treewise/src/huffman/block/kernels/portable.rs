@@ -145,8 +145,8 @@ pub(super) fn extract(lanes: &[Lane], masks: &[Lane], writer: &mut Writer) {
     {
         let mask = u64::from_le_bytes(*mask);
         let (mut bits, moves) = (u64::from_le_bytes(*bits) & mask, moves(mask));
-        for round in 0..6 {
-            bits = bits & !moves[round] | (bits & moves[round]) >> (1 << round);
+        for (round, moving) in moves.into_iter().enumerate() {
+            bits = bits & !moving | (bits & moving) >> (1 << round);
         }
         *packed = bits.to_le_bytes();
     }

@@ -3,9 +3,7 @@
 use std::arch::x86_64::*;
 use std::sync::LazyLock;
 
-use super::{
-    GROUP, Job, Kernels, Lane, OVERSHOOT, bytes_by_word, eights, packing, portable, words_by_byte,
-};
+use super::{GROUP, Job, Kernels, Lane, OVERSHOOT, eights, packing, portable, words_by_byte};
 use crate::huffman::block::bits::{Reader, Writer};
 use crate::huffman::block::code::{Code, NARROW, WIDE};
 use crate::simd::{Level, Simd};
@@ -17,6 +15,10 @@ macro_rules! avx2 {
         unsafe { $($body)* }
     };
 }
+
+mod tables;
+
+use tables::{ByteTable, DIRECT, FEW_ROWS, Table, WordTable};
 
 /// AMD's CPUs before Zen 3 take hundreds of cycles over `pdep` and `pext`.
 pub(super) fn pdep_is_fast() -> bool {
@@ -52,77 +54,6 @@ impl<const PDEP: bool> Avx2<PDEP> {
         avx2!(_mm256_broadcastsi128_si256(bytemuck::cast(*row)))
     }
 
-    /// The position of each wide word among all words. Longer words lie closer together, so the
-    /// position is a convex function: the greatest of one straight line for each length.
-    #[inline(always)]
-    fn ranks(self, table: &ByteTable, mut words: __m256i) -> __m256i {
-        let nibbles = self.and(self.shift_right(words, 4), self.splat(0x0f));
-        avx2! {
-            let mut ranks = _mm256_shuffle_epi8(self.row(&table.short_ranks), nibbles);
-            for offset in table.long_offsets {
-                let line = _mm256_subs_epu8(words, offset);
-                ranks = _mm256_max_epu8(ranks, line);
-                // This rounds up, but only words that are not the first under their prefix.
-                words = _mm256_avg_epu8(words, self.splat(0));
-            }
-            ranks
-        }
-    }
-
-    /// A table of the first `len` of `values`.
-    #[inline(always)]
-    fn short_table(self, values: &[u8; 256], len: usize) -> Table {
-        let mut table = Table { rows: [self.splat(0); 16], row_count: len.div_ceil(16) };
-        let run = if table.row_count <= FEW_ROWS { FEW_ROWS } else { 4 };
-        let mut before = self.splat(0);
-        for (index, row) in values.as_chunks().0[..table.row_count].iter().enumerate() {
-            let row = self.row(row);
-            table.rows[index] = if index & (run - 1) == 0 { row } else { self.xor(row, before) };
-            before = row;
-        }
-        table
-    }
-
-    /// XORs together the `rows` up to the one of each key. Four vectors fit the registers.
-    #[inline(always)]
-    fn look_up_in_few(self, rows: &[__m256i], mut keys: [__m256i; 4]) -> [__m256i; 4] {
-        let mut values = [self.splat(0); 4];
-        for &row in rows {
-            for at in 0..4 {
-                // A shuffle gives zero for a negative key.
-                values[at] = self.xor(values[at], avx2!(_mm256_shuffle_epi8(row, keys[at])));
-                keys[at] = avx2!(_mm256_sub_epi8(keys[at], self.splat(16)));
-            }
-        }
-        values
-    }
-
-    /// Does the same in each quarter of `rows`, and lets the top two bits of a key pick one.
-    #[inline(always)]
-    fn look_up_in_all(self, rows: &[__m256i; 16], mut keys: [__m256i; 2]) -> [__m256i; 2] {
-        let mut values = [[self.splat(0); 4]; 2];
-        // Hidden, so that the rows are read where they lie instead of being copied to the stack.
-        let rows = std::hint::black_box(rows);
-        avx2! {
-            for row in 0..4 {
-                for quarter in 0..4 {
-                    for at in 0..2 {
-                        let within = self.and(keys[at], self.splat(0x3f));
-                        let within = _mm256_sub_epi8(within, self.splat(16 * row as u8));
-                        let found = _mm256_shuffle_epi8(rows[4 * quarter + row], within);
-                        values[at][quarter] = self.xor(values[at][quarter], found);
-                    }
-                }
-            }
-            for (key, [first, second, third, fourth]) in keys.iter_mut().zip(values) {
-                let doubled = _mm256_add_epi8(*key, *key);
-                let low = _mm256_blendv_epi8(first, second, doubled);
-                *key = _mm256_blendv_epi8(low, _mm256_blendv_epi8(third, fourth, doubled), *key);
-            }
-        }
-        keys
-    }
-
     /// For each byte, how many bytes of its half are `marked`, up to and with itself.
     #[inline(always)]
     fn running_counts(self, marked: __m256i) -> __m256i {
@@ -136,32 +67,6 @@ impl<const PDEP: bool> Avx2<PDEP> {
             _mm256_add_epi8(counts, _mm256_shuffle_epi8(counts, self.row(&from_eighth)))
         }
     }
-}
-
-const FEW_ROWS: usize = 8;
-
-pub(in crate::huffman::block) struct Table {
-    /// Rows of 16 values, each XORed with the one before it, but the first of a quarter if there
-    /// are more than [`FEW_ROWS`].
-    rows: [__m256i; 16],
-    row_count: usize,
-}
-
-pub(in crate::huffman::block) struct WordTable {
-    /// The first byte of each row of 16 that has members, and the row's words. These are XORed
-    /// with the escape's, so that a missing row gives the escape.
-    rows: [(__m256i, __m256i); 16],
-    row_count: usize,
-    escape: u8,
-}
-
-pub(in crate::huffman::block) struct ByteTable {
-    /// For a narrow code, the bytes by word. For a wide one, by rank.
-    bytes: Table,
-    /// A word less its rank, for words of eight bits down to five.
-    long_offsets: [__m256i; WIDE - NARROW],
-    /// The rank by the first four bits, or a lower bound if the word is longer.
-    short_ranks: [u8; 16],
 }
 
 impl<const PDEP: bool> Kernels for Avx2<PDEP> {
@@ -268,9 +173,12 @@ impl<const PDEP: bool> Kernels for Avx2<PDEP> {
     #[inline(always)]
     fn byte_table(self, code: &Code) -> ByteTable {
         let (mut long_offsets, mut short_ranks) = ([self.splat(0); 4], [0; 16]);
-        if code.width() <= NARROW {
-            let bytes = self.short_table(&bytes_by_word(code), 16);
-            return ByteTable { bytes, long_offsets, short_ranks };
+        let (longest, mut bytes) = (code.longest(), [code.stand_in(); 256]);
+        if longest <= DIRECT {
+            let padding = if longest > NARROW { WIDE - longest } else { 0 };
+            code.for_each_word(|byte, word| bytes[usize::from(word >> padding)] = byte);
+            let bytes = self.short_table(&bytes, 1 << longest);
+            return ByteTable { bytes, longest, long_offsets, short_ranks };
         }
         let (thresholds, mut ranks) = (code.thresholds(), code.ranks());
         let offset = |length: usize| (thresholds[length] - ranks[length]) as u8;
@@ -282,25 +190,39 @@ impl<const PDEP: bool> Kernels for Avx2<PDEP> {
                 *rank = (nibble >> (NARROW - length)).saturating_sub(offset(length)).max(*rank);
             }
         }
-        let mut bytes = [code.stand_in(); 256];
         for &(byte, length) in code.members() {
             let rank = &mut ranks[usize::from(length) - 1];
             bytes[usize::from(*rank)] = byte;
             *rank += 1;
         }
-        ByteTable { bytes: self.short_table(&bytes, ranks[WIDE].into()), long_offsets, short_ranks }
+        ByteTable {
+            bytes: self.short_table(&bytes, ranks[WIDE].into()),
+            longest,
+            long_offsets,
+            short_ranks,
+        }
     }
 
     #[inline(always)]
     fn bytes<const WIDTH: usize>(self, table: &ByteTable, words: &[__m256i; 8]) -> [__m256i; 8] {
         let mut found = *words;
-        for vector in &mut found {
-            *vector = match WIDTH {
-                ..=NARROW => avx2!(_mm256_shuffle_epi8(table.bytes.rows[0], *vector)),
-                _ => self.ranks(table, *vector),
-            };
+        if WIDTH <= NARROW {
+            for vector in &mut found {
+                *vector = avx2!(_mm256_shuffle_epi8(table.bytes.rows[0], *vector));
+            }
+            return found;
         }
-        if WIDTH <= NARROW { found } else { self.look_up(&table.bytes, &found) }
+        if table.longest <= DIRECT {
+            // Only padding passes from one byte to the next.
+            for vector in &mut found {
+                *vector = self.shift_right(*vector, WIDE - table.longest);
+            }
+        } else {
+            for vector in &mut found {
+                *vector = self.ranks(table, *vector);
+            }
+        }
+        self.look_up(&table.bytes, &found)
     }
 
     #[inline(always)]

@@ -11,7 +11,7 @@ use treewise::puzzle::{Board, Method, Outcome, Puzzle, Size, Solver, Visited};
 use treewise::{Control, Random};
 use treewise_bench::{asked_for, best, data, figure, once, row, stdout, wanted, with_threads};
 
-/// The five of Korf and Felner's fifty that took them the fewest nodes.
+/// The easiest five of Korf and Felner's fifty, by search effort rather than by length.
 const EASIEST_24: [usize; 5] = [38, 40, 25, 32, 44];
 
 const EIGHT_PUZZLE: [&str; 2] = ["264137058", "815736402"];

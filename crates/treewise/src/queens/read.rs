@@ -6,6 +6,8 @@ use super::board::{Board, MAX_QUEENS, Square};
 use crate::{Error, Result, text};
 
 const MAX_GRID_SIDE: usize = 4096;
+const MAX_LINES: usize = MAX_QUEENS;
+const MAX_TITLE_BYTES: usize = 4096;
 /// Where a line has one of these, it is split there, and an empty cell is an open square.
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 
@@ -62,25 +64,10 @@ fn read(
             visit(board_of(&columns)?)
         });
     }
-    let lines =
-        text.lines().zip(1..).flat_map(|(line, at)| line.split('\r').map(move |part| (at, part)));
-    let lines = lines.filter(|(_, line)| !line.chars().all(|c| c.is_whitespace() && c != '\t'));
-    let titles =
-        lines.clone().take_while(|(_, line)| is_title(line) || words(line).next().is_none());
-    let title_end = titles.filter(|(_, line)| is_title(line)).last().map(|(_, line)| line.as_ptr());
-    let lines = lines.skip_while(move |(_, line)| Some(line.as_ptr()) <= title_end);
-    if lines.clone().next().is_none() {
-        return Err(Error::Input("there is no board: give a grid, or each row's column".into()));
-    }
-
-    let filled = lines.clone().filter(|(_, line)| words(line).next().is_some());
-    let has = |digits: std::ops::RangeInclusive<char>| {
-        filled.clone().any(|(_, line)| line.contains(|c| digits.contains(&c)))
-    };
-    let one_line = filled.clone().nth(1).is_none();
-    if !(has('2'..='9') || one_line && has('0'..='1'))
-        || filled.clone().any(|(_, line)| line.contains(['Q', 'q']))
-    {
+    let lines = board_lines(&text)?;
+    let filled = lines.clone().filter(|(_, line)| is_filled(line));
+    let one_line = filled.clone().take(2).count() == 1;
+    if is_grid(filled.clone().map(|(_, line)| line), one_line) {
         return visit(grid(lines)?);
     }
     let mut columns = Vec::new();
@@ -106,18 +93,53 @@ fn read(
     Ok(())
 }
 
+/// The numbered lines below any title, without the blank ones.
+fn board_lines(text: &str) -> Result<impl Iterator<Item = (usize, &str)> + Clone> {
+    let too_many = |end| memchr::memchr_iter(end, text.as_bytes()).count() > MAX_LINES;
+    if too_many(b'\n') || too_many(b'\r') {
+        return Err(Error::Limit(format!("a file of boards has at most {MAX_LINES} lines")));
+    }
+    let lines =
+        text.lines().zip(1..).flat_map(|(line, at)| line.split('\r').map(move |part| (at, part)));
+    let lines = lines.filter(|(_, line)| !line.chars().all(|c| c.is_whitespace() && c != '\t'));
+    let top =
+        lines.clone().enumerate().take_while(|(_, (_, line))| is_title(line) || !is_filled(line));
+    let last_title = top.filter(|(_, (_, line))| is_title(line)).last();
+    let lines = lines.skip(last_title.map_or(0, |(index, _)| index + 1));
+    match lines.clone().next() {
+        Some(_) => Ok(lines),
+        None => Err(Error::Input("there is no board: give a grid, or each row's column".into())),
+    }
+}
+
+/// Whether lines are rows of squares, not numbers of columns. The first sign of either tells.
+fn is_grid<'a>(mut lines: impl Iterator<Item = &'a str>, one_line: bool) -> bool {
+    let tells =
+        |sign: &u8| matches!(sign, b'2'..=b'9' | b'Q' | b'q' | b'.' | b'_' | b'x' | b'X' | b'#');
+    match lines.find_map(|line| line.bytes().find(tells)) {
+        Some(sign) => !sign.is_ascii_digit(),
+        None => !one_line,
+    }
+}
+
 /// Whether it starts like text, as `Board 2` and `8 queens` do, with letters that are no squares.
 /// A line of many numbers is a damaged placement, which must not be skipped.
 fn is_title(line: &str) -> bool {
-    let is_text = |c: char| c.is_alphabetic() && !"QqXx".contains(c);
-    words(line).take(2).any(|word| word.starts_with(char::is_alphabetic))
-        && line.contains(is_text)
+    line.len() <= MAX_TITLE_BYTES
+        && words(line).take(2).any(|word| word.starts_with(char::is_alphabetic))
+        && line.contains(|c: char| c.is_alphabetic() && !"QqXx".contains(c))
         && words(line).filter(|word| word.parse::<u32>().is_ok()).nth(2).is_none()
 }
 
+fn is_filled(line: &str) -> bool {
+    !line.chars().all(separates)
+}
+
+fn separates(c: char) -> bool {
+    matches!(c, ',' | ';' | '|' | '"' | '[' | ']' | '(' | ')') || c.is_whitespace()
+}
+
 fn words(line: &str) -> impl Iterator<Item = &str> {
-    let separates =
-        |c: char| matches!(c, ',' | ';' | '|' | '"' | '[' | ']' | '(' | ')') || c.is_whitespace();
     line.split(separates).filter(|word| !word.is_empty())
 }
 
@@ -144,14 +166,16 @@ fn grid<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Board> {
     let too_large = || Error::Limit(format!("a grid has at most {MAX_GRID_SIDE} rows and columns"));
     let mut rows: Vec<_> = lines.take(2 * MAX_GRID_SIDE).collect();
     let (first_line, first_row) = rows[0];
+    if first_row.len() > 16 * MAX_GRID_SIDE {
+        return Err(too_large());
+    }
     let size = cells(first_row).take(MAX_GRID_SIDE + 1).count();
     if size > MAX_GRID_SIDE || rows.len() == 2 * MAX_GRID_SIDE {
         return Err(too_large());
     }
     // Spreadsheets save spare rows as empty cells.
-    let is_filled = |(_, line): &(usize, &str)| words(line).next().is_some();
-    if rows.iter().filter(|row| is_filled(row)).count() == size {
-        rows.retain(is_filled);
+    if rows.iter().filter(|(_, line)| is_filled(line)).count() == size {
+        rows.retain(|(_, line)| is_filled(line));
     }
     let mut board = Board::new(size);
     for (&(at, line), row) in rows.iter().take(size).zip(1..) {

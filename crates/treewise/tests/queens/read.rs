@@ -45,6 +45,7 @@ fn every_spelling_gives_the_same_board() {
     }
     assert_eq!(placements(b"2 4 1 3\n\n3 1 4 2").unwrap().len(), 2);
     assert_eq!(placements(b"1\n").unwrap(), [Board::from_columns(&[1])]);
+    assert_eq!(Board::parse(b",\n,").unwrap(), Board::new(2));
 }
 
 #[test]

@@ -17,6 +17,7 @@ use crate::session::{Exit, Session};
 const LISTED: usize = 50;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Verb {
     /// A topological order, or a shortest cycle that blocks it
     #[command(after_help = "\

@@ -12,6 +12,7 @@ use crate::output;
 use crate::session::{Exit, Session};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Verb {
     /// Depth-first search: the nodes as they are discovered and as they are finished
     #[command(after_help = "Example:\n  echo '0 1 0 2 1 3 2 3' | treewise graph dfs --explain")]

@@ -77,6 +77,15 @@ fn of_a_large_graph_the_cycle_is_drawn_and_the_rest_is_counted() {
 }
 
 #[test]
+fn wide_layers_are_drawn_along_a_longest_chain() {
+    let wide: String = (0..100).map(|node| format!("a{node} b{node}\n")).collect();
+    let NamedGraph { graph, names, .. } = read(&(wide + "b50 c c d"));
+    let told = explain::layers(&graph, &names, First::Source, &Control::new()).unwrap();
+    let drawn = still(&told).nodes.iter().map(|node| &node.label);
+    assert!(drawn.eq(["a50", "b50", "c", "d", "a0", "b0", "a1", "b1", "a2", "b2"]));
+}
+
+#[test]
 fn any_graph_is_explained_with_the_answer_that_the_fast_code_gives() {
     let control = Control::new();
     let kinds = [Direction::Directed, Direction::Undirected].into_iter();

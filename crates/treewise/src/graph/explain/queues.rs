@@ -206,16 +206,21 @@ fn kahn(
         peel(&forward, |_| {}, &mut turns);
     }
     let found = graph::layers(graph, first, control)?;
-    let key_edges = match &found {
-        Layers::Layers(_) => turns.key_edges().collect(),
-        Layers::Cycle(cycle) => edges_around(graph, cycle),
+    let (key_edges, key_nodes) = match &found {
+        Layers::Layers(layers) => {
+            let firsts =
+                (0..3).flat_map(|place| layers.iter().filter_map(move |nodes| nodes.get(place)));
+            (longest_chain(&forward, layers), firsts.copied().collect())
+        }
+        Layers::Cycle(cycle) => (edges_around(graph, cycle), Vec::new()),
     };
-    let key_nodes = turns.order.iter().copied().take_while(|_| matches!(found, Layers::Layers(_)));
     let title = if matches!(goal, Goal::Layers) { "Layers" } else { "Topological order" };
     let mut story = Story::new(title, graph, names, key_edges, key_nodes)?;
     let layer = |row: usize| format!("Layer {}", row + 1);
     if let Layers::Layers(layers) = &found {
         story.in_rows(layers, layer, "");
+        let chosen = "They are a longest chain and the first nodes of each layer.";
+        story.explanation.notes.extend(story.drawing.note.as_ref().map(|_| chosen.into()));
     }
     story.legend(&[
         (Mark::Waiting, "ready"),
@@ -244,6 +249,22 @@ fn kahn(
         }
     };
     Ok(story.finish(summary))
+}
+
+/// Edges that lead through every layer, from the first.
+fn longest_chain(forward: &Graph, layers: &Groups) -> Vec<Edge> {
+    let labels = layers.labels(forward.node_count());
+    let mut from_above = vec![None; labels.len()];
+    for (edge, &[from, to]) in (0..).zip(forward.ends()) {
+        if labels[from as usize] + 1 == labels[to as usize] {
+            from_above[to as usize].get_or_insert(edge);
+        }
+    }
+    let last = layers.members().last().and_then(|&node| from_above[node as usize]);
+    let above = |&edge: &Edge| from_above[forward.ends()[edge as usize][0] as usize];
+    let mut chain: Vec<_> = std::iter::successors(last, above).collect();
+    chain.reverse();
+    chain
 }
 
 impl Story<'_> {

@@ -10,7 +10,7 @@ use crate::{Control, Error, Result};
 
 /// A few bytes can ask for many edges, as in `{a b} -> {c d}`. A file may have this many more
 /// edges than bytes.
-const MAX_EXTRA_EDGES: usize = 1 << 24;
+const MAX_EXTRA_EDGES: usize = 1 << 22;
 
 /// What a name is to the edges.
 #[derive(Clone, Copy)]

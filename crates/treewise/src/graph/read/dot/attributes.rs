@@ -104,3 +104,8 @@ pub(super) fn first_line(label: &Id) -> String {
     }
     line.trim_end().to_owned()
 }
+
+/// The start of a label that many nodes share, since each takes a copy.
+pub(super) fn shared(label: &str) -> &str {
+    &label[..label.floor_char_boundary(64)]
+}

@@ -11,13 +11,11 @@ use foldhash::{HashMap, HashSet};
 use super::{Builder, Weights, error_at, quoted};
 use crate::graph::Node;
 use crate::{Error, Result};
-use attributes::{Defaults, EdgeAttributes, first_line, takes_label};
+use attributes::{Defaults, EdgeAttributes, first_line, shared, takes_label};
 use lexer::{Id, Keyword, Lexer, Token};
 
 /// How deep subgraphs may nest. It bounds the parser's recursion.
 const MAX_DEPTH: usize = 100;
-/// The most bytes that a default label may have, since every node copies it.
-const MAX_DEFAULT_LABEL: usize = 64;
 
 /// Whether `text` starts like a DOT file and not like names that happen to be keywords.
 pub(super) fn starts_graph(text: &str) -> bool {
@@ -196,8 +194,7 @@ impl<'a> Parser<'a, '_> {
         self.attributes(|key, value| match kind {
             Keyword::Edge => new.edge.set(key, &value.text, options),
             Keyword::Node if key == "label" => {
-                let line = first_line(&value);
-                new.label = Some(line[..line.floor_char_boundary(MAX_DEFAULT_LABEL)].into());
+                new.label = Some(shared(&first_line(&value)).into());
                 Ok(())
             }
             _ => Ok(()),
@@ -252,9 +249,8 @@ impl<'a> Parser<'a, '_> {
             Ok(())
         })?;
         if let (Some(label), Operand::Nodes(mentions)) = (label, operand) {
-            self.state.edges_asked += (mentions.len().max(1) - 1) * label.len();
-            self.builder.check_edges(self.state.edges_asked)?;
-            mentions.clone().for_each(|at| self.label(self.state.mentions[at], &label));
+            let label = if mentions.len() > 1 { shared(&label) } else { &label };
+            mentions.clone().for_each(|at| self.label(self.state.mentions[at], label));
         }
         Ok(())
     }

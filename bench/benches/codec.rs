@@ -63,16 +63,14 @@ unsafe extern "C" {
 struct Huff0 {
     workspace: [u64; 2048],
     table: [u32; 4097],
+    /// 1 asks for its BMI2 code, which is its fastest.
+    flags: c_int,
 }
 
 impl Huff0 {
     fn new() -> Self {
-        Self { workspace: [0; 2048], table: [12 * 0x0100_0001; 4097] }
-    }
-
-    /// Its BMI2 code is its fastest.
-    fn flags() -> c_int {
-        Simd::available().any(|simd| simd.level() >= Level::Avx2).into()
+        let flags = Simd::available().any(|simd| simd.level() >= Level::Avx2).into();
+        Self { workspace: [0; 2048], table: [12 * 0x0100_0001; 4097], flags }
     }
 }
 
@@ -92,7 +90,7 @@ impl Codec for Huff0 {
                 size_of_val(&self.workspace),
                 null,
                 null,
-                Self::flags(),
+                self.flags,
             )
         };
         // Zero leaves it to the caller to store the message.
@@ -117,7 +115,7 @@ impl Codec for Huff0 {
                     packed.len(),
                     self.workspace.as_mut_ptr(),
                     size_of_val(&self.workspace),
-                    Self::flags(),
+                    self.flags,
                 )
             }),
         }

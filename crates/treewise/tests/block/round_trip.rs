@@ -113,4 +113,5 @@ fn the_histogram_counts_every_byte() {
         content[..len].iter().for_each(|&byte| expected[usize::from(byte)] += 1);
         assert_eq!(histogram(&content[..len]), expected);
     }
+    assert_eq!(histogram(&vec![5; 1_000_001])[5], 1_000_001);
 }

@@ -31,7 +31,9 @@ pub(crate) fn sample(bytes: &[u8], size: usize) -> [u32; 256] {
         prefetch(&run[0]);
         prefetch(&run[RUN - 1]);
     }
-    runs.for_each(|run| tally.add(run));
+    for run in runs {
+        tally.add(run);
+    }
     tally.counts()
 }
 

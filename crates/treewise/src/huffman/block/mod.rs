@@ -99,11 +99,11 @@ fn field_size(len: usize) -> usize {
     1 + usize::from(len >= 1 << 8) + usize::from(len >= 1 << 16)
 }
 
-/// `scratch`, grown to `len` bytes if it is shorter.
+/// `scratch`, grown past `len` bytes if it is shorter.
 #[inline]
 fn at_least(scratch: &mut Vec<u8>, len: usize) -> &mut [u8] {
     if scratch.len() < len {
-        scratch.resize(len, 0);
+        scratch.resize(len + len / 2, 0);
     }
     scratch
 }

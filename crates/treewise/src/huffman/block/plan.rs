@@ -38,10 +38,7 @@ impl Plan {
         }
         // Many different bytes need a larger sample for the same accuracy.
         if spread.total < input.len() as u64 && spread.distinct > 24 {
-            let size = (input.len() / 8).max(3 << 10);
-            if input.len() < 2 * size {
-                return Self::exact(input);
-            }
+            let size = input.len() / 9;
             counts.iter_mut().zip(sample(input, size)).for_each(|(count, more)| *count += more);
         }
         Self::from_counts(&counts, input.len())
@@ -81,7 +78,8 @@ impl Plan {
                     Classes::from_order(keys.iter().rev().map(|&key| key as u8).chain(unseen));
                 return Some(Self { method: Method::Split(classes), estimate });
             }
-            branch = (1..=WIDE)
+            branch = [1, 2, 3, NARROW, 6, WIDE]
+                .into_iter()
                 .map(|limit| Branch::holding(&lengths, spare, limit))
                 .filter(|branch| branch.leaves < lengths.len())
                 .min_by_key(|branch| branch.work(weights, &lengths, total, len))

@@ -35,5 +35,6 @@ pub use control::Control;
 /// An unsigned integer of any size, for counts and ranks.
 pub use dashu_int::UBig;
 pub use error::{Error, Result};
+pub use memory::prefer_huge_pages_for;
 pub use observer::{Observer, Unobserved};
 pub use random::Random;

@@ -20,10 +20,20 @@ pub fn prefetch<T>(place: *const T) {
 /// They take far fewer page faults and address translations.
 #[inline]
 pub fn prefer_huge_pages<T>(vector: &Vec<T>) {
-    let (start, bytes) = (vector.as_ptr().cast::<u8>(), vector.capacity() * size_of::<T>());
+    advise_huge_pages(vector.as_ptr().cast(), vector.capacity() * size_of::<T>());
+}
+
+/// Asks for huge pages behind a new output buffer, before it is first written. On Linux, page faults
+/// can otherwise cost more than decompressing into it. O(1).
+pub fn prefer_huge_pages_for(buffer: &mut [u8]) {
+    advise_huge_pages(buffer.as_ptr(), buffer.len());
+}
+
+#[inline]
+fn advise_huge_pages(start: *const u8, bytes: usize) {
     #[cfg(target_os = "linux")]
     if bytes >= 4 << 20 {
-        // Whole pages around the vector: advising only its middle would split its mapping, and
+        // Whole pages around the block: advising only its middle would split its mapping, and
         // the allocator could then no longer grow it in place.
         let lead = start.addr() % 4096;
         let first_page = start.wrapping_sub(lead).cast_mut().cast();

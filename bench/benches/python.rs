@@ -1,0 +1,26 @@
+//! Runs the Python package's benchmarks, and gives them the times of the Rust calls to match.
+
+use treewise::Control;
+use treewise::huffman::tw;
+use treewise_bench::{best, data, path, python, wanted, with_threads};
+
+fn main() {
+    let mut seconds = serde_json::Map::new();
+    for name in
+        ["smollm2-bf16.safetensors", "source.tar"].into_iter().filter(|_| wanted("compression"))
+    {
+        let (content, control) = (std::fs::read(data(name)).unwrap(), Control::new());
+        let (packing, packed) =
+            with_threads(1, || best(|| tw::compress(&content, None, &control).unwrap()));
+        let (unpacking, unpacked) =
+            with_threads(1, || best(|| tw::decompress(&packed, &control).unwrap()));
+        assert!(unpacked == content);
+        seconds.insert(name.into(), [packing, unpacking].into());
+    }
+    let mut script = python();
+    script.arg(path("python/main.py")).args(std::env::args().skip(1));
+    script
+        .env("BENCH_DATA", data(""))
+        .env("RUST_SECONDS", serde_json::to_string(&seconds).unwrap());
+    assert!(script.status().unwrap().success());
+}

@@ -1,0 +1,72 @@
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use treewise::picture;
+
+use crate::error::Result;
+
+/// How an answer came about. It prints as text, and plays step by step in a notebook.
+#[pyclass(frozen, eq, module = "treewise")]
+#[derive(PartialEq)]
+pub struct Explanation(pub picture::Explanation);
+
+#[pymethods]
+impl Explanation {
+    #[new]
+    fn new(json: &str) -> Result<Self> {
+        Ok(Self(serde_json::from_str(json)?))
+    }
+
+    fn __getnewargs__(&self) -> Result<(String,)> {
+        Ok((serde_json::to_string(&self.0)?,))
+    }
+
+    /// What happened at each step.
+    #[getter]
+    fn captions(&self) -> Vec<&str> {
+        self.0.steps.iter().map(|step| step.caption.as_str()).collect()
+    }
+
+    /// The conclusion, a sentence or a figure a line.
+    #[getter]
+    fn summary(&self) -> Vec<&str> {
+        self.0.summary.iter().map(String::as_str).collect()
+    }
+
+    /// The still picture as SVG.
+    fn svg(&self) -> String {
+        self.0.svg()
+    }
+
+    /// Each step as an SVG picture, for slides.
+    fn step_svgs(&self) -> Vec<String> {
+        self.0.step_svgs()
+    }
+
+    /// The still picture as Graphviz input.
+    fn dot(&self) -> String {
+        self.0.dot()
+    }
+
+    /// One offline page that plays the steps.
+    fn html(&self) -> String {
+        self.0.html()
+    }
+
+    /// Writes a `.svg`, `.html` or `.dot` file, whole or not at all.
+    fn save(&self, path: PathBuf) -> Result<()> {
+        Ok(self.0.save(&path)?)
+    }
+
+    fn _repr_html_(&self) -> String {
+        self.0.html_fragment()
+    }
+
+    fn __str__(&self) -> String {
+        self.0.text(false)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Explanation {:?}, {} steps>", self.0.title, self.0.steps.len())
+    }
+}

@@ -1,0 +1,335 @@
+//! The graph verbs. A `Graph` here holds only numbers: each verb is given the list of the caller's
+//! nodes, and answers with those.
+
+mod build;
+
+use std::path::PathBuf;
+
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyList};
+use pythonize::pythonize;
+use treewise::graph::euler::{self, Euler, Obstacle};
+use treewise::graph::postman::{self, Postman};
+use treewise::graph::{
+    self, Baseline, DepthFirst, Event, First, Format, Groups, Layers, Names, Node, Order, Weight,
+};
+use treewise::graph::{cut, explain};
+use treewise::{Control, Error};
+
+use crate::buffer::Buffer;
+use crate::error::{Result, bad_input};
+use crate::explanation::Explanation;
+use crate::run::Budget;
+use build::{Builder, Reading, direction};
+
+type Object<'py> = Bound<'py, PyAny>;
+type Nodes<'py> = Bound<'py, PyList>;
+/// An answer, or else the sentence and the fields of the proof that there is none.
+type Route<'py> = (Option<Object<'py>>, Option<(String, Object<'py>)>);
+
+/// Up to this many nodes and edges, a linear pass ends before a thread has woken.
+const TINY: usize = 4000;
+
+fn objects<'py>(nodes: &Nodes<'py>, numbers: &[Node]) -> PyResult<Vec<Object<'py>>> {
+    numbers.iter().map(|&node| nodes.get_item(node as usize)).collect()
+}
+
+fn groups<'py>(nodes: &Nodes<'py>, groups: &Groups) -> PyResult<Vec<Vec<Object<'py>>>> {
+    groups.iter().map(|group| objects(nodes, group)).collect()
+}
+
+fn pairs<'py>(nodes: &Nodes<'py>, ends: &[[Node; 2]]) -> PyResult<Vec<(Object<'py>, Object<'py>)>> {
+    ends.iter()
+        .map(|&[from, to]| Ok((nodes.get_item(from as usize)?, nodes.get_item(to as usize)?)))
+        .collect()
+}
+
+fn number(py: Python<'_>, weight: Weight) -> PyResult<Object<'_>> {
+    weight
+        .whole()
+        .map_or_else(|| weight.to_f64().into_bound_py_any(py), |whole| whole.into_bound_py_any(py))
+}
+
+fn names(nodes: &Nodes<'_>) -> PyResult<Names> {
+    nodes.iter().map(|node| Ok(node.str()?.to_string())).collect()
+}
+
+/// In the fields, nodes are still numbers.
+fn obstructed<'py>(nodes: &Nodes<'py>, obstacle: Obstacle) -> Result<Route<'py>> {
+    let fields = pythonize(nodes.py(), &obstacle)?;
+    let shown = obstacle.map(|node| {
+        nodes.get_item(node as usize).map_or_else(|_| "?".into(), |node| format!("{node:?}"))
+    });
+    Ok((None, Some((shown.to_string(), fields))))
+}
+
+#[pyclass(frozen)]
+pub struct Graph {
+    graph: graph::Graph,
+    first: First,
+}
+
+impl Graph {
+    fn run<T: Send>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Control) -> treewise::Result<T> + Send,
+    ) -> Result<T> {
+        Budget::default().run_unless(
+            self.graph.node_count() + self.graph.edge_count() <= TINY,
+            py,
+            work,
+        )
+    }
+
+    fn find_cycles(
+        &self,
+        nodes: &Nodes<'_>,
+        baseline: Option<Buffer>,
+        budget: Budget,
+    ) -> Result<graph::Cycles> {
+        let Some(baseline) = baseline else {
+            return budget.run(nodes.py(), |control| graph::cycles(&self.graph, control));
+        };
+        let (baseline, names) = (Baseline::parse(baseline.bytes())?, names(nodes)?);
+        budget.run(nodes.py(), |control| baseline.new_cycles(&self.graph, &names, control))
+    }
+}
+
+#[pymethods]
+impl Graph {
+    /// `edges` are tuples, or with `mapping` the items of one. With `depends`, targets come first.
+    #[staticmethod]
+    fn build(
+        edges: &Object<'_>,
+        nodes: &Object<'_>,
+        mapping: bool,
+        depends: bool,
+        undirected: bool,
+        weighted: bool,
+    ) -> Result<(Self, Vec<Py<PyAny>>)> {
+        let mut builder = Builder::default();
+        builder.add_nodes(nodes)?;
+        if mapping { builder.add_dependencies(edges) } else { builder.add_edges(edges, weighted) }?;
+        let (graph, nodes) = builder.finish(direction(undirected))?;
+        Ok((Self { graph, first: if depends { First::Target } else { First::Source } }, nodes))
+    }
+
+    #[staticmethod]
+    fn of_integers(py: Python<'_>, pairs: Buffer, undirected: bool) -> Result<(Self, Vec<i64>)> {
+        let pairs = bytemuck::try_cast_slice(pairs.bytes()).map_err(bad_input)?;
+        let (graph, nodes) = py.detach(|| build::of_integers(pairs, direction(undirected)))?;
+        Ok((Self { graph, first: First::Source }, nodes))
+    }
+
+    #[staticmethod]
+    fn read<'py>(
+        py: Python<'py>,
+        content: Buffer,
+        path: PathBuf,
+        reading: Reading,
+    ) -> Result<(Self, Nodes<'py>)> {
+        let (mut options, content) = (reading.options()?, content.bytes());
+        options.format =
+            options.format.or(Format::of(&path)).or(options.columns.as_ref().map(|_| Format::Csv));
+        let named =
+            Budget::default().run(py, |control| match graph::read(content, &options, control) {
+                Err(Error::Input(cause)) => {
+                    Err(Error::Input(format!("{}: {cause}", path.display())))
+                }
+                other => other,
+            })?;
+        Ok((Self { graph: named.graph, first: named.first }, PyList::new(py, named.names.iter())?))
+    }
+
+    /// Whether it is undirected, whether targets come first, and its number of edges.
+    fn shape(&self) -> (bool, bool, usize) {
+        (!self.graph.is_directed(), self.first == First::Target, self.graph.edge_count())
+    }
+
+    fn edges<'py>(&self, nodes: &Nodes<'py>) -> PyResult<Vec<(Object<'py>, Object<'py>)>> {
+        pairs(nodes, self.graph.ends())
+    }
+
+    /// The exact weights, as text.
+    fn weights(&self) -> Option<Vec<String>> {
+        let weight = |edge| self.graph.weight(self.graph.units(edge)).to_string();
+        self.graph.is_weighted().then(|| (0..self.graph.edge_count() as u32).map(weight).collect())
+    }
+
+    fn reversed(&self, py: Python<'_>) -> Self {
+        Self { graph: py.detach(|| self.graph.reversed()), first: self.first }
+    }
+
+    /// Whether there is an order, with that order or a cycle.
+    fn order<'py>(
+        &self,
+        nodes: &Nodes<'py>,
+        ranks: Option<Vec<u32>>,
+    ) -> Result<(bool, Vec<Object<'py>>)> {
+        let found = self.run(nodes.py(), |control| match ranks {
+            Some(ranks) => {
+                graph::order_by_key(&self.graph, self.first, |node| ranks[node as usize], control)
+            }
+            None => graph::order(&self.graph, self.first, control),
+        })?;
+        let (Order::Order(numbers) | Order::Cycle(numbers)) = &found;
+        Ok((matches!(found, Order::Order(_)), objects(nodes, numbers)?))
+    }
+
+    /// Whether there are layers, with those layers or a cycle.
+    fn layers<'py>(&self, nodes: &Nodes<'py>) -> Result<(bool, Object<'py>)> {
+        let py = nodes.py();
+        Ok(match self.run(py, |control| graph::layers(&self.graph, self.first, control))? {
+            Layers::Layers(layers) => (true, groups(nodes, &layers)?.into_bound_py_any(py)?),
+            Layers::Cycle(cycle) => (false, objects(nodes, &cycle)?.into_bound_py_any(py)?),
+        })
+    }
+
+    fn components<'py>(&self, nodes: &Nodes<'py>) -> Result<Vec<Vec<Object<'py>>>> {
+        Ok(groups(
+            nodes,
+            &self.run(nodes.py(), |_| Ok(graph::components(&self.graph, self.first)))?.components,
+        )?)
+    }
+
+    fn cycles<'py>(
+        &self,
+        nodes: &Nodes<'py>,
+        baseline: Option<Buffer>,
+        budget: Budget,
+    ) -> Result<Vec<Object<'py>>> {
+        let convert = |tangle: &graph::Tangle| {
+            (
+                objects(nodes, &tangle.nodes)?,
+                objects(nodes, &tangle.cycle)?,
+                pairs(nodes, &tangle.new_edges)?,
+            )
+                .into_bound_py_any(nodes.py())
+        };
+        Ok(self
+            .find_cycles(nodes, baseline, budget)?
+            .groups
+            .iter()
+            .map(convert)
+            .collect::<PyResult<_>>()?)
+    }
+
+    fn baseline(&self, nodes: &Nodes<'_>) -> Result<String> {
+        Ok(Baseline::of(&self.graph, &names(nodes)?).to_string())
+    }
+
+    fn dfs<'py>(&self, nodes: &Nodes<'py>, start: Option<Node>) -> Result<[Vec<Object<'py>>; 2]> {
+        let visits = self.run(nodes.py(), |_| graph::dfs(&self.graph, start))?;
+        Ok([objects(nodes, &visits.preorder)?, objects(nodes, &visits.postorder)?])
+    }
+
+    fn events<'py>(&self, nodes: &Nodes<'py>, start: Option<Node>) -> Result<Vec<Object<'py>>> {
+        let (py, object) = (nodes.py(), |node: Node| nodes.get_item(node as usize));
+        let convert = |event| match event {
+            Event::Discover { node } => ("discover", object(node)?).into_bound_py_any(py),
+            Event::Edge { from, to, kind, .. } => {
+                (kind.name(), object(from)?, object(to)?).into_bound_py_any(py)
+            }
+            Event::Finish { node } => {
+                py.check_signals().and(("finish", object(node)?).into_bound_py_any(py))
+            }
+        };
+        Ok(DepthFirst::new(&self.graph, start)?.map(convert).collect::<PyResult<_>>()?)
+    }
+
+    fn bfs<'py>(&self, nodes: &Nodes<'py>, start: Option<Node>) -> Result<Vec<Vec<Object<'py>>>> {
+        Ok(groups(nodes, &self.run(nodes.py(), |_| graph::bfs(&self.graph, start))?.levels)?)
+    }
+
+    /// The path with its length; or all that `start` reaches, without one.
+    fn path<'py>(
+        &self,
+        nodes: &Nodes<'py>,
+        start: Node,
+        goal: Node,
+    ) -> Result<(Vec<Object<'py>>, Option<Object<'py>>)> {
+        let found =
+            self.run(nodes.py(), |control| graph::path(&self.graph, start, goal, control))?;
+        let length = found.length.map(|length| number(nodes.py(), length)).transpose()?;
+        Ok((objects(nodes, &found.path.unwrap_or(found.reachable))?, length))
+    }
+
+    fn cut<'py>(&self, nodes: &Nodes<'py>, budget: Budget) -> Result<Object<'py>> {
+        let py = nodes.py();
+        let cut = budget.run(py, |control| cut::cheapest(&self.graph, control))?;
+        let (cost, bound) = (number(py, cut.cost)?, number(py, cut.lower_bound)?);
+        Ok((pairs(nodes, &cut.edges)?, cost, cut.optimal, bound, cut.edge_numbers)
+            .into_bound_py_any(py)?)
+    }
+
+    fn euler<'py>(&self, nodes: &Nodes<'py>, start: Option<Node>) -> Result<Route<'py>> {
+        match self.run(nodes.py(), |control| euler::trail(&self.graph, start, control))? {
+            Euler::Trail(found) => {
+                let fields = (objects(nodes, &found.trail)?, found.closed, found.edges);
+                Ok((Some(fields.into_bound_py_any(nodes.py())?), None))
+            }
+            Euler::Impossible(obstacle) => obstructed(nodes, obstacle),
+        }
+    }
+
+    fn postman<'py>(
+        &self,
+        nodes: &Nodes<'py>,
+        start: Option<Node>,
+        budget: Budget,
+    ) -> Result<Route<'py>> {
+        let py = nodes.py();
+        match budget.run(py, |control| postman::walk(&self.graph, start, control))? {
+            Postman::Walk(found) => {
+                let object = |node: Node| nodes.get_item(node as usize);
+                let repeated = found
+                    .repeated
+                    .iter()
+                    .map(|again| Ok((object(again.from)?, object(again.to)?, again.times)));
+                let repeated = repeated.collect::<PyResult<Vec<_>>>()?;
+                let (length, again) =
+                    (number(py, found.length)?, number(py, found.repeated_length)?);
+                let fields = (objects(nodes, &found.walk)?, length, found.edges, repeated, again);
+                Ok((Some(fields.into_bound_py_any(py)?), None))
+            }
+            Postman::Impossible(obstacle) => obstructed(nodes, obstacle),
+        }
+    }
+
+    /// `numbers` are the verb's start and goal, or for an order its ranks.
+    fn explain(
+        &self,
+        nodes: &Nodes<'_>,
+        verb: &str,
+        numbers: Option<Vec<u32>>,
+        baseline: Option<Buffer>,
+        budget: Budget,
+    ) -> Result<Explanation> {
+        let (graph, names) = (&self.graph, &names(nodes)?);
+        let cycles =
+            (verb == "cycles").then(|| self.find_cycles(nodes, baseline, budget)).transpose()?;
+        let start = numbers.as_ref().and_then(|numbers| numbers.first().copied());
+        let explained =
+            budget.run(nodes.py(), |control| match (verb, numbers.as_deref(), &cycles) {
+                (_, _, Some(cycles)) => explain::cycles(graph, names, cycles),
+                ("order", ranks, _) => explain::order(graph, names, self.first, ranks, control),
+                ("layers", ..) => explain::layers(graph, names, self.first, control),
+                ("dfs", ..) => explain::dfs(graph, names, start),
+                ("bfs", ..) => explain::bfs(graph, names, start),
+                ("path", Some(&[from, to]), _) => explain::path(graph, names, from, to, control),
+                _ => Err(Error::Input(format!("there is no verb {verb:?}"))),
+            });
+        explained.map(Explanation)
+    }
+}
+
+#[pyfunction]
+pub fn tsort<'py>(py: Python<'py>, pairs: Buffer) -> Result<Object<'py>> {
+    let pairs = pairs.bytes();
+    let sorted = Budget::default().run(py, |control| graph::tsort(pairs, control))?;
+    let bytes = |name| PyBytes::new(py, name);
+    let loops: Vec<Vec<_>> = sorted.loops().map(|members| members.map(bytes).collect()).collect();
+    Ok((Vec::from_iter(sorted.order().map(bytes)), loops).into_bound_py_any(py)?)
+}

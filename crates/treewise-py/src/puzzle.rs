@@ -1,0 +1,117 @@
+use std::sync::{Arc, Mutex};
+
+use pyo3::prelude::*;
+use pythonize::pythonize;
+use treewise::puzzle::{self, Board, Method, Solver, Visited};
+use treewise::{Error, Random};
+
+use crate::error::{Result, bad_input};
+use crate::explanation::Explanation;
+use crate::run::Budget;
+
+/// One solver a process, so that its tables outlive a call. A forked child starts anew, because
+/// a thread of its parent may have held the old one's locks.
+fn solver() -> Arc<Solver> {
+    static SOLVER: Mutex<Option<(u32, Arc<Solver>)>> = Mutex::new(None);
+    let mut slot = SOLVER.lock().expect("nothing panics under this lock");
+    let process = std::process::id();
+    slot.take_if(|(owner, _)| *owner != process);
+    slot.get_or_insert_with(|| (process, Arc::new(Solver::new(puzzle::default_cache())))).1.clone()
+}
+
+fn method(name: &str) -> Result<Method> {
+    Ok(match name {
+        "auto" => Method::Auto,
+        "optimal" => Method::Optimal,
+        "quick" => Method::Quick,
+        "breadth-first" => Method::BreadthFirst(Visited::Hashed),
+        _ => {
+            return Err(bad_input(format!(
+                "{name:?} is no method; use auto, optimal, quick or breadth-first"
+            )));
+        }
+    })
+}
+
+fn parse(start: &str, goal: Option<&str>, size: Option<&str>) -> treewise::Result<puzzle::Puzzle> {
+    puzzle::Puzzle::parse(start, goal, size.map(str::parse).transpose()?)
+}
+
+fn rows(board: &Board) -> Vec<Vec<u16>> {
+    board.tiles().chunks(board.size().columns()).map(<[u16]>::to_vec).collect()
+}
+
+#[pyclass(frozen)]
+pub struct Puzzle(puzzle::Puzzle);
+
+#[pymethods]
+impl Puzzle {
+    #[new]
+    fn new(start: &str, goal: Option<&str>, size: Option<&str>) -> Result<Self> {
+        Ok(Self(parse(start, goal, size)?))
+    }
+
+    /// A puzzle that is already solved.
+    #[staticmethod]
+    fn at_goal(goal: Option<&str>, size: Option<&str>) -> Result<Self> {
+        let goal = match (goal, size.map(str::parse).transpose()?) {
+            (Some(goal), size) => Board::parse(goal, size)?,
+            (None, Some(size)) => Board::ordered(size),
+            (None, None) => return Err(bad_input("give a size or a goal")),
+        };
+        Ok(Self(puzzle::Puzzle::new(goal.clone(), goal)?))
+    }
+
+    fn scramble(&self, seed: Option<u64>) -> Vec<Vec<u16>> {
+        let mut random = Random::new(seed.unwrap_or_else(Random::fresh_seed));
+        rows(puzzle::Puzzle::scramble(self.0.goal().clone(), &mut random).start())
+    }
+
+    fn distances(&self, py: Python<'_>) -> Result<Vec<u64>> {
+        Budget::default().run(py, |control| puzzle::count_by_distance(self.0.goal(), control))
+    }
+
+    /// Whether `moves` solve it, the tiles that slide, and the board that they end on.
+    fn replay(&self, moves: &str) -> Result<(bool, Vec<u16>, Vec<Vec<u16>>)> {
+        let mut tiles = Vec::new();
+        let replay = self.0.replay(moves, |tile, _| tiles.push(tile))?;
+        Ok((replay.solved, tiles, rows(&replay.board)))
+    }
+
+    fn explain(&self, py: Python<'_>, method: &str, budget: Budget) -> Result<Explanation> {
+        let method = self::method(method)?;
+        Ok(Explanation(budget.run(py, |control| puzzle::explain(&self.0, method, control))?.1))
+    }
+}
+
+/// Each outcome's sentence and fields. A refused puzzle has the outcome `input` or `limit`.
+#[pyfunction]
+pub fn solve_puzzles<'py>(
+    py: Python<'py>,
+    written: Vec<(String, Option<String>, Option<String>)>,
+    method: &str,
+    budget: Budget,
+) -> Result<Vec<(String, Bound<'py, PyAny>)>> {
+    let (method, solver) = (self::method(method)?, solver());
+    let outcomes: Vec<_> = budget.run(py, |control| {
+        let parsed: Vec<_> = written
+            .iter()
+            .map(|(start, goal, size)| parse(start, goal.as_deref(), size.as_deref()))
+            .collect();
+        let puzzles: Vec<_> = parsed.iter().flatten().cloned().collect();
+        let mut solved = solver.solve_all(&puzzles, method, control);
+        Ok(parsed
+            .into_iter()
+            .map(|puzzle| puzzle.and_then(|_| solved.next().expect("an outcome for each puzzle")))
+            .collect())
+    })?;
+    let refusal =
+        |kind, cause| Ok((cause, pythonize(py, &serde_json::json!({ "outcome": kind }))?));
+    let convert = |outcome: treewise::Result<puzzle::Outcome>| match outcome {
+        Ok(outcome) => Ok((outcome.to_string(), pythonize(py, &outcome)?)),
+        Err(Error::Input(cause)) => refusal("input", cause),
+        Err(Error::Limit(cause)) => refusal("limit", cause),
+        Err(other) => Err(other.into()),
+    };
+    outcomes.into_iter().map(convert).collect()
+}

@@ -1,0 +1,129 @@
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use pythonize::{depythonize, pythonize};
+use treewise::queens::{self, Board, Completion, CountOptions, Obstacle, Solutions, Square};
+use treewise::shard::{self, Shard, ShardCount};
+
+use crate::error::{Result, bad_input};
+use crate::explanation::Explanation;
+use crate::run::Budget;
+
+/// Up to this size the library counts on the calling thread, in under a millisecond.
+const TINY: usize = 10;
+
+#[pyfunction]
+pub fn count_queens<'py>(
+    py: Python<'py>,
+    n: usize,
+    unique: bool,
+    shard: (u64, u64),
+    checkpoint: Option<PathBuf>,
+    budget: Budget,
+) -> Result<Bound<'py, PyAny>> {
+    let options = CountOptions {
+        unique,
+        shard: Shard::new(shard.0, shard.1)?,
+        checkpoint,
+        ..Default::default()
+    };
+    Ok(pythonize(
+        py,
+        &budget.run_unless(n <= TINY, py, |control| queens::count_with(n, &options, control))?,
+    )?)
+}
+
+#[pyfunction]
+pub fn merge(parts: &Bound<'_, PyAny>) -> Result<crate::combinatorics::Big> {
+    let parts: Vec<ShardCount> =
+        depythonize(parts).map_err(|cause| bad_input(format!("not a shard's result: {cause}")))?;
+    Ok(crate::combinatorics::Big(shard::merge(&parts)?.count))
+}
+
+#[pyfunction]
+pub fn explain_queens(py: Python<'_>, n: usize, limit: Option<u64>) -> Result<Explanation> {
+    Budget::default().run(py, |_| queens::explain_search(n, limit)).map(Explanation)
+}
+
+#[pyclass]
+pub struct QueensSolutions(Solutions);
+
+#[pymethods]
+impl QueensSolutions {
+    #[new]
+    fn new(n: usize, unique: bool) -> Result<Self> {
+        Ok(Self(if unique { Solutions::unique(n) } else { Solutions::all(n) }?))
+    }
+
+    /// The next `count` solutions, or as many as are left.
+    fn take<'py>(
+        &mut self,
+        py: Python<'py>,
+        count: usize,
+        threads: Option<usize>,
+    ) -> Result<Vec<Bound<'py, PyTuple>>> {
+        let found: Vec<_> = Budget(None, threads).run(py, |control| {
+            std::iter::from_fn(|| self.0.try_next(control).transpose()).take(count).collect()
+        })?;
+        Ok(found.into_iter().map(|columns| PyTuple::new(py, columns)).collect::<PyResult<_>>()?)
+    }
+}
+
+/// The sentence and the fields of a proof.
+type Proof<'py> = (String, Bound<'py, PyAny>);
+
+fn proof<'py>(py: Python<'py>, obstacle: &Obstacle) -> Result<Proof<'py>> {
+    Ok((obstacle.to_string(), pythonize(py, obstacle)?))
+}
+
+#[pyclass(frozen)]
+pub struct QueensBoard(Board);
+
+#[pymethods]
+impl QueensBoard {
+    #[new]
+    fn new(size: usize, queens: Vec<[u32; 2]>, blocked: Vec<[u32; 2]>) -> Self {
+        let squares = |pairs: Vec<[u32; 2]>| {
+            pairs.into_iter().map(|[row, column]| Square::new(row, column)).collect()
+        };
+        Self(Board { size, queens: squares(queens), blocked: squares(blocked) })
+    }
+
+    #[staticmethod]
+    fn parse(text: &str) -> Result<Self> {
+        Ok(Self(Board::parse(text.as_bytes())?))
+    }
+
+    #[staticmethod]
+    fn from_columns(columns: Vec<u32>) -> Self {
+        Self(Board::from_columns(&columns))
+    }
+
+    fn solve<'py>(
+        &self,
+        py: Python<'py>,
+        seed: u64,
+        budget: Budget,
+    ) -> Result<(Vec<u32>, Option<Proof<'py>>)> {
+        match budget
+            .run_unless(self.0.size <= TINY, py, |control| queens::solve(&self.0, seed, control))?
+        {
+            Completion::Solved { columns } => Ok((columns, None)),
+            Completion::Impossible(obstacle) => Ok((Vec::new(), Some(proof(py, &obstacle)?))),
+        }
+    }
+
+    fn check<'py>(&self, py: Python<'py>) -> Result<Option<Proof<'py>>> {
+        py.detach(|| self.0.check())?.obstacle.map(|obstacle| proof(py, &obstacle)).transpose()
+    }
+
+    /// How it is solved with `seed`; or, without one, why it is a solution or not.
+    fn explain(&self, py: Python<'_>, seed: Option<u64>, budget: Budget) -> Result<Explanation> {
+        let explained = budget.run(py, |control| match seed {
+            Some(seed) => Ok(queens::explain_solve(&self.0, seed, control)?.1),
+            None => queens::explain_check(&self.0),
+        });
+        explained.map(Explanation)
+    }
+}

@@ -1,0 +1,193 @@
+"""Huffman codes over any hashable symbols."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, Generic, Literal, NamedTuple, TypeVar, overload
+
+from treewise import _literals, _native
+from treewise._errors import InputError
+from treewise._native import Explanation, decode_block, encode_block
+
+__all__ = ["Bits", "Code", "Node", "decode_block", "encode_block", "tree"]
+
+S = TypeVar("S", bound=Hashable)
+T = TypeVar("T", bound=Hashable)
+Weight = int | float | Decimal
+Method = Literal["textbook", "lower-index-left", "canonical"]
+
+
+def _exact(number: str) -> int | Decimal:
+    return int(number) if number.isdigit() else Decimal(number)
+
+
+def _as_bytes(message: Any) -> memoryview | None:
+    """A view of `message` if it is a plain row of unsigned bytes."""
+    try:
+        view = memoryview(message)
+    except (TypeError, ValueError):
+        return None
+    return view if view.format == "B" and view.ndim == 1 and view.c_contiguous else None
+
+
+@dataclass(frozen=True, repr=False)
+class Bits:
+    """The first `length` bits of `data`, highest bit first. It prints as 0s and 1s."""
+
+    data: bytes
+    length: int
+
+    @classmethod
+    def parse(cls, text: str) -> Bits:
+        """Reads 0s and 1s, skipping white space."""
+        return cls(*_native.parse_bits(text))
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __str__(self) -> str:
+        return _native.bit_string(self.data, self.length)
+
+    def __repr__(self) -> str:
+        return f"Bits.parse('{self}')" if self.length <= 200 else f"<{self.length} Bits>"
+
+
+def _unpack(bits: Bits | str) -> tuple[bytes, int]:
+    return _native.parse_bits(bits) if isinstance(bits, str) else (bits.data, bits.length)
+
+
+class Code(Mapping[S, str], Generic[S]):
+    """An optimal prefix code: a mapping from each symbol to its word of 0s and 1s.
+
+    `weights` maps symbols to weights, or lists the weights of the symbols 0, 1, 2, ... Decimal
+    weights are exact. `max_length` gives the best canonical code that has no longer word.
+    """
+
+    @overload
+    def __init__(
+        self, weights: Mapping[S, Weight], *, method: Method = ..., max_length: int | None = None
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: Code[int],
+        weights: Iterable[Weight],
+        *,
+        method: Method = ...,
+        max_length: int | None = None,
+    ) -> None: ...
+    def __init__(
+        self, weights: Any, *, method: Method = "textbook", max_length: int | None = None
+    ) -> None:
+        table = weights if isinstance(weights, Mapping) else dict(enumerate(weights))
+        amounts = [str(weight) for weight in table.values()]
+        self._adopt(list(table), _native.Codebook(list(table), amounts, method, max_length))
+
+    def _adopt(self, symbols: list[S], book: _native.Codebook) -> None:
+        self._book = book
+        self._words = dict(zip(symbols, book.words(), strict=True))
+
+    @staticmethod
+    def of(
+        message: Iterable[T], *, method: Method = "textbook", max_length: int | None = None
+    ) -> Code[T]:
+        """The code for the counts of a message's symbols, which stand sorted if they can be."""
+        view = _as_bytes(message)
+        counts: dict[Any, int] = (
+            Counter(message) if view is None else dict(_native.count_symbols(view))
+        )
+        with contextlib.suppress(TypeError):
+            counts = dict(sorted(counts.items()))
+        return Code(counts, method=method, max_length=max_length)
+
+    @property
+    def wpl(self) -> int | Decimal:
+        """The weighted path length: the sum of each weight times the length of its word."""
+        return _exact(self._book.wpl())
+
+    def encode(self, message: Iterable[S]) -> Bits:
+        """The words of `message`, one after another. Bytes are fastest."""
+        view = _as_bytes(message)
+        return Bits(*self._book.encode(message if view is None else view, view is not None))
+
+    def decode(self, bits: Bits | str) -> list[S]:
+        """The symbols that `bits` spell."""
+        return self._book.decode(*_unpack(bits))
+
+    def decode_bytes(self: Code[int], bits: Bits | str) -> bytes:
+        """As `decode`, and much faster, for a code whose symbols are the integers 0 to 255."""
+        return self._book.decode_bytes(*_unpack(bits))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes it as JSON. The command reads codes over characters and over bytes."""
+        saved = json.loads(self._book.to_json())
+        for entry, symbol in zip(saved["codes"], self, strict=True):
+            plain = type(symbol) in (str, int)
+            entry["symbol"] = symbol if plain else {"python": _literals.write(symbol)}
+        _native.write_whole(path, json.dumps(saved) + "\n")
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> Code[Any]:
+        """Reads and checks what `save` or `treewise huffman code --json` wrote."""
+        code: Code[Any] = Code.__new__(Code)
+        try:
+            saved, symbols = json.loads(Path(path).read_bytes()), []
+            for number, entry in enumerate(saved["codes"]):
+                stored = entry["symbol"]
+                symbol = _literals.read(stored["python"]) if isinstance(stored, dict) else stored
+                symbols.append(symbol)
+                entry["symbol"] = [number, str(symbol).encode(errors="replace").decode()]
+            code.__setstate__((symbols, json.dumps(saved)))
+        except (ValueError, KeyError, TypeError, RecursionError) as cause:
+            reason = f"it lacks {cause}" if isinstance(cause, KeyError) else cause
+            raise InputError(f"{path}: not a saved code: {reason}") from None
+        return code
+
+    def explain(self, bits: Bits | str | None = None) -> Explanation:
+        """How the tree was built or, given `bits`, the walk that decodes them."""
+        return self._book.explain(None if bits is None else _unpack(bits))
+
+    def _repr_svg_(self) -> str:
+        return self.explain().svg()
+
+    def __getstate__(self) -> tuple[list[S], str]:
+        return list(self), self._book.to_json()
+
+    def __setstate__(self, state: tuple[list[S], str]) -> None:
+        self._adopt(state[0], _native.Codebook.from_json(*state))
+
+    def __getitem__(self, symbol: S) -> str:
+        return self._words[symbol]
+
+    def __iter__(self) -> Iterator[S]:
+        return iter(self._words)
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def __str__(self) -> str:
+        return self._book.table()
+
+    def __repr__(self) -> str:
+        return f"<Code {self._words}>" if len(self) <= 30 else f"<Code of {len(self)} symbols>"
+
+
+class Node(NamedTuple):
+    """A row of the node table. Nodes are numbered from 1, and 0 means none."""
+
+    weight: int | Decimal
+    parent: int
+    left: int
+    right: int
+
+
+def tree(weights: Iterable[Weight], *, lower_index_left: bool = False) -> list[Node]:
+    """The node table: the leaves as given, then a node for each merge, so the root is last."""
+    rows = _native.huffman_tree([str(weight) for weight in weights], lower_index_left)
+    return [Node(_exact(weight), *links) for weight, *links in rows]

@@ -1,0 +1,125 @@
+"""N-Queens. A solution gives each row's column, from 1; a square is `(row, column)`, from 1."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from treewise import _native
+from treewise._errors import NoSolution
+from treewise._explained import Explained
+from treewise._native import Explanation
+
+__all__ = ["Solution", "Verdict", "check", "count", "count_shard", "explain", "solutions", "solve"]
+
+Square = tuple[int, int]
+_Board = str | list[int] | tuple[int, list[Square], list[Square]]
+
+
+def _native_board(board: _Board) -> _native.QueensBoard:
+    if isinstance(board, str):
+        return _native.QueensBoard.parse(board)
+    if isinstance(board, list):
+        return _native.QueensBoard.from_columns(board)
+    return _native.QueensBoard(*board)
+
+
+def _explain(board: _Board, seed: int | None, timeout: float | None) -> Explanation:
+    return _native_board(board).explain(seed, (timeout, None))
+
+
+class Solution(tuple[int, ...], Explained):
+    """Each row's column, from 1."""
+
+
+@dataclass(frozen=True)
+class Verdict(Explained):
+    """Whether a board is a solution. It is true if so."""
+
+    valid: bool
+    reason: str | None = None
+    proof: dict[str, Any] | None = None
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+
+def count(
+    n: int,
+    *,
+    unique: bool = False,
+    checkpoint: str | os.PathLike[str] | None = None,
+    timeout: float | None = None,
+    threads: int | None = None,
+) -> int:
+    """The number of solutions, or with `unique` of solutions up to symmetry.
+
+    With a `checkpoint` file, a count that was stopped resumes where it was.
+    """
+    return int(_native.count_queens(n, unique, (1, 1), checkpoint, (timeout, threads))["count"])
+
+
+def count_shard(
+    n: int,
+    index: int,
+    shards: int,
+    *,
+    unique: bool = False,
+    checkpoint: str | os.PathLike[str] | None = None,
+    timeout: float | None = None,
+    threads: int | None = None,
+) -> dict[str, Any]:
+    """Part `index` of a count, as the command's JSON, for `treewise.shards.merge`."""
+    return _native.count_queens(n, unique, (index, shards), checkpoint, (timeout, threads))
+
+
+def solutions(
+    n: int, *, unique: bool = False, threads: int | None = None
+) -> Iterator[tuple[int, ...]]:
+    """The solutions in lexicographic order, lazily. With `unique`, one of each symmetry class."""
+    return _take_all(_native.QueensSolutions(n, unique), threads)
+
+
+def _take_all(search: _native.QueensSolutions, threads: int | None) -> Iterator[tuple[int, ...]]:
+    wanted = 1
+    while found := search.take(wanted, threads):
+        yield from found
+        wanted = min(2 * wanted, 4096)
+
+
+def solve(
+    board: int | str,
+    *,
+    queens: Iterable[Square] = (),
+    blocked: Iterable[Square] = (),
+    seed: int = 0,
+    timeout: float | None = None,
+) -> Solution:
+    """One solution, which differs by `seed`. Raises `NoSolution` if it is proven that none exists.
+
+    `board` is a size, with any `queens` already placed and squares `blocked`; or a drawing, with
+    `Q` for a queen, `x` for a blocked square and `.` for an open one.
+    """
+    placed, closed = list(queens), list(blocked)
+    if isinstance(board, str) and (placed or closed):
+        raise TypeError("give either a drawing, or a size with queens and blocked squares")
+    given: _Board = board if isinstance(board, str) else (board, placed, closed)
+    columns, obstacle = _native_board(given).solve(seed, (timeout, None))
+    if obstacle:
+        raise NoSolution(*obstacle)._explained_by(_explain, given, seed)
+    return Solution(columns)._explained_by(_explain, given, seed)
+
+
+def check(board: Iterable[int] | str) -> Verdict:
+    """Whether each row's column, or a drawing, is a solution; if not, why. Takes linear time."""
+    given: _Board = board if isinstance(board, str) else list(board)
+    obstacle = _native_board(given).check()
+    verdict = Verdict(False, *obstacle) if obstacle else Verdict(True)
+    return verdict._explained_by(_explain, given, None)
+
+
+def explain(n: int, *, limit: int | None = None) -> Explanation:
+    """The steps of row-by-row backtracking on an empty board, up to `limit` solutions."""
+    return _native.explain_queens(n, limit)

@@ -1,0 +1,75 @@
+import itertools
+import math
+import pickle
+import random
+import subprocess
+
+import numpy
+import pytest
+
+import treewise
+from treewise.combinatorics import Combinations, Permutations, Subsets
+
+
+@pytest.mark.parametrize("items", ["", "a", "dbca", "gfedcba"])
+@pytest.mark.parametrize("k", [0, 1, 3, 7, 9])
+def test_spaces_act_as_the_lists_of_itertools(items, k):
+    rng = random.Random(k)
+    pairs = [(Permutations, itertools.permutations), (Combinations, itertools.combinations)]
+    for kind, peer in pairs:
+        space, expected = kind(items, k), list(peer(items, k))
+        assert (list(space), len(space), bool(space)) == (expected, len(expected), bool(expected))
+        rows = [row for batch in space.batches(50) for row in batch.tolist()]
+        assert [tuple(space.items[index] for index in row) for row in rows] == expected
+        for _ in range(10):
+            bounds = (rng.choice([None, rng.randint(-40, 40)]) for _ in range(2))
+            window = slice(*bounds, rng.choice([1, 2, -1, -7, 100]))
+            part, wanted = pickle.loads(pickle.dumps(space[window][1:])), expected[window][1:]
+            assert list(part) == wanted
+            for rank, arrangement in enumerate(wanted[:5]):
+                assert (part[rank], part.index(arrangement)) == (arrangement, rank)
+            assert all((each in part) == (each in wanted) for each in expected[:20])
+
+
+def test_every_tuple_length_is_packed_rightly():
+    for k in range(18):
+        assert list(Combinations(range(17), k)[:300]) == list(
+            itertools.islice(itertools.combinations(range(17), k), 300)
+        )
+
+
+def test_huge_spaces():
+    space = Permutations(range(40))
+    assert space.size == math.factorial(40)
+    assert space.index(space[10**30]) == 10**30
+    assert space[-1] == next(reversed(space)) == tuple(range(39, -1, -1))
+    assert sum(space.shard(index, 7).size for index in range(1, 8)) == space.size
+    assert next(iter(Combinations(range(4 * 10**9), 2)[4 * 10**9 :])) == (1, 3)
+    assert "about 2**" in repr(Permutations(range(5000)))
+    with pytest.raises(IndexError):
+        space[space.size]
+
+
+def test_repeated_and_unhashable_items():
+    assert list(Permutations("oto")) == [tuple("oot"), tuple("oto"), tuple("too")]
+    assert list(Combinations([{"a": 1}, [2], {"a": 1}], 2)) == [({"a": 1},) * 2, ({"a": 1}, [2])]
+    assert Combinations([numpy.zeros(2), numpy.ones(2)], 1).size == 2
+    assert list(Subsets([1, 2], "gray")) == [(), (1,), (1, 2), (2,)]
+    assert next(Subsets("aab", "binary").batches()).max(axis=0).tolist() == [2, 1]
+
+
+def test_a_sample_is_the_commands():
+    arguments = ["treewise", "permutations", "sample", "3", "--seed", "7", "-n", "30"]
+    lines = subprocess.check_output(arguments, text=True).splitlines()
+    expected = [tuple(map(int, line.split())) for line in lines]
+    assert Permutations(range(1, 31)).sample(3, seed=7) == expected
+
+
+def test_errors_name_their_cause():
+    with pytest.raises(ValueError, match="'z' is not one of the items"):
+        Permutations("abc").index("abz")
+    with pytest.raises(ValueError, match="'a'"):
+        Permutations("abc").index("aab")
+    with pytest.raises(treewise.LimitError):
+        Permutations(range(10**9))
+    assert 5 not in Permutations("abc")

@@ -1,0 +1,112 @@
+import graphlib
+import itertools
+import pickle
+import random
+
+import networkx
+import numpy
+import pytest
+
+import treewise
+from treewise import graph
+
+
+def random_graphs(kind):
+    for seed in range(150):
+        rng = random.Random(seed)
+        size, made = rng.randint(2, 8), kind()
+        for _ in range(rng.randint(1, 12)):
+            ends = (("n", rng.randrange(size)) for _ in range(2))
+            made.add_edge(*ends, weight=rng.randint(0, 9))
+        yield made
+
+
+def test_every_kind_of_source(tmp_path):
+    edges = [(3, 1), (1, 2), (3, 2)]
+    dependencies = {1: [3], 2: {1, 3}}
+    sources = [edges, iter(edges), [list(edge) for edge in edges], set(edges), dependencies]
+    sources += [networkx.DiGraph(edges), numpy.array(edges), numpy.array(edges, "u8")]
+    for source in [*sources, graph.Graph(edges), numpy.asfortranarray(edges, "i2")]:
+        assert graph.order(source) == [3, 1, 2]
+    assert list(graphlib.TopologicalSorter(dependencies).static_order()) == [3, 1, 2]
+    (tmp_path / "g.dot").write_text("digraph { a -> b; b -> a [color=red] }")
+    assert graph.cycles(tmp_path / "g.dot")[0].cycle == ["a", "b"]
+    assert graph.order(graph.read(tmp_path / "g.dot", drop=["color=red"])) == ["a", "b"]
+
+
+def test_answers_are_the_callers_own_objects():
+    first, second = object(), object()
+    assert graph.order([(first, second)]) == [first, second]
+    assert graph.order([("c", "a"), ("b", "a")], key=str) == ["b", "c", "a"]
+    assert graph.order(graph.Graph([("a", "b")]).reversed()) == ["b", "a"]
+
+
+def test_directed_answers_match_networkx():
+    for made in random_graphs(networkx.MultiDiGraph):
+        expected = sorted(map(sorted, networkx.strongly_connected_components(made)))
+        assert sorted(map(sorted, graph.components(made))) == expected
+        if networkx.is_directed_acyclic_graph(made):
+            layers = [sorted(layer) for layer in networkx.topological_generations(made)]
+            assert [sorted(layer) for layer in graph.layers(made)] == layers
+        else:
+            with pytest.raises(treewise.CycleError) as caught:
+                graph.order(made)
+            cycle = caught.value.cycle
+            assert all(made.has_edge(*ends) for ends in itertools.pairwise([*cycle, cycle[0]]))
+            assert len(cycle) == min(map(len, networkx.simple_cycles(made)))
+        start, *_, goal = [*made, *made]
+        if networkx.has_path(made, start, goal):
+            length = networkx.shortest_path_length(made, start, goal, "weight")
+            assert graph.path(made, start, goal).length == length
+        else:
+            with pytest.raises(treewise.NoSolution):
+                graph.path(made, start, goal)
+        made.remove_edges_from(graph.cut(networkx.DiGraph(made)).edges * 12)
+        assert networkx.is_directed_acyclic_graph(made)
+
+
+def test_euler_trails_match_networkx():
+    for made in random_graphs(networkx.MultiGraph):
+        if networkx.has_eulerian_path(made):
+            assert sorted(graph.euler(made).edges) == list(range(made.number_of_edges()))
+        else:
+            with pytest.raises(treewise.NoSolution) as caught:
+                graph.euler(made)
+            assert all(made.degree(node) % 2 for node in caught.value.proof.get("nodes", []))
+
+
+def test_traversals_and_routes():
+    diamond = [(0, 1), (0, 2), (1, 3), (2, 3)]
+    assert graph.dfs(diamond).postorder == [3, 1, 2, 0]
+    assert graph.bfs(diamond, 0) == [[0], [1, 2], [3]]
+    assert ("cross", 2, 3) in graph.events(diamond)
+    streets = [("a", "b", 100), *((*ends, 1) for ends in ("ac", "cb", "ad", "db"))]
+    assert graph.postman(streets, undirected=True).length == 106
+    assert graph.path({"a": {"b": 0.1}, "b": {"c": 0.2}}, "a", "c").length == 0.3
+    assert graph.tsort(b"b c a c") == ([b"a", b"b", b"c"], [])
+    restored = pickle.loads(pickle.dumps(graph.Graph(streets, undirected=True)))
+    assert graph.postman(restored).length == 106
+
+
+def test_a_baseline_accepts_only_known_cycles(tmp_path):
+    known, path = [("a", "b"), ("b", "c"), ("c", "a")], tmp_path / "cycles.txt"
+    graph.save_baseline(known, path)
+    assert not graph.cycles(known, baseline=path)
+    assert graph.cycles([*known, ("c", "b")], baseline=path)[0].new_edges == [("c", "b")]
+
+
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        (["ab"], "edge 0"),
+        ([(1, 2), (3,)], "edge 1"),
+        ({"a": "bc"}, "are text"),
+        ([(1, 2, -1)], "edge 0"),
+        ([(1, 2, 5), (2, 3)], "every edge or to none"),
+        ([(1, 2), (2, 3, 5)], "every edge or to none"),
+        ([(5, 6)], "no node 1"),
+    ],
+)
+def test_bad_graphs_are_refused(source, cause):
+    with pytest.raises(treewise.InputError, match=cause):
+        graph.path(source, 1, 2)

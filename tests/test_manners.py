@@ -129,6 +129,7 @@ def test_repeated_calls_leak_nothing():
 
     def census():
         gc.collect()
+        sys._clear_type_cache()
         return sys.getrefcount(item), sys.getrefcount(data), sys.getallocatedblocks()
 
     for _ in range(50):

@@ -103,18 +103,18 @@ def test_dask_survives_a_killed_worker_and_a_restarted_driver(tmp_path):
 
     def drive(client):
         executor = Recording(client.get_executor(pure=False))
-        return shards.count_queens(18, executor, shards=40, folder=tmp_path), executor.submitted
+        return shards.count_queens(17, executor, shards=40, folder=tmp_path), executor.submitted
 
     with cluster:
         with distributed.Client(cluster) as client:
             victim = min(client.run(os.getpid).values())
             threading.Thread(target=kill_midway, args=(victim,), daemon=True).start()
-            assert drive(client) == (666_090_624, 40)
+            assert drive(client) == (95_815_104, 40)
             assert stored_at_kill[0] < 40
         for file in stored()[:3]:
             file.unlink()
         with distributed.Client(cluster) as client:
-            assert drive(client) == (666_090_624, 3)
+            assert drive(client) == (95_815_104, 3)
 
 
 @pytest.mark.skipif(not shutil.which("parallel"), reason="GNU parallel is not installed")

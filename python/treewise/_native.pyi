@@ -4,6 +4,40 @@ from typing import IO, Any, Self, final
 
 from typing_extensions import Buffer
 
+__all__ = [
+    "VERSION",
+    "Archive",
+    "Backtrack",
+    "Codebook",
+    "Cursor",
+    "Explanation",
+    "Graph",
+    "Puzzle",
+    "QueensBoard",
+    "QueensSolutions",
+    "Reader",
+    "Space",
+    "Writer",
+    "bit_string",
+    "command",
+    "compress",
+    "count_queens",
+    "count_symbols",
+    "decode_block",
+    "decompress",
+    "encode_block",
+    "explain_queens",
+    "huffman_tree",
+    "inspect",
+    "merge",
+    "parse_bits",
+    "search",
+    "simd",
+    "solve_puzzles",
+    "tsort",
+    "write_whole",
+]
+
 _Path = str | os.PathLike[str]
 _Budget = tuple[float | None, int | None]
 _Proof = tuple[str, dict[str, Any]]

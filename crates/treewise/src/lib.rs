@@ -27,6 +27,8 @@ pub mod simd;
 pub mod text;
 
 mod error;
+#[cfg(doctest)]
+mod manual;
 mod memory;
 mod observer;
 mod random;

@@ -318,6 +318,9 @@ impl Graph {
                 ("layers", ..) => explain::layers(graph, names, self.first, control),
                 ("dfs", ..) => explain::dfs(graph, names, start),
                 ("bfs", ..) => explain::bfs(graph, names, start),
+                ("cut", ..) => explain::cut(graph, names, &cut::cheapest(graph, control)?),
+                ("euler", ..) => explain::euler(graph, names, start, control),
+                ("postman", ..) => explain::postman(graph, names, start, control),
                 ("path", Some(&[from, to]), _) => explain::path(graph, names, from, to, control),
                 _ => Err(Error::Input(format!("there is no verb {verb:?}"))),
             });

@@ -22,7 +22,7 @@ pub fn render(explanation: &Explanation) -> String {
         label.join(" + ")
     );
     let panels = explanation.closing_scene().into_iter().flat_map(|scene| &scene.panels);
-    let key = Figure::sequence(legend.iter().map(|&(mark, meaning)| Item::new(meaning).mark(mark)));
+    let key = Figure::sequence(legend.iter().map(|key| Item::new(key.meaning).mark(key.mark)));
     let figures = panels.map(|panel| (panel.title.as_str(), &panel.figure));
     for (index, (title, figure)) in
         figures.chain((!legend.is_empty()).then_some(("Key", &key))).enumerate()

@@ -39,6 +39,7 @@ mod style;
 mod svg;
 mod terminal;
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -173,10 +174,28 @@ impl Explanation {
     }
 
     /// The legend's entries for the marks that `scenes` use.
-    fn legend_of<'a>(&self, scenes: impl IntoIterator<Item = &'a Scene>) -> Vec<(Mark, &str)> {
-        let panels = scenes.into_iter().flat_map(|scene| &scene.panels);
-        let used: std::collections::HashSet<_> = panels.flat_map(|p| p.figure.marks()).collect();
-        let entries = self.legend.iter().map(|(mark, meaning)| (*mark, meaning.as_str()));
-        entries.filter(|(mark, _)| *mark != Mark::Hidden && used.contains(mark)).collect()
+    fn legend_of<'a>(&self, scenes: impl IntoIterator<Item = &'a Scene>) -> Vec<Key<'_>> {
+        let (mut on_edges, mut elsewhere) = (HashSet::new(), HashSet::new());
+        for panel in scenes.into_iter().flat_map(|scene| &scene.panels) {
+            on_edges.extend(panel.figure.edge_marks());
+            elsewhere.extend(panel.figure.marks().into_iter().filter(|&mark| mark != Mark::Hidden));
+        }
+        let used = self
+            .legend
+            .iter()
+            .filter(|(mark, _)| on_edges.contains(mark) || elsewhere.contains(mark));
+        used.map(|(mark, meaning)| Key {
+            mark: *mark,
+            meaning,
+            only_on_edges: !elsewhere.contains(mark),
+        })
+        .collect()
     }
+}
+
+/// An entry of a legend.
+struct Key<'a> {
+    mark: Mark,
+    meaning: &'a str,
+    only_on_edges: bool,
 }

@@ -314,12 +314,15 @@ impl Figure {
         Self::Sequence(items.into_iter().map(Into::into).collect())
     }
 
+    pub(super) fn edge_marks(&self) -> Vec<Mark> {
+        let Self::Graph(graph) = self else { return vec![] };
+        graph.edges.iter().filter(|edge| graph.shows(edge)).map(|edge| edge.mark).collect()
+    }
+
+    /// The marks of everything but edges.
     pub(super) fn marks(&self) -> Vec<Mark> {
         match self {
-            Self::Graph(graph) => {
-                let edges = graph.edges.iter().filter(|edge| graph.shows(edge));
-                graph.nodes.iter().map(|node| node.mark).chain(edges.map(|e| e.mark)).collect()
-            }
+            Self::Graph(graph) => graph.nodes.iter().map(|node| node.mark).collect(),
             Self::Board(board) => board.rows.iter().flatten().map(|square| square.mark).collect(),
             Self::Table(table) => table.rows.iter().flatten().map(|cell| cell.mark).collect(),
             Self::Sequence(items) => items.iter().map(|item| item.mark).collect(),

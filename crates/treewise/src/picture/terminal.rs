@@ -255,7 +255,7 @@ pub fn render(explanation: &Explanation, colour: bool) -> String {
     let printer = Printer { colour };
     let mut paragraphs = vec![printer.paint(&explanation.title, "1").text + "\n"];
     let legend = explanation.legend_of(explanation.scenes());
-    let keys = legend.iter().map(|&(mark, meaning)| vec![printer.marked(meaning, mark)]);
+    let keys = legend.iter().map(|key| vec![printer.marked(key.meaning, key.mark)]);
     paragraphs[0].extend(flow(keys, 2).into_iter().map(|line| line.text + "\n"));
 
     let mut steps = String::new();

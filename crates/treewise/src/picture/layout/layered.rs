@@ -179,7 +179,7 @@ fn downwards(from: Rect, stops: &[(Point, bool)], to: Rect) -> Curve {
     let inner_slopes = points.windows(3).zip(stops).map(|(near, &(_, between_nodes))| {
         let (before, after) = (slope(near[0], near[1]), slope(near[1], near[2]));
         let mean = if before * after > 0.0 { 2.0 * before * after / (before + after) } else { 0.0 };
-        if between_nodes { mean.clamp(-0.7, 0.7) } else { mean }
+        if between_nodes { mean.clamp(-0.45, 0.45) } else { mean }
     });
     let mut slopes: Vec<_> = [start.1].into_iter().chain(inner_slopes).chain([end.1]).collect();
     if stops.is_empty() && slope(start.0, end.0).abs() < 2.0 {

@@ -1,5 +1,7 @@
 //! Orders and positions the slots of each row of a layered drawing, for few crossings and bends.
 
+use crate::Random;
+
 /// A node, or a place where an edge passes through a row.
 #[derive(Default)]
 pub struct Slot {
@@ -21,12 +23,23 @@ pub struct Rows<'a> {
 }
 
 impl<'a> Rows<'a> {
-    /// Starts from depth-first order, which draws a tree without crossings, and keeps the best
-    /// of several barycentre sweeps.
+    /// The best order of several tries; the fewer the slots, the more tries.
     pub fn ordered(slots: &'a [Slot], row_count: usize) -> Self {
+        let mut roots: Vec<_> = (0..slots.len()).rev().collect();
+        let (mut best, mut random) = (Self::swept(slots, row_count, roots.clone()), Random::new(0));
+        for _ in 0..(4000 / (slots.len() + 1)).min(20) {
+            random.shuffle(&mut roots);
+            let next = Self::swept(slots, row_count, roots.clone());
+            best = if next.0 < best.0 { next } else { best };
+        }
+        best.1
+    }
+
+    /// Starts from depth-first order, which draws a tree without crossings, and keeps the best
+    /// of several barycentre sweeps. Also returns its crossings.
+    fn swept(slots: &'a [Slot], row_count: usize, mut stack: Vec<usize>) -> (usize, Self) {
         let mut this = Self { slots, rows: vec![vec![]; row_count], index: vec![0; slots.len()] };
         let mut seen = vec![false; slots.len()];
-        let mut stack: Vec<_> = (0..slots.len()).rev().collect();
         stack.sort_by_key(|&slot| std::cmp::Reverse(slots[slot].row));
         while let Some(slot) = stack.pop() {
             if !std::mem::replace(&mut seen[slot], true) {
@@ -51,7 +64,7 @@ impl<'a> Rows<'a> {
             }
         }
         this.rows = best.1;
-        this
+        (best.0, this)
     }
 
     /// Sorts a row by the mean place of each slot's partners on one side. Slots without any stay.

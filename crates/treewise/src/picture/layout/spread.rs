@@ -31,7 +31,7 @@ fn scaled(at: &[Point], room: &Room) -> Vec<Rect> {
     let largest = |sizes: &[Point]| sizes.iter().copied().fold(Point::default(), Point::max);
     let mean =
         room.nodes.iter().fold(Point::default(), |sum, &size| sum + size) * (1.0 / at.len() as f64);
-    let unit = mean.towards(largest(&room.nodes), 0.4) + largest(&room.labels) + point(56.0, 56.0);
+    let unit = mean.towards(largest(&room.nodes), 0.4) + largest(&room.labels) + point(64.0, 64.0);
     let unit = point(unit.x, unit.y.max(unit.x.min(150.0)));
     let at: Vec<_> = at.iter().map(|p| point(p.x * unit.x, p.y * unit.y)).collect();
     let mut zoom = 1.0_f64;

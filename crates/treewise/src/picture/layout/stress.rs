@@ -47,6 +47,17 @@ pub fn positions(graph: &Graph) -> Vec<Point> {
     at
 }
 
+/// Makes coordinates equal that nearly are, so that a grid comes out straight.
+fn line_up(mut coordinates: Vec<&mut f64>) {
+    coordinates.sort_by(|a, b| a.total_cmp(b));
+    for near in coordinates.chunk_by_mut(|a, b| **b - **a < 0.1) {
+        let (least, most) = (*near[0], *near[near.len() - 1]);
+        if most - least < 0.2 {
+            near.iter_mut().for_each(|coordinate| **coordinate = (least + most) / 2.0);
+        }
+    }
+}
+
 impl Model {
     fn new(count: usize, links: Vec<(usize, usize)>) -> Self {
         let mut distances = vec![vec![f64::INFINITY; count]; count];
@@ -68,7 +79,10 @@ impl Model {
         let tries = (0..STARTS).map(|seed| self.relaxed(seed)).map(|at| (self.badness(&at), at));
         let mut at = tries.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1;
         self.make_room(&mut at);
-        self.upright(&at)
+        at = self.upright(&at);
+        line_up(at.iter_mut().map(|p| &mut p.x).collect());
+        line_up(at.iter_mut().map(|p| &mut p.y).collect());
+        at
     }
 
     fn others(&self, node: usize) -> impl Iterator<Item = (usize, f64)> {

@@ -74,9 +74,10 @@ impl Placements {
             sizes.zip(needed.nodes.iter().chain(&needed.labels)).for_each(|(a, b)| *a = a.max(*b));
         }
         let place = |(shape, (graph, mut room)): (Shape, (&Graph, Room))| {
-            // A tree may tell its leaves by their notes; other graphs look best with equal nodes.
-            if graph.layout != Layout::Forest && room.nodes.iter().any(|size| size.y > 32.0) {
-                room.nodes.iter_mut().for_each(|size| *size = size.max(point(42.0, 41.5)));
+            // A tree may tell its leaves by their notes; other graphs look best with one shape.
+            if graph.layout != Layout::Forest && room.nodes.iter().any(|size| size.x != size.y) {
+                let height = room.nodes.iter().map(|size| size.y).fold(0.0, f64::max);
+                room.nodes.iter_mut().for_each(|size| *size = size.max(point(42.0, height)));
             }
             let placement = Placement::new(graph, &room);
             let bounds = placement.bounds(&room).grown(3.0);

@@ -7,9 +7,9 @@ mod graph;
 use std::collections::HashMap;
 use std::mem::{Discriminant, discriminant};
 
-use super::layout::{Point, Rect, point};
+use super::layout::{Curve, Point, Rect, point};
 use super::style::{DARK, INK, MUTED, PAPER, escape};
-use super::{Explanation, Figure, Mark, Panel, Scene};
+use super::{Explanation, Figure, Key, Mark, Panel, Scene};
 use canvas::{Align, BODY, Canvas, Font, HEADING, Px};
 use graph::Placements;
 
@@ -52,15 +52,23 @@ impl Sheet {
         sheet
     }
 
-    fn legend(entries: &[(Mark, &str)], width: f64) -> Self {
+    fn legend(entries: &[Key], width: f64) -> Self {
         let (mut sheet, mut corner) = (Self::default(), Point::default());
-        for &(mark, meaning) in entries {
+        for &Key { mark, meaning, only_on_edges } in entries {
             let size = point(28.0 + NOTE.width(meaning), 22.0);
             if corner.x > 0.0 && corner.x + size.x > width {
                 corner = point(0.0, corner.y + size.y);
             }
             let mut canvas = Canvas::new(size);
-            canvas.marked_box(Rect::at(point(11.0, 11.0), point(20.0, 14.0)), 5.0, mark);
+            let swatch = Rect::at(point(11.0, 11.0), point(20.0, 14.0));
+            if only_on_edges {
+                canvas.edge(&Curve::line(point(0.0, 11.0), point(22.0, 11.0)), mark, false);
+                if mark == Mark::Rejected {
+                    canvas.cross(swatch.centre, 3.2);
+                }
+            } else {
+                canvas.marked_box(swatch, 5.0, mark);
+            }
             canvas.text(point(28.0, 11.0), Align::Left, NOTE, meaning);
             sheet.put(corner, canvas);
             corner.x += size.x + 16.0;

@@ -44,7 +44,6 @@ fn weights_are_read_however_they_are_written() {
     assert_eq!(read("a=1, =2,,=3,==4"), "a=1  =2 ,=3 ==4 ");
     assert_eq!(read("a,1\n\" \",2\n\",\",3\n:,4"), "a=1  =2 ,=3 :=4 ");
     assert_eq!(read("a,1\n;,2"), "a=1 ;=2 ");
-    assert_eq!(read(" \n"), "");
 }
 
 #[test]
@@ -61,6 +60,9 @@ fn unclear_weights_are_refused_with_their_line() {
         ("a;1,234\nb;2", "line 1: the comma in 1,234 could mean"),
         ("a,1\nb,2\nTotal,3", "line 3: this row looks like a total"),
         ("1e999999999", "more than 400 digits"),
+        ("a;1.234,5\nb;2", "line 1: write the weight 1.234,5 without marks"),
+        ("symbol,weight\na,\nb,2", "line 2: a symbol or its weight is missing"),
+        (" \n", "there are no weights here"),
         ("nan", "line 1: there are no weights here"),
     ] {
         assert!(read(list).contains(cause), "{list}: {}", read(list));

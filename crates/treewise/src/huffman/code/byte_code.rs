@@ -11,8 +11,10 @@ use crate::simd::Simd;
 use crate::{Control, Error, Result};
 
 /// The fewest bytes for which building the tables pays.
-const WORTH_TABLES: usize = 1 << 12;
+const WORTH_TABLES: usize = 128;
 const BYTES_FOR_A_THREAD: usize = 1 << 19;
+/// The most bits of a pair in the table.
+const PAIR_BITS: u32 = 24;
 /// The length that stands for a pair that is not in the table. It passes [`MAX_PUT`], and four of
 /// them still fit a byte.
 const NO_PAIR: u32 = 63;
@@ -81,8 +83,8 @@ impl ByteCode {
         let write_part = |part: Range<usize>| -> Result<Writer> {
             // The first part's buffer will take in the others.
             let room = if part.start == 0 { message.len() } else { part.len() };
-            let mut writer =
-                Writer::new(result_buffer((room as f64 * bytes_for_each) as u64, control)?);
+            let room = (room as f64 * bytes_for_each) as usize + 2 * part.len().min(BATCH);
+            let mut writer = Writer::new(result_buffer(room as u64, control)?);
             for (batch, start) in message[part.clone()].chunks(BATCH).zip(part.step_by(BATCH)) {
                 control.check()?;
                 // As many bytes at a time as nearly always fit one write.
@@ -107,9 +109,9 @@ impl ByteCode {
         Ok(whole.finish())
     }
 
-    /// The bits for a byte, judged by about `samples` of `message`.
+    /// The bits for a byte, judged by at most about `samples` of `message`.
     fn mean_length(&self, message: &[u8], samples: usize) -> f64 {
-        let sample = message.iter().step_by((message.len() / samples) | 1);
+        let sample = message.iter().step_by((message.len() / samples).max(32) | 1);
         let symbols = sample.clone().filter_map(|&byte| self.symbols[usize::from(byte)]);
         let bits: usize = symbols.map(|symbol| self.code.words()[usize::from(symbol)].len()).sum();
         bits as f64 / sample.len() as f64
@@ -118,12 +120,13 @@ impl ByteCode {
     fn pair_table(&self) -> Box<Pairs> {
         let mut pairs = vec![NO_PAIR; 1 << 16];
         let words = self.bytes.iter().zip(0..);
-        let words = words
-            .filter_map(|(&byte, at)| Some((usize::from(byte), self.code.short_word(at, 23)?)));
+        let words = words.filter_map(|(&byte, at)| {
+            Some((usize::from(byte), self.code.short_word(at, PAIR_BITS)?))
+        });
         let words: Vec<_> = words.collect();
         for &(second, (tail, tail_len)) in &words {
             for &(first, (head, head_len)) in
-                words.iter().filter(|(_, word)| word.1 + tail_len <= 24)
+                words.iter().filter(|(_, word)| word.1 + tail_len <= PAIR_BITS)
             {
                 pairs[second << 8 | first] = (head << tail_len | tail) << 8 | (head_len + tail_len);
             }
@@ -153,12 +156,12 @@ impl ByteCode {
         let mut done = 0;
         while done < batch.len() {
             let groups = batch[done..].as_chunks::<GROUP>().0;
-            writer.reserve(groups.len() * MAX_PUT as usize);
+            writer.reserve(groups.len() * GROUP / 2 * PAIR_BITS as usize);
             done += GROUP
                 * compiled_for(
                     simd,
                     #[inline(always)]
-                    || write_fitting(pairs, groups, writer),
+                    || write_known(pairs, groups, writer),
                 );
             let misfit = &batch[done..batch.len().min(done + GROUP)];
             self.write_singly(misfit, start + done, writer)?;
@@ -168,32 +171,36 @@ impl ByteCode {
     }
 }
 
-/// Writes groups until one does not fit a single write, and returns how many.
+/// Writes groups until one has a pair that is not in the table, and returns how many.
 #[inline(always)]
-fn write_fitting<const GROUP: usize>(
+fn write_known<const GROUP: usize>(
     pairs: &Pairs,
     groups: &[[u8; GROUP]],
     writer: &mut Writer,
 ) -> usize {
     let (mut cursor, bytes) = (writer.cursor, &mut writer.bytes[..]);
-    let misfit = groups.iter().position(
-        #[inline(always)]
-        |group| {
-            let (mut word, mut sum) = (0_u64, 0_u32);
-            for &pair in group.as_chunks().0 {
-                let entry = pairs[usize::from(u16::from_le_bytes(pair))];
-                word = word.wrapping_shl(entry) | u64::from(entry >> 8);
-                sum = sum.wrapping_add(entry);
+    let entry = |pair: &[u8; 2]| pairs[usize::from(u16::from_le_bytes(*pair))];
+    let mut rest = groups;
+    while let [group, later @ ..] = rest {
+        let (mut word, mut sum) = (0_u64, 0_u32);
+        for entry in group.as_chunks().0.iter().map(entry) {
+            word = word.wrapping_shl(entry) | u64::from(entry >> 8);
+            sum = sum.wrapping_add(entry);
+        }
+        if sum % 256 <= MAX_PUT {
+            cursor.put(bytes, word, sum % 256);
+        } else {
+            // Loaded afresh, so that the common case keeps no entries in registers.
+            let entries = std::hint::black_box(group).as_chunks().0.iter().map(entry);
+            if entries.clone().any(|entry| entry == NO_PAIR) {
+                break;
             }
-            let len = u32::from(sum as u8);
-            if len <= MAX_PUT {
-                cursor.put(bytes, word, len);
-            }
-            len > MAX_PUT
-        },
-    );
+            entries.for_each(|entry| cursor.put(bytes, (entry >> 8).into(), entry % 256));
+        }
+        rest = later;
+    }
     writer.cursor = cursor;
-    misfit.unwrap_or(groups.len())
+    groups.len() - rest.len()
 }
 
 #[cfg(test)]
@@ -229,8 +236,9 @@ mod tests {
 
     fn compare_with_coding_one_symbol_at_a_time() {
         let (mut random, control) = (Random::new(1), Control::new());
-        for (code, len) in
-            codes().iter().flat_map(|code| [0, 9, 5000, 40_000, 1_600_000].map(|len| (code, len)))
+        for (code, len) in codes()
+            .iter()
+            .flat_map(|code| [0, 9, 700, 5000, 40_000, 1_600_000].map(|len| (code, len)))
         {
             let count = code.words().len();
             let mut alphabet: Vec<u8> = (0..=255).collect();

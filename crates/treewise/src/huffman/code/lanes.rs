@@ -26,6 +26,8 @@ const ROUNDS_UNCHECKED: usize = 12;
 const RUN: usize = 4;
 /// The bits that a lane takes on at a time. Stretches shrink towards the end of the stream.
 const STRETCH: RangeInclusive<usize> = 1 << 11..=1 << 18;
+/// The words after which two readings that have not met are given up on.
+const PATIENCE: usize = 1 << 14;
 const BITS_FOR_A_THREAD: usize = 1 << 21;
 
 /// For each string of `WIDTH` bits: the bytes of the whole words that start it, how many those
@@ -189,15 +191,30 @@ struct Reading<'a> {
 }
 
 impl Reading<'_> {
+    /// Reads to the first word boundary from `end` on.
     fn read_to(&mut self, end: usize) -> Result<()> {
-        let Source { reader, alphabet, control, .. } = self.source;
+        let Source { table, reader, alphabet, control, .. } = self.source;
+        let mut next_check = self.position + BATCH;
         while self.position < end {
+            if self.position >= next_check {
+                control.check()?;
+                next_check += BATCH;
+            }
+            let mut window = reader.bits.peek(self.position);
+            if self.position + ROUND_BITS <= end && !table.lacks(window) {
+                for _ in 0..LOOKUPS {
+                    let index = Table::index(window);
+                    let len = self.bytes.len() + usize::from(table.counts[index]);
+                    self.bytes.extend_from_slice(&table.bytes[index]);
+                    self.bytes.truncate(len);
+                    window <<= table.lengths[index];
+                    self.position += usize::from(table.lengths[index]);
+                }
+                continue;
+            }
             let symbol =
                 reader.read(&mut self.position).ok_or_else(|| reader.fault(self.position))?;
             self.bytes.push(alphabet[symbol as usize]);
-            if self.bytes.len().is_multiple_of(BATCH) {
-                control.check()?;
-            }
         }
         Ok(())
     }
@@ -205,7 +222,7 @@ impl Reading<'_> {
     /// Reads on until it meets another reading of `span` as `bytes`, and then takes the rest of that.
     fn join(&mut self, span: Range<usize>, bytes: &[u8]) -> Result<()> {
         let mut guess = span.start;
-        for skipped in 0..bytes.len() {
+        for skipped in 0..bytes.len().min(PATIENCE) {
             self.read_to(guess)?;
             if self.position == guess {
                 self.bytes.extend_from_slice(&bytes[skipped..]);
@@ -236,6 +253,10 @@ impl Reading<'_> {
     /// Reads to about `end` in lanes, and keeps room for reading to `room_end`.
     fn read_in_lanes(&mut self, end: usize, room_end: usize) -> Result<()> {
         let source @ Source { simd, table, control, .. } = self.source;
+        if end - self.position < 2 * LANES * STRETCH.start() {
+            self.bytes.reserve(end / 3);
+            return Ok(());
+        }
         let bits = source.reader.bits;
         let (mut next_start, mut next_number) = (self.position, 0);
         let mut next_stretch = |mut buffer: Vec<u8>| {

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::bits::error_in;
+use super::prefix::{MAX_SYMBOLS, check_size};
 use super::{Bits, ByteCode, Codebook};
 use crate::huffman::block::histogram;
 use crate::{Control, Error, Result};
@@ -95,7 +96,11 @@ fn utf8(file: &[u8]) -> Result<&str> {
 impl Codebook<Symbol> {
     /// Reads and checks a saved code, which is JSON. O(n).
     pub fn load(file: &[u8]) -> Result<Self> {
-        let loaded = serde_json::from_str(&crate::text::decode(file)?);
+        let text = crate::text::decode(file)?;
+        // Counted first, so that too many are refused before they take time and memory.
+        let entries = memchr::memmem::find_iter(text.as_bytes(), r#""code""#).take(MAX_SYMBOLS + 2);
+        check_size(entries.count().saturating_sub(1), 0)?;
+        let loaded = serde_json::from_str(&text);
         loaded.map_err(|cause| Error::Input(format!("not a valid saved code: {cause}")))
     }
 

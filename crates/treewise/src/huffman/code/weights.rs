@@ -45,7 +45,9 @@ pub fn parse_weights(file: &[u8]) -> Result<Weighted> {
         .find_map(|(open, close)| text.trim().strip_prefix(open)?.strip_suffix(close));
     let text = unbracketed.unwrap_or(&text);
     let is_blank = |line: &str| line.chars().all(|c| is_separator(c) || c == '"');
-    let Some(last) = text.lines().rfind(|line| !is_blank(line)) else { return Ok(vec![]) };
+    let Some(last) = text.lines().rfind(|line| !is_blank(line)) else {
+        return Err(Error::Input("there are no weights here".into()));
+    };
     let after_joiner = last.rsplit_once(JOINERS).map(|(_, rest)| rest.trim_start());
     if after_joiner
         .is_some_and(|rest| !rest.starts_with(SEPARATORS) && !rest.trim_end().contains(['\t', '|']))
@@ -74,6 +76,8 @@ fn is_number(text: &str) -> bool {
 }
 
 fn pairs(text: &str) -> Result<Weighted> {
+    // A name can be a joiner too.
+    check_size(text.matches(JOINERS).take(2 * MAX_SYMBOLS + 2).count() / 2, 0)?;
     let mut weighted = vec![];
     for (line, number) in text.lines().zip(1..) {
         let is_title = line.trim().len() > 1 && !has_digit(line) && !line.contains('=');
@@ -96,7 +100,9 @@ fn pair(rest: &mut &str) -> Result<(Symbol, Decimal)> {
     };
     let trimmed = rest.trim_start();
     let mut strings = serde_json::Deserializer::from_str(trimmed).into_iter::<String>();
-    let (name, after) = if let Some(Ok(name)) = strings.next() {
+    let (name, after) = if trimmed.starts_with('"')
+        && let Some(Ok(name)) = strings.next()
+    {
         (name, trimmed[strings.byte_offset()..].trim_start())
     } else {
         // The first character is part of the name whatever it is, as in `==3` or `,=3`.
@@ -143,6 +149,9 @@ impl Row {
     fn weight(&self, column: usize) -> Result<Decimal> {
         let cell = self.cell(column)?.trim();
         match cell.split_once(',') {
+            Some((whole, fraction)) if whole.contains('.') || fraction.contains(['.', ',']) => {
+                Err(self.error(format!("write the weight {cell} without marks between thousands")))
+            }
             Some((whole, fraction)) if fraction.len() == 3 && !matches!(whole, "" | "0") => {
                 Err(self.error(format!(
                     "the comma in {cell} could mean decimals or thousands; use a point or none"
@@ -156,8 +165,8 @@ impl Row {
 /// The rows that are not empty, without the columns at their ends that are.
 fn rows(text: &str, separator: Option<char>) -> Result<Vec<Row>> {
     // Counted first, so that an endless list is refused before it takes memory.
-    let cells = text.split(|c| is_separator(c) || c == '|').take(8 * MAX_SYMBOLS + 8);
-    check_size(cells.count() / 8, 0)?;
+    let cells = text.split(|c| is_separator(c) || c == '|').take(4 * MAX_SYMBOLS + 4);
+    check_size(cells.count() / 4, 0)?;
     let mut rows = vec![];
     let mut add = |line: usize, cells: &mut dyn Iterator<Item = &str>| {
         let trimmed =
@@ -215,8 +224,7 @@ fn table(rows: Vec<Row>) -> Result<Weighted> {
     let all_numbers =
         |rows: &[Row]| rows.iter().flat_map(|row| &row.cells).all(|cell| is_number(cell));
     let width = first.cells.len();
-    if let Some(header) =
-        header.map(|header| &rows[header]).filter(|header| header.cells.len() > 1 && width > 1)
+    if let Some(header) = header.map(|header| &rows[header]).filter(|header| header.cells.len() > 1)
     {
         let weights = weight_column(header).unwrap_or(1);
         let symbols = header.heading(&SYMBOL_HEADINGS).unwrap_or(usize::from(weights == 0));
@@ -240,6 +248,7 @@ fn table(rows: Vec<Row>) -> Result<Weighted> {
     } else if data.len() > 1 && data.iter().all(|row| row.cells.len() == 2) {
         Err(first.error("two columns of numbers need a header, such as symbol,weight"))
     } else {
+        check_size(data.iter().map(|row| row.cells.len()).sum(), 0)?;
         let weights =
             data.iter().flat_map(|row| (0..row.cells.len()).map(|column| row.weight(column)));
         let named = |(weight, number): (Result<Decimal>, usize)| {

@@ -1,14 +1,13 @@
-"""Peers for cuts and routes: `routes.py PEER FILE` prints seconds and the answer.
+"""Peers for cuts and routes. For each line of input, prints seconds and the answer.
 
-FILE holds `directed` or `undirected`, then an edge a line as `from to weight`. Each
-peer gets a fresh graph of its own kind before the clock starts, and solves it once.
+A line is `PEER,directed,EDGES` or `PEER,undirected,EDGES`, each edge `from to weight`.
+A peer gets a fresh graph of its own kind before the clock starts, and solves it once.
 """
 
 import sys
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 import igraph
@@ -95,13 +94,14 @@ PEERS: dict[str, Callable[[Edges, bool], Result]] = {
 
 
 def main() -> None:
-    kind, *numbers = Path(sys.argv[2]).read_text().split()
-    edges = numpy.array(numbers, dtype=numpy.int64).reshape(-1, 3)
-    results: list[Result] = []
-    until = time.perf_counter() + 0.3
-    while time.perf_counter() < until:
-        results.append(PEERS[sys.argv[1]](edges, kind == "directed"))
-    print(*min(results))
+    for line in sys.stdin:
+        peer, kind, numbers = line.split(",")
+        edges = numpy.array(numbers.split(), dtype=numpy.int64).reshape(-1, 3)
+        results: list[Result] = []
+        until = time.perf_counter() + 0.3
+        while time.perf_counter() < until:
+            results.append(PEERS[peer](edges, kind == "directed"))
+        print(*min(results), flush=True)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,9 @@
 
 mod graphs;
 
-use std::fmt::Write;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+use std::sync::{LazyLock, Mutex};
 
 use graphs::Weights::{Between, Ones};
 use graphs::{city, eulerian, power_law, project, tournament, uniform};
@@ -12,7 +14,7 @@ use treewise::graph::Direction::{Directed, Undirected};
 use treewise::graph::euler::{self, Euler};
 use treewise::graph::postman::{self, Postman};
 use treewise::graph::{Graph, cut};
-use treewise_bench::{asked_for, best, figure, once, path, python, row, stdout, wanted};
+use treewise_bench::{asked_for, best, figure, once, path, python, row, wanted};
 
 const METRES: graphs::Weights = Between(20, 400);
 
@@ -21,6 +23,7 @@ fn main() {
         euler_case("undirected", &eulerian(Undirected, 30, 100));
         euler_case("undirected", &eulerian(Undirected, 10_000, 50_000));
         euler_case("directed", &eulerian(Directed, 10_000, 50_000));
+        euler_growth();
     }
     let town = city(Undirected, 1000, 75, METRES);
     if wanted("postman-networkx") {
@@ -59,7 +62,6 @@ fn main() {
         postman_case("city", &city(Undirected, 150_000, 75, METRES), "PyMatching", 2.0);
         let one_way = city(Directed, 150_000, 75, METRES);
         postman_case("city with one-way streets", &one_way, "OR-Tools min-cost flow", 2.0);
-        cut_case("project", &project(300, 2000, 10, Between(1, 20)));
         unproven_cut_case("project", &project(20_000, 150_000, 5, Ones));
     }
 }
@@ -71,6 +73,18 @@ fn euler_case(name: &str, graph: &Graph) {
     let (theirs, steps) = ask(peer, graph);
     assert_eq!((trail.edges.len() as u128, trail.closed), (steps, true));
     row(&label("euler", name, graph), ours, peer, theirs, Some(2.0));
+}
+
+fn euler_growth() {
+    let [small, large] = [200_000, 2_000_000].map(|edges| {
+        let graph = eulerian(Undirected, edges / 10, edges);
+        let (seconds, found) = best(|| euler::trail(&graph, None, &Control::new()).unwrap());
+        assert!(matches!(found, Euler::Trail(trail) if trail.edges.len() == edges));
+        seconds
+    });
+    let ours = format!("{:.0} ms, {:.1} times as long", large * 1e3, large / small);
+    let tenth = format!("{:.1} ms", small * 1e3);
+    figure("euler: undirected, 2000000 edges", &ours, "itself on a tenth", &tenth);
 }
 
 fn postman_case(name: &str, graph: &Graph, peer: &str, target: f64) {
@@ -103,15 +117,21 @@ fn label(verb: &str, name: &str, graph: &Graph) -> String {
     format!("{verb}: {name}, {} nodes, {} edges", graph.node_count(), graph.edge_count())
 }
 
+/// One Python for all peers, since importing them takes longer than most cases. It ends with us.
+static PEERS: LazyLock<Mutex<Child>> = LazyLock::new(|| {
+    let mut python = python();
+    python.arg(path("peers/routes.py")).stdin(Stdio::piped()).stdout(Stdio::piped());
+    Mutex::new(python.spawn().unwrap())
+});
+
 /// The seconds that a Python peer takes, and its answer.
 fn ask(peer: &str, graph: &Graph) -> (f64, u128) {
-    let mut text = String::from(if graph.is_directed() { "directed\n" } else { "undirected\n" });
-    for (edge, [from, to]) in (0..).zip(graph.ends()) {
-        writeln!(text, "{from} {to} {}", graph.units(edge)).unwrap();
-    }
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, text).unwrap();
-    let printed = stdout(python().arg(path("peers/routes.py")).arg(peer).arg(file.path()));
-    let (seconds, answer) = str::from_utf8(&printed).unwrap().trim().split_once(' ').unwrap();
+    let kind = if graph.is_directed() { "directed" } else { "undirected" };
+    let edge = |(edge, [from, to]): (_, &[_; 2])| format!("{from} {to} {} ", graph.units(edge));
+    let edges: String = (0..).zip(graph.ends()).map(edge).collect();
+    let (mut python, mut reply) = (PEERS.lock().unwrap(), String::new());
+    writeln!(python.stdin.as_mut().unwrap(), "{peer},{kind},{edges}").unwrap();
+    BufReader::new(python.stdout.as_mut().unwrap()).read_line(&mut reply).unwrap();
+    let (seconds, answer) = reply.trim().split_once(' ').expect("the peer answers");
     (seconds.parse().unwrap(), answer.parse().unwrap())
 }

@@ -31,11 +31,23 @@ def test_spaces_act_as_the_lists_of_itertools(items, k):
             assert all((each in part) == (each in wanted) for each in expected[:20])
 
 
-def test_every_tuple_length_is_packed_rightly():
-    for k in range(18):
-        assert list(Combinations(range(17), k)[:300]) == list(
-            itertools.islice(itertools.combinations(range(17), k), 300)
-        )
+@pytest.mark.parametrize("k", range(14))
+def test_a_tuple_is_refilled_only_once_it_is_dropped(k):
+    rng, kept = random.Random(k), []
+    expected = list(itertools.islice(itertools.combinations(range(17), k), 500))
+    space = Combinations(range(17), k)[:500]
+    for rank, arrangement in enumerate(space):
+        assert (arrangement, hash(arrangement)) == (expected[rank], hash(expected[rank]))
+        if rng.random() < 0.2:
+            kept.append((rank, arrangement))
+    assert all(arrangement == expected[rank] for rank, arrangement in kept)
+    assert [tuple(row) for row in next(space.batches())] == expected
+
+
+@pytest.mark.parametrize("order", ["lexicographic", "bit-vector", "binary", "gray"])
+def test_a_loop_over_subsets_matches_their_ranks(order):
+    for space in (Subsets("abcdef", order), Subsets("aabcc", order)[1::2], Permutations("abcde")):
+        assert list(map(list, space)) == [list(space[rank]) for rank in range(len(space))]
 
 
 def test_huge_spaces():

@@ -22,5 +22,7 @@ fn main() {
     script
         .env("BENCH_DATA", data(""))
         .env("RUST_SECONDS", serde_json::to_string(&seconds).unwrap());
+    // The peers have one thread.
+    script.env("RAYON_NUM_THREADS", "1");
     assert!(script.status().unwrap().success());
 }

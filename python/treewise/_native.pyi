@@ -1,5 +1,5 @@
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any, Self, final
 
 from typing_extensions import Buffer
@@ -134,7 +134,7 @@ class Space:
 
 @final
 class Cursor:
-    def take(self, count: int, items: Sequence[Any]) -> list[tuple[Any, ...]]: ...
+    def tuples(self, items: Sequence[Any]) -> Iterator[tuple[Any, ...]]: ...
     def fill(self, table: Buffer, cell_bytes: int) -> int: ...
 
 def tsort(pairs: Buffer) -> tuple[list[bytes], list[list[bytes]]]: ...

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import copy
-import itertools
 import operator
 import reprlib
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Self, SupportsIndex, TypeVar, overload
 
 from treewise import _native
@@ -23,8 +21,6 @@ T = TypeVar("T")
 
 # A longer range stays a range, so that drawing from billions of numbers takes no memory.
 _LONGEST_LISTED_RANGE = 100_000
-# Few enough live tuples that making them never starts Python's garbage collector.
-_MOST_TAKEN = 128
 
 
 class _Items:
@@ -142,9 +138,7 @@ class Space(Sequence[tuple[T, ...]]):
             raise IndexError(f"the rank is past the end of {self!r}") from None
 
     def __iter__(self) -> Iterator[tuple[T, ...]]:
-        count = max(1, min(_MOST_TAKEN, 4096 // (self._space.width() + 1)))
-        take = partial(self._space.cursor().take, count, self.items)
-        return itertools.chain.from_iterable(iter(take, []))
+        return self._space.cursor().tuples(self.items)
 
     def __reversed__(self) -> Iterator[tuple[T, ...]]:
         return iter(self[::-1])

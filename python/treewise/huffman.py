@@ -85,7 +85,7 @@ class Code(Mapping[S, str], Generic[S]):
     def __init__(
         self, weights: Any, *, method: Method = "textbook", max_length: int | None = None
     ) -> None:
-        table = weights if isinstance(weights, Mapping) else dict(enumerate(weights))
+        table: Any = weights if isinstance(weights, Mapping) else dict(enumerate(weights))
         amounts = [str(weight) for weight in table.values()]
         self._adopt(list(table), _native.Codebook(list(table), amounts, method, max_length))
 

@@ -13,7 +13,7 @@ use treewise::huffman::code::{self, Bits, ByteCode, Decimal, Left, Method, Symbo
 use crate::buffer::{Buffer, copy_of};
 use crate::error::{Result, bad_input};
 use crate::explanation::Explanation;
-use crate::numbering::{Numbering, each};
+use crate::numbering::Numbering;
 use crate::run::Budget;
 
 /// Up to this many symbols, a call ends before a thread has woken.
@@ -145,16 +145,8 @@ impl Codebook {
                     .run_unless(bytes.len() <= TINY, py, |control| code.encode(bytes, control))?,
             );
         }
-        let mut numbers = Vec::new();
-        each(message, |position, symbol| {
-            let Some(number) = self.symbols.find(&symbol)? else {
-                return Err(bad_input(format!(
-                    "the code lacks the symbol {} at index {position}",
-                    symbol.repr()?
-                )));
-            };
-            numbers.push(number);
-            Ok(())
+        let numbers = self.symbols.find_all(message)?.map_err(|(position, symbol)| {
+            bad_input(format!("the code lacks the symbol {symbol:?} at index {position}"))
         })?;
         let code = self.book.code();
         packed(

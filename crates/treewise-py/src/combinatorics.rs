@@ -1,7 +1,7 @@
 //! Spaces over item indices.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyInt, PyList, PyTuple};
+use pyo3::types::{PyBytes, PyInt};
 use treewise::combinatorics::{self, Family, Names, Pool};
 use treewise::{Random, UBig};
 
@@ -9,6 +9,7 @@ use crate::buffer::Buffer;
 use crate::error::{Result, bad_input};
 use crate::explanation::Explanation;
 use crate::run::Budget;
+use crate::tuples::{Tuples, pick};
 
 /// A Python integer that is not negative.
 pub struct Big(pub UBig);
@@ -153,59 +154,14 @@ impl Space {
     }
 }
 
-fn pick<'py>(items: &Bound<'py, PyAny>, arrangement: &[u32]) -> PyResult<Bound<'py, PyAny>> {
-    let picked =
-        arrangement.iter().map(|&index| items.get_item(index)).collect::<PyResult<Vec<_>>>()?;
-    Ok(PyTuple::new(items.py(), picked)?.into_any())
-}
-
-/// [`pick`] from items at hand. A short tuple takes one call, where the stable ABI otherwise needs
-/// two for each item.
-#[inline]
-fn pick_listed<'py>(
-    py: Python<'py>,
-    items: &[Bound<'py, PyAny>],
-    arrangement: &[u32],
-) -> PyResult<Bound<'py, PyAny>> {
-    macro_rules! pack {
-        ($([$($place:ident)+])+) => {
-            match *arrangement {
-                // SAFETY: the count matches the live objects that follow, and the result is a new
-                // reference or null.
-                $([$($place),+] => unsafe {
-                    let count = arrangement.len() as pyo3::ffi::Py_ssize_t;
-                    Bound::from_owned_ptr_or_err(py, pyo3::ffi::PyTuple_Pack(count, $(items[$place as usize].as_ptr()),+))
-                },)+
-                _ => Ok(PyTuple::new(py, arrangement.iter().map(|&index| &items[index as usize]))?.into_any()),
-            }
-        };
-    }
-    pack!([a] [a b] [a b c] [a b c d] [a b c d e] [a b c d e f] [a b c d e f g] [a b c d e f g h]
-        [a b c d e f g h i] [a b c d e f g h i j] [a b c d e f g h i j k] [a b c d e f g h i j k l]
-        [a b c d e f g h i j k l m] [a b c d e f g h i j k l m n])
-}
-
 #[pyclass]
 pub struct Cursor(combinatorics::Cursor);
 
 #[pymethods]
 impl Cursor {
-    /// The next `count` arrangements, or as many as are left.
-    fn take<'py>(&mut self, count: usize, items: &Bound<'py, PyAny>) -> Result<Bound<'py, PyList>> {
-        let py = items.py();
-        py.check_signals()?;
-        let short = items.cast::<PyTuple>().ok().filter(|items| items.len() <= 16 * count);
-        let listed: Option<Vec<_>> = short.map(|items| items.iter().collect());
-        let mut taken = Vec::with_capacity(count);
-        let ended: std::result::Result<(), Option<PyErr>> = self.0.try_visit(|arrangement| {
-            taken.push(match &listed {
-                Some(listed) => pick_listed(py, listed, arrangement).map_err(Some)?,
-                None => pick(items, arrangement).map_err(Some)?,
-            });
-            if taken.len() < count { Ok(()) } else { Err(None) }
-        });
-        ended.err().flatten().map_or(Ok(()), Err)?;
-        Ok(PyList::new(py, taken)?)
+    /// The remaining arrangements, as tuples of `items`.
+    fn tuples(&self, items: Bound<'_, PyAny>) -> Tuples {
+        Tuples::new(self.0.clone(), items)
     }
 
     /// Fills an array of unsigned cells of `cell_bytes` each, and returns how many rows it wrote.

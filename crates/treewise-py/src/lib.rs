@@ -14,6 +14,7 @@ mod puzzle;
 mod queens;
 mod run;
 mod search;
+mod tuples;
 
 use pyo3::prelude::*;
 

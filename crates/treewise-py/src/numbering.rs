@@ -21,30 +21,74 @@ fn spread(hash: u32) -> u64 {
     u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(26)
 }
 
+#[inline]
+fn hash_of(object: &Bound<'_, PyAny>) -> PyResult<u32> {
+    let hash = object.hash()? as u64;
+    Ok((hash ^ (hash >> 32).wrapping_mul(0x9e37_79b9)) as u32)
+}
+
 impl Numbering {
     #[inline]
-    fn look_up(&self, object: &Bound<'_, PyAny>) -> PyResult<(u32, Option<u32>)> {
-        let hash = object.hash()? as u64;
-        let hash = (hash ^ (hash >> 32).wrapping_mul(0x9e37_79b9)) as u32;
+    fn look_up(&self, hash: u32, object: &Bound<'_, PyAny>) -> PyResult<Option<u32>> {
         for entry in self.table.iter_hash(spread(hash)) {
             if entry.address == object.as_ptr().addr()
                 || (entry.hash == hash && object.eq(&self.objects[entry.number as usize])?)
             {
-                return Ok((hash, Some(entry.number)));
+                return Ok(Some(entry.number));
             }
         }
-        Ok((hash, None))
+        Ok(None)
     }
 
-    #[inline]
-    pub fn find(&self, object: &Bound<'_, PyAny>) -> PyResult<Option<u32>> {
-        Ok(self.look_up(object)?.1)
+    /// The number of each item of `message`; or the position of the first that has none, and it.
+    pub fn find_all<'py>(
+        &self,
+        message: &Bound<'py, PyAny>,
+    ) -> crate::error::Result<Result<Vec<u32>, (usize, Bound<'py, PyAny>)>> {
+        // Messages mostly repeat the very objects that are numbered, and those need no hashing.
+        let mut recent = [(0, 0); 1024];
+        let slot = |address: usize| address.wrapping_mul(0x9e37_79b9) >> 16 & 1023;
+        let (mut numbers, mut waiting) = (Vec::new(), Vec::new());
+        let mut items = message.try_iter()?;
+        loop {
+            let before = numbers.len();
+            for item in items.by_ref().take(256) {
+                let item = item?;
+                let (address, number) = recent[slot(item.as_ptr().addr())];
+                if address != item.as_ptr().addr() {
+                    waiting.push((numbers.len(), hash_of(&item)?, item));
+                }
+                numbers.push(number);
+            }
+            if numbers.len() == before {
+                return Ok(Ok(numbers));
+            }
+            // A first pass without calls into Python lets the cache misses overlap.
+            for &(_, hash, _) in &waiting {
+                if let Some(entry) = self.table.find(spread(hash), |entry| entry.hash == hash) {
+                    std::hint::black_box(
+                        self.objects[entry.number as usize].bind(message.py()).get_type_ptr(),
+                    );
+                }
+            }
+            for (position, hash, item) in waiting.drain(..) {
+                let Some(number) = self.look_up(hash, &item)? else {
+                    return Ok(Err((position, item)));
+                };
+                numbers[position] = number;
+                if item.is(&self.objects[number as usize]) {
+                    recent[slot(item.as_ptr().addr())] = (item.as_ptr().addr(), number);
+                }
+            }
+            message.py().check_signals()?;
+        }
     }
 
     /// The number of `object`, which is the next one if it is new.
     #[inline]
     pub fn number(&mut self, object: &Bound<'_, PyAny>) -> PyResult<u32> {
-        let (hash, known) = self.look_up(object)?;
+        let hash = hash_of(object)?;
+        let known = self.look_up(hash, object)?;
         Ok(known.unwrap_or_else(|| {
             let entry =
                 Entry { address: object.as_ptr().addr(), hash, number: self.objects.len() as u32 };

@@ -20,8 +20,8 @@ class Graph:
     `weight` names a networkx graph's edge attribute; `None` ignores weights from any source.
     """
 
-    __slots__ = ("_native", "_nodes")
-    _native: _native.Graph
+    __slots__ = ("_compact", "_nodes")
+    _compact: _native.Graph
     _nodes: list[Any]
 
     def __init__(
@@ -32,12 +32,12 @@ class Graph:
         undirected: bool = False,
         weight: str | None = "weight",
     ) -> None:
-        self._native, self._nodes = _convert(source, nodes, undirected, weight)
+        self._compact, self._nodes = _convert(source, nodes, undirected, weight)
 
     @classmethod
     def _of(cls, native: _native.Graph, nodes: list[Any]) -> Graph:
         graph = cls.__new__(cls)
-        graph._native, graph._nodes = native, nodes
+        graph._compact, graph._nodes = native, nodes
         return graph
 
     @property
@@ -48,11 +48,11 @@ class Graph:
     @property
     def edges(self) -> list[tuple[Any, Any]]:
         """The edges as given. An answer's edge numbers point into this."""
-        return self._native.edges(self._nodes)
+        return self._compact.edges(self._nodes)
 
     def reversed(self) -> Graph:
         """The same graph with every arrow turned."""
-        return Graph._of(self._native.reversed(), self._nodes)
+        return Graph._of(self._compact.reversed(), self._nodes)
 
     def _number(self, node: Hashable) -> int:
         try:
@@ -61,20 +61,20 @@ class Graph:
             raise InputError(f"the graph has no node {node!r}") from None
 
     def _weighted_edges(self) -> Iterable[tuple[Any, ...]]:
-        weights = self._native.weights()
+        weights = self._compact.weights()
         if weights is None:
             return self.edges
         return [(*ends, weight) for ends, weight in zip(self.edges, weights, strict=True)]
 
     def __getstate__(self) -> tuple[Any, ...]:
-        undirected, depends, _ = self._native.shape()
+        undirected, depends, _ = self._compact.shape()
         return self._weighted_edges(), self._nodes, False, depends, undirected, True
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._native, self._nodes = _native.Graph.build(*state)
+        self._compact, self._nodes = _native.Graph.build(*state)
 
     def __repr__(self) -> str:
-        undirected, _, edges = self._native.shape()
+        undirected, _, edges = self._compact.shape()
         kind = "undirected" if undirected else "directed"
         return f"<Graph, {kind}, {len(self._nodes)} nodes, {edges} edges>"
 
@@ -90,9 +90,9 @@ def _convert(
         named = None if weight == "weight" else weight
         source = read(source, undirected=undirected, weighted=weighted, weight=named)
         if not nodes:
-            return source._native, source._nodes
+            return source._compact, source._nodes
     if isinstance(source, Graph):
-        was_undirected, depends, _ = source._native.shape()
+        was_undirected, depends, _ = source._compact.shape()
         edges, nodes = source._weighted_edges(), source._nodes + nodes
         return build(edges, nodes, False, depends, undirected or was_undirected, weighted)
     if hasattr(source, "is_directed") and hasattr(source, "edges"):
@@ -114,7 +114,7 @@ def _convert(
 
 
 def as_graph(source: Source, undirected: bool = False, weight: str | None = None) -> Graph:
-    if isinstance(source, Graph) and not (undirected and not source._native.shape()[0]):
+    if isinstance(source, Graph) and not (undirected and not source._compact.shape()[0]):
         return source
     return Graph._of(*_convert(source, (), undirected, weight))
 

@@ -20,7 +20,7 @@ def _explain(
     graph: Graph, verb: str, given: list[int] | bytes | None, timeout: float | None
 ) -> Explanation:
     numbers, baseline = (None, given) if isinstance(given, bytes) else (given, None)
-    return graph._native.explain(graph._nodes, verb, numbers, baseline, (timeout, None))
+    return graph._compact.explain(graph._nodes, verb, numbers, baseline, (timeout, None))
 
 
 def _begin(source: Source, start: Hashable, undirected: bool, weight: str | None = None) -> Any:
@@ -57,7 +57,7 @@ def order(source: Source, *, key: Callable[[Any], Any] | None = None) -> Order:
         ranks = [0] * len(keys)
         for rank, node in enumerate(sorted(range(len(keys)), key=keys.__getitem__)):
             ranks[node] = rank
-    found, nodes = graph._native.order(graph._nodes, ranks)
+    found, nodes = graph._compact.order(graph._nodes, ranks)
     if not found:
         raise _cycle_error(nodes)._explained_by(_explain, graph, "order", ranks)
     return Order(nodes)._explained_by(_explain, graph, "order", ranks)
@@ -66,7 +66,7 @@ def order(source: Source, *, key: Callable[[Any], Any] | None = None) -> Order:
 def layers(source: Source) -> Groups:
     """What can run side by side: each node in its earliest layer. Raises `CycleError`."""
     graph = as_graph(source)
-    found, nodes = graph._native.layers(graph._nodes)
+    found, nodes = graph._compact.layers(graph._nodes)
     if not found:
         raise _cycle_error(nodes)._explained_by(_explain, graph, "layers", None)
     return Groups(nodes)._explained_by(_explain, graph, "layers", None)
@@ -75,7 +75,7 @@ def layers(source: Source) -> Groups:
 def components(source: Source, *, undirected: bool = False) -> list[list[Any]]:
     """The strong components, in an order that respects every edge between two of them."""
     graph = as_graph(source, undirected)
-    return graph._native.components(graph._nodes)
+    return graph._compact.components(graph._nodes)
 
 
 def _check_names(graph: Graph) -> None:
@@ -95,7 +95,7 @@ def cycles(
     if baseline is not None:
         _check_names(graph)
         known = pathlib.Path(baseline).read_bytes()
-    tangles = graph._native.cycles(graph._nodes, known, (timeout, None))
+    tangles = graph._compact.cycles(graph._nodes, known, (timeout, None))
     return Cycles(Tangle(*fields) for fields in tangles)._explained_by(
         _explain, graph, "cycles", known
     )
@@ -105,20 +105,20 @@ def save_baseline(source: Source, path: str | os.PathLike[str]) -> None:
     """Writes the baseline that accepts today's cycles, in the command's format."""
     graph = as_graph(source)
     _check_names(graph)
-    _native.write_whole(path, graph._native.baseline(graph._nodes))
+    _native.write_whole(path, graph._compact.baseline(graph._nodes))
 
 
 def cut(source: Source, *, undirected: bool = False, timeout: float | None = None) -> Cut:
     """The cheapest edges to remove to end all cycles. Past the budget, a good cut, not proven."""
     graph = as_graph(source, undirected, "weight")
-    found = Cut(*graph._native.cut(graph._nodes, (timeout, None)))
+    found = Cut(*graph._compact.cut(graph._nodes, (timeout, None)))
     return found._explained_by(_explain, graph, "cut", None)
 
 
 def dfs(source: Source, start: Hashable = None, *, undirected: bool = False) -> Visits:
     """Depth-first search from `start`, or over everything."""
     graph, number, given = _begin(source, start, undirected)
-    return Visits(*graph._native.dfs(graph._nodes, number))._explained_by(
+    return Visits(*graph._compact.dfs(graph._nodes, number))._explained_by(
         _explain, graph, "dfs", given
     )
 
@@ -129,14 +129,14 @@ def events(
     """The steps of `dfs`: `("discover", node)`, `("finish", node)`, and `(kind, a, b)` for each
     edge, where the kind is `"tree"`, `"back"`, `"forward"` or `"cross"`."""
     graph, number, _ = _begin(source, start, undirected)
-    steps: list[tuple[Any, ...]] = graph._native.events(graph._nodes, number)
+    steps: list[tuple[Any, ...]] = graph._compact.events(graph._nodes, number)
     return steps
 
 
 def bfs(source: Source, start: Hashable = None, *, undirected: bool = False) -> Groups:
     """The levels of a breadth-first search from `start`, or from every root."""
     graph, number, given = _begin(source, start, undirected)
-    return Groups(graph._native.bfs(graph._nodes, number))._explained_by(
+    return Groups(graph._compact.bfs(graph._nodes, number))._explained_by(
         _explain, graph, "bfs", given
     )
 
@@ -145,7 +145,7 @@ def path(source: Source, start: Hashable, goal: Hashable, *, undirected: bool = 
     """A shortest path, by weight where there are weights. Raises `NoSolution`."""
     graph = as_graph(source, undirected, "weight")
     ends = [graph._number(start), graph._number(goal)]
-    nodes, length = graph._native.path(graph._nodes, *ends)
+    nodes, length = graph._compact.path(graph._nodes, *ends)
     if length is None:
         error = NoSolution(f"no path leads from {start!r} to {goal!r}", {"reachable": nodes})
         raise error._explained_by(_explain, graph, "path", ends)
@@ -155,7 +155,7 @@ def path(source: Source, start: Hashable, goal: Hashable, *, undirected: bool = 
 def euler(source: Source, start: Hashable = None, *, undirected: bool = False) -> Trail:
     """A trail over every edge once. Raises `NoSolution`, with the reason."""
     graph, number, given = _begin(source, start, undirected)
-    fields, obstacle = graph._native.euler(graph._nodes, number)
+    fields, obstacle = graph._compact.euler(graph._nodes, number)
     if obstacle:
         raise _no_route(graph, *obstacle)._explained_by(_explain, graph, "euler", given)
     return Trail(*fields)._explained_by(_explain, graph, "euler", given)
@@ -170,7 +170,7 @@ def postman(
 ) -> Walk:
     """The shortest closed walk over every edge. Raises `NoSolution`, with the reason."""
     graph, number, given = _begin(source, start, undirected, "weight")
-    fields, obstacle = graph._native.postman(graph._nodes, number, (timeout, None))
+    fields, obstacle = graph._compact.postman(graph._nodes, number, (timeout, None))
     if obstacle:
         raise _no_route(graph, *obstacle)._explained_by(_explain, graph, "postman", given)
     return Walk(*fields)._explained_by(_explain, graph, "postman", given)

@@ -58,7 +58,13 @@ impl Cursor {
             };
         }
         self.given += 1;
-        Some(&self.slots[self.frame.start..self.frame.end])
+        Some(self.latest())
+    }
+
+    /// The arrangement that [`advance`](Self::advance) last gave, or will give first. O(1).
+    #[inline]
+    pub fn latest(&self) -> &[u32] {
+        &self.slots[self.frame.start..self.frame.end]
     }
 
     #[inline(never)]
@@ -144,23 +150,45 @@ impl Cursor {
             return self.by_ref().count();
         }
         let before = self.given;
-        let tallies = self.space.family().length().is_none();
-        let mut rows = table.chunks_exact_mut(width);
+        macro_rules! unrolled_for {
+            ($($k:literal)*) => {
+                match self.space.family().length() {
+                    $(Some($k) => self.fill_rows::<$k, T>(table, convert),)*
+                    Some(_) => self.fill_rows::<ANY_LENGTH, T>(table, convert),
+                    None => self.fill_tallies(table, convert),
+                }
+            };
+        }
+        unrolled_for!(2 3 4 5 6 7 8 9 10 11 12);
+        (self.given - before) as usize
+    }
+
+    fn fill_rows<const K: usize, T>(&mut self, table: &mut [T], convert: impl Fn(u32) -> T) {
+        let mut rows = table.chunks_exact_mut(if K == ANY_LENGTH { self.space.width() } else { K });
+        let Ok(()) = self.drive::<K, Infallible>(
+            rows.len() as u64,
+            #[inline(always)]
+            move |arrangement| {
+                let row = rows.next().expect("one for each arrangement");
+                let row = &mut row[..arrangement.len()];
+                row.iter_mut().zip(arrangement).for_each(|(cell, &item)| *cell = convert(item));
+                Ok(())
+            },
+        );
+    }
+
+    fn fill_tallies<T>(&mut self, table: &mut [T], convert: impl Fn(u32) -> T) {
+        let mut rows = table.chunks_exact_mut(self.space.width());
         let Ok(()) = self.drive::<ANY_LENGTH, Infallible>(rows.len() as u64, |arrangement| {
             let row = rows.next().expect("one for each arrangement");
-            if tallies {
-                row.fill_with(|| convert(0));
-                let (mut previous, mut copies) = (0, 0);
-                for &item in arrangement {
-                    (previous, copies) = (item, if item == previous { copies + 1 } else { 1 });
-                    row[item as usize] = convert(copies);
-                }
-            } else {
-                row.iter_mut().zip(arrangement).for_each(|(cell, &item)| *cell = convert(item));
+            row.fill_with(|| convert(0));
+            let (mut previous, mut copies) = (0, 0);
+            for &item in arrangement {
+                (previous, copies) = (item, if item == previous { copies + 1 } else { 1 });
+                row[item as usize] = convert(copies);
             }
             Ok(())
         });
-        (self.given - before) as usize
     }
 
     /// Visits up to `most` arrangements. The common steps

@@ -2,7 +2,7 @@
 
 use dashu_int::ops::BitTest;
 use hashbrown::{HashMap, HashSet};
-use xxhash_rust::xxh3::xxh3_128;
+use twox_hash::XxHash3_128;
 
 use super::pool::{Supply, spell};
 use super::space::brief;
@@ -61,7 +61,7 @@ impl Sample {
             Given::Dealt(deck) => space.unrank_within(&deck.deal(random).into(), control).map(Some),
             Given::Seen(seen) => loop {
                 let drawn = draw(space, random, control)?;
-                if seen.insert(xxh3_128(bytemuck::cast_slice(&drawn))) {
+                if seen.insert(XxHash3_128::oneshot(bytemuck::cast_slice(&drawn))) {
                     return Ok(Some(drawn));
                 }
             },

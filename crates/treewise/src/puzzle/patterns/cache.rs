@@ -5,11 +5,12 @@
 //! the machine's byte order. The checksum also covers which table it is.
 
 use std::fs::File;
+use std::hash::Hasher;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use xxhash_rust::xxh3::Xxh3;
+use twox_hash::XxHash3_64;
 
 use super::index::{Index, clear_words};
 use super::table::Pattern;
@@ -55,7 +56,7 @@ impl Entry {
             if file.read_exact(piece).is_err() {
                 return Ok(None);
             }
-            sum.update(piece);
+            sum.write(piece);
         }
         Ok((header(&sum) == stored).then_some(bits))
     }
@@ -64,21 +65,21 @@ impl Entry {
     pub fn store(&self, bits: &[u64]) -> io::Result<()> {
         self.path.parent().map(std::fs::create_dir_all).transpose()?;
         let (pending, mut sum) = (PendingFile::create(&self.path)?, self.sum());
-        sum.update(cast_slice(bits));
+        sum.write(cast_slice(bits));
         pending.file().write_all(&header(&sum))?;
         pending.file().write_all(cast_slice(bits))?;
         pending.replace()
     }
 
-    fn sum(&self) -> Xxh3 {
-        let mut sum = Xxh3::new();
-        sum.update(self.name.as_bytes());
+    fn sum(&self) -> XxHash3_64 {
+        let mut sum = XxHash3_64::new();
+        sum.write(self.name.as_bytes());
         sum
     }
 }
 
-fn header(sum: &Xxh3) -> Vec<u8> {
-    [&MAGIC[..], &VERSION.to_ne_bytes(), &sum.digest().to_ne_bytes()].concat()
+fn header(sum: &XxHash3_64) -> Vec<u8> {
+    [&MAGIC[..], &VERSION.to_ne_bytes(), &sum.finish().to_ne_bytes()].concat()
 }
 
 #[cfg(all(test, target_endian = "little"))]

@@ -145,9 +145,7 @@ impl Codebook {
                     .run_unless(bytes.len() <= TINY, py, |control| code.encode(bytes, control))?,
             );
         }
-        let numbers = self.symbols.find_all(message)?.map_err(|(position, symbol)| {
-            bad_input(format!("the code lacks the symbol {symbol:?} at index {position}"))
-        })?;
+        let numbers = self.symbols.find_all(message)?;
         let code = self.book.code();
         packed(
             py,

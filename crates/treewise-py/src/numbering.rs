@@ -3,6 +3,8 @@
 use hashbrown::HashTable;
 use pyo3::prelude::*;
 
+use crate::error::{Result, bad_input};
+
 #[derive(Default)]
 pub struct Numbering {
     pub objects: Vec<Py<PyAny>>,
@@ -40,11 +42,8 @@ impl Numbering {
         Ok(None)
     }
 
-    /// The number of each item of `message`; or the position of the first that has none, and it.
-    pub fn find_all<'py>(
-        &self,
-        message: &Bound<'py, PyAny>,
-    ) -> crate::error::Result<Result<Vec<u32>, (usize, Bound<'py, PyAny>)>> {
+    /// The number of each symbol of `message`. Fails at the first that has none.
+    pub fn find_all(&self, message: &Bound<'_, PyAny>) -> Result<Vec<u32>> {
         // Messages mostly repeat the very objects that are numbered, and those need no hashing.
         let mut recent = [(0, 0); 1024];
         let slot = |address: usize| address.wrapping_mul(0x9e37_79b9) >> 16 & 1023;
@@ -61,7 +60,7 @@ impl Numbering {
                 numbers.push(number);
             }
             if numbers.len() == before {
-                return Ok(Ok(numbers));
+                return Ok(numbers);
             }
             // A first pass without calls into Python lets the cache misses overlap.
             for &(_, hash, _) in &waiting {
@@ -73,7 +72,9 @@ impl Numbering {
             }
             for (position, hash, item) in waiting.drain(..) {
                 let Some(number) = self.look_up(hash, &item)? else {
-                    return Ok(Err((position, item)));
+                    return Err(bad_input(format!(
+                        "the code lacks the symbol {item:?} at index {position}"
+                    )));
                 };
                 numbers[position] = number;
                 if item.is(&self.objects[number as usize]) {
@@ -102,8 +103,8 @@ impl Numbering {
 #[inline]
 pub fn each<'py>(
     iterable: &Bound<'py, PyAny>,
-    mut visit: impl FnMut(usize, Bound<'py, PyAny>) -> crate::error::Result<()>,
-) -> crate::error::Result<()> {
+    mut visit: impl FnMut(usize, Bound<'py, PyAny>) -> Result<()>,
+) -> Result<()> {
     for (position, item) in iterable.try_iter()?.enumerate() {
         visit(position, item?)?;
         if position % 0x4000 == 0x3fff {

@@ -60,7 +60,7 @@ impl Tuples {
 
     fn __next__(&mut self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
         let given = self.cursor.given();
-        if given % 0x1000 == 0 {
+        if given.is_multiple_of(0x1000) {
             py.check_signals()?;
         }
         if self.cursor.advance().is_none() {

@@ -65,7 +65,7 @@ impl Drawing {
             };
             let edges: Vec<_> = children(number).filter_map(drawn).collect();
             graph.add_node(match book.symbols().get(number - 1) {
-                Some(symbol) => Item::new(shown(symbol)).note(weight),
+                Some(symbol) => Item::new(leaf_name(symbol, number)).note(weight),
                 None if edges.is_empty() => {
                     Item::new(format!("…{}", leaves[number - 1])).note(weight)
                 }
@@ -323,6 +323,15 @@ impl<S: Display> Codebook<S> {
         explanation.still =
             Some(Scene::new().with("Tree", drawing.graph).with("Bits", Figure::Sequence(message)));
         Ok(explanation)
+    }
+}
+
+/// A leaf's symbol, written so that it cannot be taken for a weight.
+fn leaf_name(symbol: &impl Display, number: usize) -> String {
+    match shown(symbol) {
+        name if name == number.to_string() => format!("#{name}"),
+        name if name.bytes().all(|byte| byte.is_ascii_digit()) => format!("'{name}'"),
+        name => name,
     }
 }
 

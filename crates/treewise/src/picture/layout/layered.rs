@@ -136,13 +136,21 @@ pub fn place(graph: &Graph, levels: &[usize], room: &Room) -> Placement {
                 && row.windows(2).any(|pair| pair == [from, to] || pair == [to, from])
                 && [from, to].iter().all(|&end| slots[end].reach.0 == slots[end].reach.1);
             let straight = free.then_some(room.labels[index].x);
-            let curve = within_row(nodes[from], at(chain.label), nodes[to], straight);
+            let mut low = at(chain.label);
+            if room.labels[index].x == 0.0 {
+                // Longer edges and later twins hang lower, so that they nest.
+                let earlier = twins(graph, index).partition_point(|&twin| twin < index) as f64;
+                let sag = (x[from] - x[to]).abs() * 0.04 + 9.0 * earlier - 6.0;
+                low = point((x[from] + x[to]) / 2.0, low.y + sag.min(15.0));
+            }
+            let curve = within_row(nodes[from], low, nodes[to], straight);
             return Route { from, label: curve.at(0.5), curve };
         }
         // An odd row without labels has nothing to steer around.
         let passed = chain.slots[1..chain.slots.len() - 1].iter();
         let passed = passed.filter(|&&slot| chain.has_twin || heights[slots[slot].row] > 0.0);
-        let stops: Vec<_> = passed.map(|&slot| (at(slot), slots[slot].row % 2 == 0)).collect();
+        let stops: Vec<_> =
+            passed.map(|&slot| (at(slot), slots[slot].row.is_multiple_of(2))).collect();
         let curve = downwards(nodes[from], &stops, nodes[to]);
         let label = if room.labels[index].x > 0.0 { at(chain.label) } else { curve.at(0.5) };
         Route { from, curve, label }

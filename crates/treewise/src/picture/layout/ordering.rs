@@ -25,27 +25,33 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     /// The best order of several tries; the fewer the slots, the more tries.
     pub fn ordered(slots: &'a [Slot], row_count: usize) -> Self {
-        let mut roots: Vec<_> = (0..slots.len()).rev().collect();
-        let (mut best, mut random) = (Self::swept(slots, row_count, roots.clone()), Random::new(0));
-        for _ in 0..(4000 / (slots.len() + 1)).min(20) {
-            random.shuffle(&mut roots);
-            let next = Self::swept(slots, row_count, roots.clone());
-            best = if next.0 < best.0 { next } else { best };
-        }
-        best.1
+        let tries = (0..=(4000 / (slots.len() + 1)).min(20) as u64).map(|seed| {
+            // The first try follows the caller's order, and wins ties.
+            let mut random = (seed > 0).then(|| Random::new(seed));
+            Self::swept(slots, row_count, |slots| random.iter_mut().for_each(|r| r.shuffle(slots)))
+        });
+        tries.min_by_key(|(crossings, _)| *crossings).expect("there is a first try").1
     }
 
     /// Starts from depth-first order, which draws a tree without crossings, and keeps the best
     /// of several barycentre sweeps. Also returns its crossings.
-    fn swept(slots: &'a [Slot], row_count: usize, mut stack: Vec<usize>) -> (usize, Self) {
+    fn swept(
+        slots: &'a [Slot],
+        row_count: usize,
+        mut mix: impl FnMut(&mut [usize]),
+    ) -> (usize, Self) {
         let mut this = Self { slots, rows: vec![vec![]; row_count], index: vec![0; slots.len()] };
         let mut seen = vec![false; slots.len()];
+        let mut stack: Vec<_> = (0..slots.len()).rev().collect();
+        mix(&mut stack);
         stack.sort_by_key(|&slot| std::cmp::Reverse(slots[slot].row));
         while let Some(slot) = stack.pop() {
             if !std::mem::replace(&mut seen[slot], true) {
                 this.index[slot] = this.rows[slots[slot].row].len();
                 this.rows[slots[slot].row].push(slot);
+                let known = stack.len();
                 stack.extend(slots[slot].joined.iter().flat_map(|side| side.iter().rev()));
+                mix(&mut stack[known..]);
             }
         }
         let mut best = (this.crossings(), this.rows.clone());

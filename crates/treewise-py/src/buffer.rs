@@ -67,7 +67,7 @@ pub fn new_bytes<'py>(
     if used == room {
         return Ok(bytes);
     }
-    // The stable ABI cannot shorten a `bytes`, but a `BytesIO` that is its only owner does.
+    // No public call can shorten a `bytes`, but a `BytesIO` that is its only owner does.
     let stream = py.import("io")?.call_method1("BytesIO", (bytes,))?;
     stream.call_method1("truncate", (used,))?;
     Ok(stream.call_method0("getvalue")?)

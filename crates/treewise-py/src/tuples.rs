@@ -42,7 +42,7 @@ impl Tuples {
             |item: &Py<PyAny>| unsafe { ffi::PyType_IS_GC(ffi::Py_TYPE(item.as_ptr())) != 0 };
         Self {
             cursor,
-            // From 3.14 on a tuple remembers its hash, which the stable ABI cannot reset.
+            // From 3.14 on a tuple remembers its hash, which no public call resets.
             refills: !listed.is_empty() && items.py().version_info() < (3, 14),
             holds_containers: listed.iter().any(is_container),
             items: items.unbind(),
@@ -78,8 +78,11 @@ impl Tuples {
             // leave stay alive in `listed`, so no Python code runs.
             unsafe {
                 for (place, &index) in arrangement.iter().enumerate().skip(spare.current) {
-                    let item = self.listed[index as usize].clone_ref(py);
-                    ffi::PyTuple_SetItem(tuple.as_ptr(), place as isize, item.into_ptr());
+                    let item = self.listed[index as usize].as_ptr();
+                    let old = ffi::PyTuple_GET_ITEM(tuple.as_ptr(), place as isize);
+                    ffi::Py_INCREF(item);
+                    ffi::PyTuple_SET_ITEM(tuple.as_ptr(), place as isize, item);
+                    ffi::Py_DECREF(old);
                 }
                 // The collector stops tracking a tuple that holds only plain values.
                 if self.holds_containers && ffi::PyObject_GC_IsTracked(tuple.as_ptr()) == 0 {

@@ -25,11 +25,7 @@ def main() -> None:
     entries = json.loads(saved)["codes"]
     code = {entry["symbol"]: bitarray(entry["code"]) for entry in entries}
     weights = {entry["symbol"]: entry["weight"] for entry in entries}
-    message: Any = (
-        content.decode().split(" ")
-        if isinstance(entries[0]["symbol"], str)
-        else content
-    )
+    message: Any = content.decode().split(" ") if isinstance(entries[0]["symbol"], str) else content
     tree = decodetree(code)
 
     def encode() -> bitarray:

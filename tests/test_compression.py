@@ -79,6 +79,12 @@ def test_files_write_append_read_and_seek(tmp_path):
     assert treewise.inspect(path)["chunks"] >= 3
 
 
+def test_a_file_left_open_is_finished_at_exit(tmp_path, fresh_python):
+    path = tmp_path / "open.tw"
+    fresh_python(f"import treewise; file = treewise.open({str(path)!r}, 'wb'); file.write(b'abc')")
+    assert treewise.decompress(path.read_bytes()) == b"abc"
+
+
 def test_a_refused_open_leaves_the_file_alone(tmp_path):
     path = tmp_path / "kept.tw"
     with treewise.open(path, "wt") as file:

@@ -6,6 +6,7 @@ import builtins
 import contextlib
 import io
 import os
+from collections.abc import Iterator
 from typing import IO, TYPE_CHECKING, Any, BinaryIO, Literal, Self, TextIO, cast, overload
 
 from treewise import _native
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 File = str | os.PathLike[str] | IO[bytes]
 
 _BUFFER_BYTES = 1 << 20
+_STRETCH_BYTES = 8 << 20
 _NUMPY_TYPES = {"BOOL": "?", "C64": "<c8", "F16": "<f2", "F32": "<f4", "F64": "<f8"} | {
     f"{sign.upper()}{8 * width}": f"<{sign}{width}" for sign in "iu" for width in (1, 2, 4, 8)
 }
@@ -84,18 +86,27 @@ class _Writing(io.BufferedIOBase):
         self._stream: _native.Writer | None = None
         self._pending = bytearray()
         self._position = 0
-        # A bad dtype must be refused before the file is emptied.
-        _native.compress(b"", dtype, False, None)
-        self._stream = _native.Writer(_borrow(file, mode, self._owned), dtype)
+        # In this order, a bad dtype is refused before the file is emptied.
+        stream = _native.Writer(dtype)
+        self._file = _borrow(file, mode, self._owned)
+        self._stream = stream
 
-    def _open_stream(self) -> _native.Writer:
-        if self._stream is None:
-            raise ValueError("write to closed file")
-        return self._stream
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[_native.Writer]:
+        """The stream, given what is pending. After a failure it is never finished, so that the
+        file reads as cut short."""
+        stream, self._stream = self._stream, None
+        if stream is None:
+            raise ValueError("the file is closed, or an earlier write failed")
+        self._deliver(stream.write(self._pending))
+        self._pending.clear()
+        yield stream
+        self._stream = stream
 
-    def _send(self, stream: _native.Writer) -> None:
-        pending, self._pending = self._pending, bytearray()
-        stream.write(pending)
+    def _deliver(self, compressed: bytes) -> None:
+        while compressed:
+            # A raw file may take only a part, and some file objects return nothing.
+            compressed = compressed[self._file.write(compressed) or len(compressed) :]
 
     def writable(self) -> bool:
         return True
@@ -104,27 +115,31 @@ class _Writing(io.BufferedIOBase):
         return self._position
 
     def write(self, buffer: Buffer) -> int:
-        stream, view = self._open_stream(), memoryview(contiguous(buffer)[0])
-        if len(self._pending) + view.nbytes < _BUFFER_BYTES:
+        view = memoryview(contiguous(buffer)[0])
+        if self._stream is not None and len(self._pending) + view.nbytes < _BUFFER_BYTES:
             self._pending += view
         else:
-            self._send(stream)
-            stream.write(view)
+            with self._writing() as stream:
+                for start in range(0, view.nbytes, _STRETCH_BYTES):
+                    self._deliver(stream.write(view.cast("B")[start : start + _STRETCH_BYTES]))
         self._position += view.nbytes
         return view.nbytes
 
     def flush(self) -> None:
         if self._stream is not None:
-            self._send(self._stream)
-            self._stream.flush()
+            with self._writing() as stream:
+                self._deliver(stream.flush())
+            self._file.flush()
 
     def close(self) -> None:
-        stream, self._stream = self._stream, None
         with self._owned:
-            super().close()
-            if stream is not None:
-                self._send(stream)
-                stream.finish()
+            try:
+                if self._stream is not None:
+                    with self._writing() as stream:
+                        self._deliver(stream.finish())
+            finally:
+                self._stream = None
+                super().close()
 
 
 @overload

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -13,19 +13,9 @@ use crate::buffer::{Buffer, new_bytes};
 use crate::error::{Result, bad_input};
 use crate::run::Budget;
 
-/// Work between two looks for Ctrl-C, in streams that take no budget.
-const STRETCH: usize = 16 << 20;
-
-#[derive(Clone)]
-struct File(Arc<Py<PyAny>>);
-
-impl FromPyObject<'_, '_> for File {
-    type Error = PyErr;
-
-    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        Ok(Self(Arc::new(object.to_owned().unbind())))
-    }
-}
+#[derive(FromPyObject)]
+#[pyo3(transparent)]
+struct File(Py<PyAny>);
 
 impl Read for File {
     fn read(&mut self, room: &mut [u8]) -> io::Result<usize> {
@@ -34,22 +24,6 @@ impl Read for File {
                 self.0.call_method1(py, "read", (room.len().min(1 << 20),))?.extract(py)?;
             piece.bytes().read(room)
         })
-    }
-}
-
-impl Write for File {
-    fn write(&mut self, content: &[u8]) -> io::Result<usize> {
-        let piece = &content[..content.len().min(1 << 20)];
-        Python::attach(|py| {
-            // Some file objects return nothing, and mean that they took it all.
-            let taken: Option<usize> =
-                self.0.call_method1(py, "write", (PyBytes::new(py, piece),))?.extract(py)?;
-            Ok(taken.unwrap_or(piece.len()).min(piece.len()))
-        })
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Python::attach(|py| Ok(self.0.call_method0(py, "flush").map(drop)?))
     }
 }
 
@@ -64,41 +38,67 @@ impl Seek for File {
     }
 }
 
+/// Compressed bytes on their way to the file. The calling thread writes them, because a file left
+/// open is closed while Python shuts down, when no other thread may enter it.
+#[derive(Clone, Default)]
+struct Outbox(Arc<Mutex<Vec<u8>>>);
+
+impl Outbox {
+    fn content(&self) -> MutexGuard<'_, Vec<u8>> {
+        self.0.lock().expect("nothing panics under this lock")
+    }
+}
+
+impl Write for Outbox {
+    fn write(&mut self, content: &[u8]) -> io::Result<usize> {
+        self.content().write(content)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Each method returns the compressed bytes that are ready.
 #[pyclass]
-pub struct Writer(Option<tw::Writer<File>>);
+pub struct Writer {
+    stream: Option<tw::Writer<Outbox>>,
+    outbox: Outbox,
+}
 
 impl Writer {
-    fn open(&mut self) -> Result<&mut tw::Writer<File>> {
-        self.0.as_mut().ok_or_else(|| bad_input("the file is closed"))
+    fn step<'py>(
+        &mut self,
+        py: Python<'py>,
+        work: impl FnOnce(&mut Option<tw::Writer<Outbox>>) -> Option<io::Result<()>> + Send,
+    ) -> Result<Bound<'py, PyBytes>> {
+        let done = Budget::default().run(py, |_| Ok(work(&mut self.stream)))?;
+        done.ok_or_else(|| bad_input("the file is closed"))??;
+        let mut ready = self.outbox.content();
+        Ok(PyBytes::new(py, ready.drain(..).as_slice()))
     }
 }
 
 #[pymethods]
 impl Writer {
     #[new]
-    fn new(file: File, dtype: Option<&str>) -> Result<Self> {
-        Ok(Self(Some(tw::Writer::new(file, dtype.map(str::parse).transpose()?))))
+    fn new(dtype: Option<&str>) -> Result<Self> {
+        let outbox = Outbox::default();
+        let stream = tw::Writer::new(outbox.clone(), dtype.map(str::parse).transpose()?);
+        Ok(Self { stream: Some(stream), outbox })
     }
 
-    fn write(&mut self, py: Python<'_>, data: Buffer) -> Result<usize> {
-        let (writer, data) = (self.open()?, data.bytes());
-        Budget::default().run(py, |control| {
-            for stretch in data.chunks(STRETCH) {
-                control.check()?;
-                writer.write_all(stretch)?;
-            }
-            Ok(data.len())
-        })
+    fn write<'py>(&mut self, py: Python<'py>, data: Buffer) -> Result<Bound<'py, PyBytes>> {
+        let data = data.bytes();
+        self.step(py, |stream| Some(stream.as_mut()?.write_all(data)))
     }
 
-    fn flush(&mut self, py: Python<'_>) -> Result<()> {
-        let writer = self.open()?;
-        Budget::default().run(py, |_| Ok(writer.flush()?))
+    fn flush<'py>(&mut self, py: Python<'py>) -> Result<Bound<'py, PyBytes>> {
+        self.step(py, |stream| Some(stream.as_mut()?.flush()))
     }
 
-    fn finish(&mut self, py: Python<'_>) -> Result<()> {
-        let writer = self.0.take();
-        Budget::default().run(py, |_| Ok(writer.map(tw::Writer::finish).transpose().map(drop)?))
+    fn finish<'py>(&mut self, py: Python<'py>) -> Result<Bound<'py, PyBytes>> {
+        self.step(py, |stream| Some(stream.take()?.finish().map(drop)))
     }
 }
 

@@ -89,7 +89,7 @@ impl Budget {
                         Err(mpsc::RecvTimeoutError::Disconnected) => return None,
                         Err(mpsc::RecvTimeoutError::Timeout) => {}
                     }
-                    if let Err(interrupt) = Python::attach(|py| py.check_signals()) {
+                    if let Some(Err(interrupt)) = Python::try_attach(|py| py.check_signals()) {
                         control.cancel();
                         return Some(Err(interrupt.into()));
                     }

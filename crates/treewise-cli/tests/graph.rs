@@ -43,6 +43,7 @@ fn every_verb_answers_in_text_and_json() {
         graph("dfs --events", "a b b a").text(0),
         "discover a\ntree a b\ndiscover b\nback b a\nfinish b\nfinish a\n"
     );
+    assert_eq!(graph("order", r#"{"a\nb": ["c d"]}"#).text(0), "c d\n\"a\\nb\"\n");
     assert_eq!(graph("layers", "from,to\nx y,z").text(0), "\"x y\"\nz\n");
 }
 
@@ -99,6 +100,7 @@ fn a_baseline_fails_only_new_cycles_and_replaces_only_a_baseline() {
     cycles(&["--baseline"], known).refused("known");
     cycles(&["--save-baseline"], known).text(0);
     assert_eq!(cycles(&["--baseline"], "c b b c x c").text(0), "no new cycles\n");
+    cycles(&["--baseline", "--save-baseline"], "").refused("no graph");
     for options in [&["--baseline", "--save-baseline"][..], &["--baseline"]] {
         assert_eq!(cycles(options, worse).text(1), "cycle: a -> b -> c -> a\n  new: c -> a\n");
     }

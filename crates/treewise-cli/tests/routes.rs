@@ -48,6 +48,7 @@ fn euler_starts_only_where_a_trail_can() {
 
 #[test]
 fn a_trail_against_the_arrows_is_shown_along_them() {
+    assert!(graph("euler --reverse --from a", "a b b c").text(1).contains("against the arrows"));
     assert_eq!(graph("euler --reverse --from c", "a b b c").text(0), "a -> b -> c\n");
     let fork = graph("euler --reverse --json", "a b a c").json(1);
     assert_eq!(fork["nodes"][0], json!({"node": "a", "in_degree": 0, "out_degree": 2}));

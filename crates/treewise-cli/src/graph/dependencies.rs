@@ -127,6 +127,11 @@ fn cycles(arguments: CyclesArguments, session: &Session) -> Result<Exit> {
     let NamedGraph { graph, names, .. } = arguments.source.read(&control)?;
     let read = |path| input::parse(Some(path), graph::MAX_INPUT_BYTES, Baseline::parse);
     let baseline = arguments.baseline.as_deref().map(read).transpose()?;
+    // An export that failed must neither pass the check nor empty the baseline.
+    anyhow::ensure!(
+        baseline.is_none() || graph.node_count() > 0,
+        "there is no graph to check against the baseline"
+    );
     let found = match &baseline {
         Some(baseline) => baseline.new_cycles(&graph, &names, &control),
         None => graph::cycles(&graph, &control),

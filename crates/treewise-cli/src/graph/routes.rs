@@ -108,6 +108,9 @@ fn euler(arguments: &RouteArguments, session: &Session) -> Result<Exit> {
     let found = found.map(|node| &names[node]);
     show::answer(session, &found, |output, found| match found {
         Euler::Trail(found) => writeln!(output, "{}", show::chain(&found.trail)),
+        Euler::Impossible(obstacle @ Obstacle::WrongStart { .. }) if turned.is_some() => {
+            write_obstacle(output, "trail against the arrows", obstacle)
+        }
         Euler::Impossible(obstacle) => write_obstacle(output, "trail", obstacle),
     })?;
     Ok(if matches!(found, Euler::Trail(_)) { Exit::ANSWERED } else { Exit::PROVEN_NO })

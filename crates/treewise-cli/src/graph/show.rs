@@ -50,10 +50,11 @@ pub fn rows<'a>(
     rows.try_for_each(|names| writeln!(output, "{}", row(names)))
 }
 
-/// A name a line.
+/// A name a line. One that has a line break in it is quoted as in JSON.
 pub fn column(output: &mut Output, names: &[&str]) -> io::Result<()> {
     names.iter().try_for_each(|item| {
-        output.write_all(name(item).as_bytes())?;
+        let line = if item.contains('\n') { row(&[item]).into() } else { name(item) };
+        output.write_all(line.as_bytes())?;
         output.write_all(b"\n")
     })
 }

@@ -30,7 +30,7 @@ pub struct Source {
     /// The CSV columns of the two ends, by name or (without a header) by number
     #[arg(long, value_name = "SOURCE,TARGET", value_parser = two_columns, help_heading = INPUT)]
     columns: Option<[String; 2]>,
-    /// The CSV column or DOT attribute of weights [default: weight, cost, length and the like]
+    /// The CSV column or DOT attribute of weights [default: weight; in CSV also cost, length…]
     #[arg(long, value_name = "NAME", help_heading = INPUT)]
     weight: Option<String>,
     /// Count every edge as 1

@@ -14,7 +14,7 @@ pub struct Levels<N = Node> {
 }
 
 impl<N> Levels<N> {
-    /// The same answer with each node renamed.
+    /// The same answer with each node renamed. O(nodes listed).
     pub fn map<M>(self, name: impl FnMut(N) -> M) -> Levels<M> {
         Levels { levels: self.levels.map(name) }
     }

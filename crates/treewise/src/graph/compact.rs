@@ -130,7 +130,7 @@ impl Graph {
         self.ends.len()
     }
 
-    /// Every node, ascending.
+    /// Every node, ascending. O(1).
     #[inline]
     pub fn nodes(&self) -> Range<Node> {
         0..self.node_count() as Node
@@ -157,7 +157,7 @@ impl Graph {
         &self.edges_from.get_or_init(build)[self.span(node)]
     }
 
-    /// [`Graph::edges_from`] and [`Graph::neighbors`], paired.
+    /// [`Graph::edges_from`] and [`Graph::neighbors`], paired, in their time.
     #[inline]
     pub fn arcs(&self, node: Node) -> impl Iterator<Item = (Edge, Node)> + '_ {
         self.edges_from(node).iter().copied().zip(self.neighbors(node).iter().copied())
@@ -213,7 +213,7 @@ impl Graph {
     }
 
     /// Fails if there is no such `node`. O(1).
-    pub fn check_node(&self, node: Node) -> Result<()> {
+    pub(super) fn check_node(&self, node: Node) -> Result<()> {
         if self.nodes().contains(&node) {
             return Ok(());
         }

@@ -13,7 +13,7 @@ pub struct Components<N = Node> {
 }
 
 impl<N> Components<N> {
-    /// The same answer with each node renamed.
+    /// The same answer with each node renamed. O(nodes listed).
     pub fn map<M>(self, name: impl FnMut(N) -> M) -> Components<M> {
         Components { components: self.components.map(name) }
     }

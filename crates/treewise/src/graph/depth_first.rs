@@ -73,7 +73,7 @@ pub enum Event<N = Node> {
 }
 
 impl<N> Event<N> {
-    /// The same event with each node renamed.
+    /// The same event with each node renamed. O(1).
     pub fn map<M>(self, mut name: impl FnMut(N) -> M) -> Event<M> {
         match self {
             Self::Discover { node } => Event::Discover { node: name(node) },
@@ -111,7 +111,7 @@ pub struct DepthFirst<'a> {
 }
 
 impl<'a> DepthFirst<'a> {
-    /// A search `from` one node or, without one, from each node that is still white.
+    /// A search `from` one node or, without one, from each node that is still white. O(nodes).
     pub fn new(graph: &'a Graph, from: Option<Node>) -> Result<Self> {
         let Some(root) = from else { return Ok(Self::everywhere(graph)) };
         graph.check_node(root)?;
@@ -206,7 +206,7 @@ pub struct Visits<N = Node> {
 }
 
 impl<N> Visits<N> {
-    /// The same answer with each node renamed.
+    /// The same answer with each node renamed. O(nodes listed).
     pub fn map<M>(self, mut name: impl FnMut(N) -> M) -> Visits<M> {
         let preorder = self.preorder.into_iter().map(&mut name).collect();
         Visits { preorder, postorder: self.postorder.into_iter().map(name).collect() }

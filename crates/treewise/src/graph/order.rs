@@ -50,7 +50,7 @@ pub enum Order<N = Node> {
 }
 
 impl<N> Order<N> {
-    /// The same answer with each node renamed.
+    /// The same answer with each node renamed. O(nodes listed).
     pub fn map<M>(self, name: impl FnMut(N) -> M) -> Order<M> {
         match self {
             Self::Order(nodes) => Order::Order(nodes.into_iter().map(name).collect()),
@@ -70,7 +70,7 @@ pub enum Layers<N = Node> {
 }
 
 impl<N> Layers<N> {
-    /// The same answer with each node renamed.
+    /// The same answer with each node renamed. O(nodes listed).
     pub fn map<M>(self, name: impl FnMut(N) -> M) -> Layers<M> {
         match self {
             Self::Layers(layers) => Layers::Layers(layers.map(name)),

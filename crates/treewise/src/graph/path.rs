@@ -22,7 +22,7 @@ pub struct Path<N = Node> {
 }
 
 impl<N> Path<N> {
-    /// The same answer with each node renamed.
+    /// The same answer with each node renamed. O(nodes listed).
     pub fn map<M>(self, mut name: impl FnMut(N) -> M) -> Path<M> {
         let path = self.path.map(|path| path.into_iter().map(&mut name).collect());
         Path {

@@ -12,6 +12,8 @@ use crate::{Control, Error, Result, Unobserved};
 
 /// Input is read in pieces that stay in the cache.
 const PIECE: usize = 1 << 16;
+/// Input that never has a separator, such as a disk image, is refused here and not at 1 GiB.
+const MAX_NAME_BYTES: usize = 1 << 26;
 /// How many names the loops may list together, beyond one loop for each tangle.
 const LOOP_NAMES: usize = 100_000;
 
@@ -40,7 +42,7 @@ impl Sorted {
 ///
 /// Without loops the order is that of GNU tsort: first the names that nothing precedes, sorted by
 /// their bytes, and then first in, first out, taking the newest pair of a name first.
-/// O(bytes), besides that sort. The input is never held whole.
+/// O(bytes), besides that sort. The input is never held whole. It may have 1 GiB, and a name 64 MiB.
 ///
 /// ```
 /// let sorted = treewise::graph::tsort(&b"b c a c"[..], &treewise::Control::new())?;
@@ -78,6 +80,9 @@ fn read_pairs(mut input: impl Read, control: &Control) -> Result<(ByteNames, Vec
         let fresh = input.by_ref().take(PIECE as u64).read_to_end(&mut text)?;
         total += fresh as u64;
         super::read::check_size(total)?;
+        if unfinished > MAX_NAME_BYTES {
+            return Err(Error::Limit("a name is longer than the limit of 64 MiB".into()));
+        }
         let whole = match memchr::memrchr3(b' ', b'\t', b'\n', &text[unfinished..]) {
             _ if fresh < PIECE => text.len(),
             Some(last) => unfinished + last,

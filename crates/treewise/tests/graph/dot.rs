@@ -80,7 +80,8 @@ fn a_strict_graph_merges_edges_and_their_attributes() {
 fn labels_name_only_nodes_with_serial_ids_unless_asked() {
     let text = r#"digraph { node [label="\N"]; a [label=Start]; 1 [label=<<b>x</b><br/>y>]
         n2 [label="x\nv2"]; n3 [label="x #2"]; a -> 1 -> n2 -> n3 -> 4 [label=5] }"#;
-    assert_eq!(edges(&read(text)), "a>x x>x #3 x #3>x #2 x #2>4");
+    let unweighted = ReadOptions { weights: Weights::Ignored, ..ReadOptions::default() };
+    assert_eq!(edges(&read_with(text, &unweighted).unwrap()), "a>x x>x #3 x #3>x #2 x #2>4");
     let weights = Weights::Named("label".into());
     let options = ReadOptions { dot_names: DotNames::Label, weights, ..ReadOptions::default() };
     assert!(edges(&read_with(text, &options).unwrap()).starts_with("Start>x=5 "));

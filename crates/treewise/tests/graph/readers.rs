@@ -18,6 +18,13 @@ fn every_way_to_write_two_edges_gives_them() {
         "sep=\t\nsrc\tdst\t\na\tb\t\nb\tc\t\n",
         "#,u,v\n1,a,b\n2,b,c",
         "parent,child\na,b\nb,c",
+        "Source Target\na b # first\nb c",
+        "#from to\na b\n\u{feff}b c",
+        "source,target,note\na,b\nb,c,why",
+        "task,depends on\na,b\nb,c\nc,None",
+        "id,name,depends on\na,Alpha,b\nb,Beta,c\nc,Gamma,-",
+        "Task ID,Task Name,Predecessors\nx,a,b\ny,b,c\nz,c,",
+        "name,start,end,needs\na,May,June,b\nb,April,May,c",
         "digraph{a->b->c}",
         r#"{"a": ["b"], "b": [], "c": null, "b": ["c"]}"#,
         ".PHONY: a\na: b # why\n\ttouch $@\nb : | c\n",
@@ -33,6 +40,8 @@ fn every_way_to_write_weights_gives_them() {
     for text in [
         "a b 1.5\nb c 2",
         "a,b,1.5\nb,c,2",
+        "from to weight\na b 1.5 # why\nb c 2",
+        "digraph { a -> b [weight=1.5 label=7]; b -> c [weight=2] }",
         "a\tb\t1,5\nb\tc\t2",
         "SOURCE;TARGET;Length (m)\na;b;1,50\nb;c;2",
         "u,v,key,osmid,length\na,b,0,7,1.5\nb,c,0,8,2e0",
@@ -62,6 +71,13 @@ fn a_file_of_many_batches_is_the_same_graph_in_every_format() {
 fn names_that_look_like_syntax_stay_names() {
     for (text, expected) in [
         ("graph node\nnode edge", "graph>node node>edge"),
+        ("Vec<T> six>=1.5", "Vec<T>>six>=1.5"),
+        ("from to\nto x", "from>to to>x"),
+        ("from,to\na,b\u{a0}c\nb c,a", "a>b c b c>a"),
+        ("a,b\nc,d", "a>b c>d"),
+        ("from,to\na,a;b\na;b,", "a>a;b"),
+        ("job,needs\nnone,\na,none", "a>none"),
+        (r#"{"nodes": ["edges"], "edges": []}"#, "nodes>edges"),
         ("u,v\nv,w", "u>v v>w"),
         ("#1 #2\nstd::vec g:a:1", "#1>#2 std::vec>g:a:1"),
         ("f(a,b) g\ng h", "f(a,b)>g g>h"),
@@ -124,6 +140,30 @@ fn what_is_not_understood_is_an_error_with_its_line() {
         ("{\n\"name\": \"toy\"\n}", 2, "not JSON like"),
         ("[\n[\"a\", \"b\"]]", 2, "pipdeptree"),
         ("[{\"source\": \"a\", \"target\": \"b\"}]", 1, "pipdeptree"),
+        ("Von,Nach\nUlm,Bonn\nBonn,Kiel", 1, "a header or an edge"),
+        ("Von\tNach\nUlm\tBonn", 1, "a header or an edge"),
+        ("left right\n1 2", 1, "a header or an edge"),
+        ("task needs\na b", 1, "a header or an edge"),
+        ("source,target,weight\na,b,1\nb,a1", 3, "2 cells"),
+        ("source,target,kind\na,b,x\nb a,x", 3, "2 cells"),
+        ("source,target\na,b\nb,a\"", 3, "holds the name"),
+        ("source,target;\na,b;\nb,a;", 2, "holds the name"),
+        ("source,target\na,b;c\nb,a", 2, "holds the name"),
+        ("task,needs\na,b c\nb,a", 2, "holds the name"),
+        ("source,target,wieght\na,b,\nb,c,1", 3, "may be weights"),
+        ("source,target,price\na,b,$5", 2, "may be weights"),
+        ("digraph {\na -> b [label=5] }", 2, "--weight \"label\""),
+        ("the quick brown fox", 1, "sentence"),
+        ("Dear all,\nplease find my graph attached here.", 2, "sentence"),
+        ("error: could not find Cargo.toml", 1, "sentence"),
+        ("0 1 0 0\n0 0 1 0\n0 0 0 1\n1 0 0 0", 1, "matrix"),
+        ("a>b b>a", 1, "not look like a name"),
+        ("a→b b→a", 1, "not look like a name"),
+        ("a b\nb a\u{a0}", 2, "not look like a name"),
+        ("% note\na b", 1, "not look like a name"),
+        (r#"{"source": ["a", "b"], "target": ["b", "a"]}"#, 1, "lists of nodes"),
+        ("a: b,c\nb: a", 1, "not a depfile"),
+        ("a: \"b\"\nb: \"a\"", 1, "not a depfile"),
         ("a: b\nc d", 2, "TARGET"),
         ("a: b\nb: $(OBJECTS)", 2, "variable"),
         ("a: [b, c]", 1, "not a depfile"),
@@ -145,6 +185,8 @@ fn options_settle_what_the_content_leaves_open() {
     let columns =
         |a: &str, b: &str| ReadOptions { columns: Some([a.into(), b.into()]), ..default() };
     assert_eq!(with("left,right,kind\na,b,x", columns("Right", "left")), "b>a");
+    assert_eq!(with("Von,Nach\nUlm,Bonn", columns("Von", "Nach")), "Ulm>Bonn");
+    assert_eq!(with("Kiel,Hof\nUlm,Bonn", columns("1", "2")), "Kiel>Hof Ulm>Bonn");
     assert_eq!(with("x,a,b\ny,b,c", columns("2", "3")), "a>b b>c");
     let table = "source,target,kind,year\na,b,test,-1\nb,c,,2";
     assert_eq!(with(table, ReadOptions { weights: Weights::Ignored, ..default() }), "a>b b>c");

@@ -81,3 +81,9 @@ fn names_are_any_bytes_and_come_in_pairs() {
     let odd = graph::tsort(&b"a b c"[..], &Control::new()).unwrap_err();
     assert_eq!(odd.to_string(), "input contains an odd number of tokens");
 }
+
+#[test]
+fn an_endless_name_is_refused() {
+    let refusal = treewise::graph::tsort(std::io::repeat(0), &treewise::Control::new());
+    assert!(refusal.unwrap_err().to_string().contains("64 MiB"));
+}

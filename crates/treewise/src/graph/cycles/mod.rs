@@ -32,7 +32,7 @@ pub struct Tangle<N = Node> {
 }
 
 impl<N> Cycles<N> {
-    /// The same answer with each node renamed.
+    /// The same answer with each node renamed. O(nodes listed).
     pub fn map<M>(self, mut name: impl FnMut(N) -> M) -> Cycles<M> {
         let groups = self.groups.into_iter().map(|tangle| Tangle {
             nodes: tangle.nodes.into_iter().map(&mut name).collect(),

@@ -1,7 +1,8 @@
 //! Steps and pictures of orders, cycles, searches and routes.
 //!
 //! Each function takes the answer of the algorithm of the same name, or runs it again and records
-//! it. Of a large graph it draws the part that matters, and says so.
+//! it. Of a large graph it draws the part that matters, and says so. The time is that of the
+//! algorithm and O(nodes + edges) more, since the steps and nodes drawn are capped.
 //!
 //! ```
 //! use treewise::graph::{Graph, Names, explain};
@@ -26,8 +27,10 @@ use super::{Edge, Graph, Names, Node};
 use crate::picture::{Explanation, Figure, Item, Mark, Scene};
 use crate::{Error, Result};
 
-/// How many names a sentence or a row of boxes lists.
+/// How many names a row of boxes lists.
 const LISTED: usize = 12;
+/// How many a sentence does, since it can wrap.
+const SPELLED: usize = 40;
 
 /// An explanation being written, with the drawing that its steps change.
 struct Story<'a> {
@@ -82,21 +85,12 @@ impl<'a> Story<'a> {
 
     /// `a, b, c`, with the middle of a long list left out.
     fn joined(&self, nodes: &[Node], separator: &str) -> String {
-        let names = self.shortened(nodes, |node| Item::new(&self.names[node]));
+        let names = shortened(nodes, SPELLED, |node| Item::new(&self.names[node]));
         names.into_iter().map(|item| item.label).collect::<Vec<_>>().join(separator)
     }
 
     fn boxes(&self, nodes: &[Node]) -> Figure {
-        Figure::Sequence(self.shortened(nodes, |node| Item::new(&self.names[node])))
-    }
-
-    fn shortened<T: Copy>(&self, all: &[T], item: impl Fn(T) -> Item) -> Vec<Item> {
-        let items = |part: &[T]| part.iter().map(|&one| item(one)).collect::<Vec<_>>();
-        if all.len() <= LISTED + 1 {
-            return items(all);
-        }
-        let gap = vec![Item::new(format!("({} more)", all.len() - LISTED))];
-        [items(&all[..LISTED / 2]), gap, items(&all[all.len() - LISTED / 2..])].concat()
+        Figure::Sequence(shortened(nodes, LISTED, |node| Item::new(&self.names[node])))
     }
 
     fn arrow(&self) -> &'static str {
@@ -116,6 +110,16 @@ impl<'a> Story<'a> {
             }
         }
     }
+}
+
+/// About `most` items, with the middle of a longer list left out.
+fn shortened<T: Copy>(all: &[T], most: usize, item: impl Fn(T) -> Item) -> Vec<Item> {
+    let items = |part: &[T]| part.iter().map(|&one| item(one)).collect::<Vec<_>>();
+    if all.len() <= most + 1 {
+        return items(all);
+    }
+    let gap = vec![Item::new(format!("({} more)", all.len() - most))];
+    [items(&all[..most / 2]), gap, items(&all[all.len() - most / 2..])].concat()
 }
 
 /// The lightest edge of each step of `walk`, but never the one just taken.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 
-use super::{LISTED, Story, counted, edges_along};
+use super::{LISTED, Story, counted, edges_along, shortened};
 use crate::graph::path::{PathStep, observed};
 use crate::graph::{self, Edge, Graph, Names, Node, Path, Units};
 use crate::picture::{Explanation, Figure, Item, Layout, Mark, limits};
@@ -106,12 +106,11 @@ impl Story<'_> {
                 self.drawing.mark_node(next, Mark::Waiting);
                 self.drawing.annotate(next, graph.weight(distance));
             }
-            self.step(Some(node), |story| {
+            self.step(Some(node), |_| {
                 let with_distance = |(_, next, distance): (Edge, Node, Units)| {
                     Item::new(format!("{} at {}", &names[next], graph.weight(distance)))
                 };
-                let better: Vec<_> = story
-                    .shortened(improved, with_distance)
+                let better: Vec<_> = shortened(improved, LISTED, with_distance)
                     .into_iter()
                     .map(|item| item.label)
                     .collect();

@@ -74,6 +74,13 @@ impl<'a> Builder<'a> {
         Ok(self.meter.tick()?)
     }
 
+    /// The IDs of the nodes so far.
+    pub fn names(&mut self) -> impl Iterator<Item = &str> {
+        self.flush();
+        let ids = self.interner.names();
+        (0..ids.len() as Node).map(|node| str::from_utf8(ids.get(node)).expect("was text"))
+    }
+
     fn flush(&mut self) {
         let (text, mut start, mut nodes) = (self.queued_text.as_bytes(), 0, Vec::new());
         let names =
@@ -143,15 +150,12 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(mut self) -> Result<NamedGraph> {
-        self.flush();
-        let ids = self.interner.into_names();
-        let ids =
-            (0..ids.len() as Node).map(|node| str::from_utf8(ids.get(node)).expect("was text"));
-        let names = if self.labels.is_empty() {
-            ids.collect()
+        let labels = std::mem::take(&mut self.labels);
+        let names = if labels.is_empty() {
+            self.names().collect()
         } else {
-            let labelled =
-                (0..).zip(ids).map(|(node, id)| self.labels.get(&node).map_or(id, String::as_str));
+            let ids = (0..).zip(self.names());
+            let labelled = ids.map(|(node, id)| labels.get(&node).map_or(id, String::as_str));
             numbered_apart(&labelled.collect::<Vec<_>>())
         };
         let direction = if self.undirected { Direction::Undirected } else { Direction::Directed };

@@ -1,10 +1,14 @@
-//! The format of a file, from its content. Each reader refuses what it does not understand, so a
-//! wrong guess is an error and not another graph.
+//! The format of a file, from its content. Almost any text could pass for pairs, a table or make
+//! rules, so the signs of something else are refused, here and by each reader.
 
+use super::header::is_number;
 use super::{Format, dot, error_at, pairs, table};
 use crate::Result;
 
 const SAMPLE_LINES: usize = 20;
+/// Words of sentences and messages that hardly ever name a node.
+const PROSE_WORDS: [&str; 10] =
+    ["the", "this", "is", "are", "was", "not", "cannot", "such", "error:", "warning:"];
 
 pub(super) fn format(text: &str) -> Result<Format> {
     let start = text.trim_start();
@@ -23,14 +27,17 @@ pub(super) fn format(text: &str) -> Result<Format> {
     if table::has_header(text) {
         return Ok(Format::Csv);
     }
-    let content =
-        || text.lines().filter(|line| !line.trim().is_empty() && !pairs::is_comment(line));
+    let content = || pairs::content(text);
     let sample: Vec<_> = content().take(SAMPLE_LINES).collect();
     let all = |test: &dyn Fn(&str) -> bool| sample.iter().all(|line| test(line));
     let words = |line: &str| line.split_ascii_whitespace().count();
     let Some(first) = sample.iter().find(|line| !line.starts_with('#')).or(sample.first()) else {
         return Ok(Format::Pairs);
     };
+    if let Some(line) = sample.iter().find(|line| is_prose(line)) {
+        let cause = "this looks like a sentence; if it is a graph, say its --format";
+        return Err(error_at(text, text.find(line).unwrap_or(0), cause));
+    }
     if first.ends_with('\\')
         || first.split_ascii_whitespace().any(|word| word.ends_with(':') && !word.ends_with("::"))
     {
@@ -55,11 +62,30 @@ pub(super) fn format(text: &str) -> Result<Format> {
             return refuse("this could be pairs or CSV; say which with --format");
         }
     }
+    let third_is_number = |line: &str| line.split_ascii_whitespace().nth(2).is_some_and(is_number);
+    let width = words(first);
+    if sample.len() > 1 && width > 3 && all(&|line| words(line) == width && third_is_number(line)) {
+        return refuse(
+            "this could be a matrix, or edges with more columns; keep only source, target and \
+             weight, or say --format pairs",
+        );
+    }
     Ok(if all(&is_go_requirement) && !first_word(first).contains('@') {
         Format::Go
     } else {
         Format::Pairs
     })
+}
+
+/// Whether `line` reads like a sentence, or like the message of an export that failed.
+fn is_prose(line: &str) -> bool {
+    // Comments and make's recipes may say anything, and tabs show a table.
+    let line = if line.contains('\t') { "" } else { line.split('#').next().unwrap_or_default() };
+    let words = || line.split_ascii_whitespace();
+    let is_usual = |word: &str| PROSE_WORDS.iter().any(|usual| usual.eq_ignore_ascii_case(word));
+    let last = line.trim_end().strip_suffix(['.', '?', '!']);
+    words().nth(2).is_some()
+        && (words().any(is_usual) || last.is_some_and(|last| last.ends_with(char::is_alphabetic)))
 }
 
 fn first_word(line: &str) -> &str {

@@ -67,7 +67,10 @@ impl<'de> Visitor<'de> for NameVisitor {
 
 /// An object's entries in the file's order, repeated keys included.
 #[derive(Default)]
-struct Adjacency<'a>(Vec<(Name<'a>, Option<Vec<Name<'a>>>)>);
+struct Adjacency<'a>(Vec<Dependent<'a>>);
+
+/// A name and its dependencies.
+type Dependent<'a> = (Name<'a>, Option<Vec<Name<'a>>>);
 
 impl<'de> Deserialize<'de> for Adjacency<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -93,6 +96,10 @@ impl<'de> Visitor<'de> for Adjacency<'de> {
 pub(super) fn read_adjacency(builder: &mut Builder) -> Result<()> {
     builder.expect_only_kinds(&[])?;
     let Adjacency(entries) = parse(builder.text, r#"JSON like {"name": ["dependency"]}"#)?;
+    if lists_parts(&entries) {
+        let cause = r#"these are lists of nodes or edges, not JSON like {"name": ["dependency"]}"#;
+        return Err(Error::at_line(1, cause));
+    }
     for (Name(name), dependencies) in entries {
         builder.queue(&name, Role::Source)?;
         for Name(dependency) in dependencies.into_iter().flatten() {
@@ -100,6 +107,16 @@ pub(super) fn read_adjacency(builder: &mut Builder) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Whether the keys are those of `{"nodes": […], "edges": […]}` or the like, and not nodes.
+fn lists_parts(entries: &[Dependent]) -> bool {
+    let pairs = [["nodes", "edges"], ["nodes", "links"], ["source", "target"], ["from", "to"]];
+    let is_key = |word: &str| entries.iter().any(|(Name(key), _)| key == word);
+    let mut listed = entries.iter().flat_map(|(_, list)| list.iter().flatten());
+    entries.len() <= 3
+        && pairs.iter().any(|pair| pair.iter().all(|word| is_key(word)))
+        && !listed.any(|Name(name)| is_key(name))
 }
 
 /// An entry of either form: `--json` wraps its key in `package`, and `--json-tree` nests.

@@ -18,6 +18,8 @@ enum Token {
 struct Lexer<'a> {
     text: &'a str,
     chars: Peekable<CharIndices<'a>>,
+    /// Whether the format was only guessed, so that a comma more likely shows a list.
+    guessed: bool,
 }
 
 impl<'a> Lexer<'a> {
@@ -72,7 +74,9 @@ impl<'a> Lexer<'a> {
             _ if word.starts_with('%') || word.contains("/%.") => Err(self.needs_make("a pattern")),
             _ if word == "-"
                 || word.starts_with('[') && !word.contains(']')
-                || word.ends_with([',', ']']) =>
+                || word.ends_with([',', ']'])
+                || word.starts_with(['"', '\''])
+                || self.guessed && word.contains(',') =>
             {
                 Err(self.error(format!("{} is no file name; this is not a depfile", quoted(&word))))
             }
@@ -92,7 +96,8 @@ impl<'a> Lexer<'a> {
 pub(super) fn read(builder: &mut Builder) -> Result<()> {
     builder.expect_only_kinds(&["normal", "order-only"])?;
     let text = builder.text;
-    let mut lexer = Lexer { text, chars: text.char_indices().peekable() };
+    let guessed = builder.options.format.is_none();
+    let mut lexer = Lexer { text, chars: text.char_indices().peekable(), guessed };
     let mut after_rule = false;
     while !lexer.rest().is_empty() {
         if after_rule && lexer.eat("\t") {

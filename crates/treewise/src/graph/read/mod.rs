@@ -4,6 +4,7 @@ mod builder;
 mod cargo;
 mod detect;
 mod dot;
+mod header;
 mod json;
 mod make;
 mod options;
@@ -73,7 +74,11 @@ pub fn read(bytes: &[u8], options: &ReadOptions, control: &Control) -> Result<Na
 
 /// The text of a file, in which every line ends in a line feed.
 pub(super) fn lines_of(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let text = crate::text::decode(bytes)?;
+    let mut text = crate::text::decode(bytes)?;
+    // Files joined end to end keep their byte order marks.
+    if memchr::memmem::find(text.as_bytes(), "\n\u{feff}".as_bytes()).is_some() {
+        text = text.replace("\n\u{feff}", "\n").into();
+    }
     Ok(if text.contains('\n') { text } else { text.replace('\r', "\n").into() })
 }
 
@@ -87,6 +92,12 @@ pub(super) fn check_size(bytes: u64) -> Result<()> {
 /// Bad input on the line that holds byte `place` of `text`.
 fn error_at(text: &str, place: usize, cause: impl std::fmt::Display) -> Error {
     Error::at_line(memchr::memchr_iter(b'\n', &text.as_bytes()[..place]).count() + 1, cause)
+}
+
+/// Why numbers under an unknown `name` are neither taken nor left aside.
+fn may_be_weights(holder: &str, name: &str) -> String {
+    let name = quoted(name);
+    format!("{holder} {name} has numbers that may be weights; say --weight {name} or --unweighted")
 }
 
 /// `text` in quotes, cut short if it is long.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::lexer::Id;
 use crate::Result;
+use crate::graph::read::header::is_number;
 use crate::graph::{DotNames, ReadOptions, Weight, Weights};
 
 /// Attributes of an edge, or the defaults for new edges.
@@ -44,6 +45,12 @@ impl EdgeAttributes {
     pub fn is_dropped(&self) -> bool {
         self.matches.contains(&Some(true))
     }
+}
+
+/// The name of this attribute, if it looks like a weight although it is not `weight`.
+pub(super) fn like_weight(key: &str, value: &str) -> Option<&'static str> {
+    let names = ["label", "len", "length", "cost", "distance"];
+    names.into_iter().find(|&name| name == key).filter(|_| is_number(value.trim()))
 }
 
 /// What `node […]` and `edge […]` have set in one graph or subgraph.

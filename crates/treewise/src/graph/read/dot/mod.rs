@@ -8,10 +8,10 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Builder, Weights, error_at, quoted};
+use super::{Builder, Weights, error_at, may_be_weights, quoted};
 use crate::graph::Node;
 use crate::{Error, Result};
-use attributes::{Defaults, EdgeAttributes, first_line, shared, takes_label};
+use attributes::{Defaults, EdgeAttributes, first_line, like_weight, shared, takes_label};
 use lexer::{Id, Keyword, Lexer, Token};
 
 /// How deep subgraphs may nest. It bounds the parser's recursion.
@@ -35,9 +35,16 @@ pub(super) fn read(builder: &mut Builder) -> Result<()> {
         Parser { lexer, ahead: Vec::new(), token: Token::End, place: 0..0, builder, state };
     parser.advance()?;
     parser.graph()?;
-    let State { dropped, weighted, .. } = parser.state;
-    if let (Weights::Named(name), false) = (&builder.options.weights, weighted) {
-        return Err(Error::Input(format!("no edge has the attribute {name:?}")));
+    let State { dropped, weighted, other_weights, .. } = parser.state;
+    match (&builder.options.weights, other_weights) {
+        _ if weighted => {}
+        (Weights::Named(name), _) => {
+            return Err(Error::Input(format!("no edge has the attribute {name:?}")));
+        }
+        (Weights::Usual, Some((name, place))) => {
+            return Err(error_at(builder.text, place, may_be_weights("the attribute", name)));
+        }
+        _ => {}
     }
     builder.remove(&dropped);
     Ok(())
@@ -66,6 +73,8 @@ struct State<'a> {
     directed: bool,
     strict: bool,
     weighted: bool,
+    /// The first attribute of an edge that looks like a weight but is not `weight`, and its place.
+    other_weights: Option<(&'static str, usize)>,
     scopes: Vec<Scope>,
     /// Subgraphs by their parent and name.
     named: HashMap<(usize, Cow<'a, str>), usize>,
@@ -229,13 +238,16 @@ impl<'a> Parser<'a, '_> {
         }
         let (mut own, mut edge_key, options) =
             (EdgeAttributes::default(), None, self.builder.options);
+        let (mut other_weights, place) = (self.state.other_weights, self.place.start);
         self.attributes(|key, value| {
             own.set(key, &value.text, options)?;
+            other_weights = other_weights.or_else(|| Some((like_weight(key, &value.text)?, place)));
             if key == "key" {
                 edge_key = Some(value.text);
             }
             Ok(())
         })?;
+        self.state.other_weights = other_weights;
         let tails = [&first].into_iter().chain(&others);
         tails.zip(&others).try_for_each(|(tail, head)| self.connect([tail, head], &own, &edge_key))
     }

@@ -1,16 +1,18 @@
 //! Finding a table's separator, header and columns.
 
 use csv::StringRecord;
+use foldhash::HashSet;
 
-use super::header::{self, Ends};
 use super::rows::Rows;
-use crate::graph::read::{Weights, quoted};
+use super::{headerless, listed};
+use crate::graph::read::header::{self, Ends, is_number};
+use crate::graph::read::{Weights, may_be_weights, quoted};
 use crate::{Error, Result};
 
 /// The rarest in names first.
-const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
+pub(super) const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
 /// How many rows are searched for a header, or to find the separator.
-const SAMPLE_ROWS: usize = 20;
+pub(super) const SAMPLE_ROWS: usize = 20;
 const SAMPLE_BYTES: usize = 1 << 16;
 
 /// Where a table starts, and what its columns hold.
@@ -23,15 +25,11 @@ pub(super) struct Layout {
     pub ends: Ends,
 }
 
-fn sample(text: &str, separator: u8) -> Rows<'_> {
+pub(super) fn sample(text: &str, separator: u8) -> Rows<'_> {
     Rows::new(&text[..text.floor_char_boundary(SAMPLE_BYTES)], 0, separator)
 }
 
-fn is_number(cell: &str) -> bool {
-    cell.contains(|c: char| c.is_ascii_digit()) && cell.replace(',', ".").parse::<f64>().is_ok()
-}
-
-fn column(names: &StringRecord, name: &str) -> Option<usize> {
+pub(super) fn column(names: &StringRecord, name: &str) -> Option<usize> {
     names.iter().position(|cell| cell.eq_ignore_ascii_case(name))
 }
 
@@ -78,7 +76,7 @@ fn is_header_of_two(text: &str, layout: &Layout, widest_above: usize) -> bool {
 }
 
 /// Whether a row other than `row` has one of these `names`.
-fn come_again(text: &str, separator: u8, row: &StringRecord, names: [&str; 2]) -> bool {
+pub(super) fn come_again(text: &str, separator: u8, row: &StringRecord, names: [&str; 2]) -> bool {
     let mut rows = Rows::new(text, 0, separator);
     while rows.advance() {
         if rows.row != *row && rows.row.iter().any(|cell| names.contains(&cell)) {
@@ -88,88 +86,47 @@ fn come_again(text: &str, separator: u8, row: &StringRecord, names: [&str; 2]) -
     false
 }
 
-/// The layout of a table in which no header was recognised.
-fn by_position(text: &str, chosen: Option<&[String; 2]>) -> Result<Layout> {
-    let split_rows = |&separator: &u8| {
-        let mut rows = sample(text, separator);
-        (0..SAMPLE_ROWS).filter(|_| rows.advance() && rows.row.len() > 1).count()
-    };
-    let separator = SEPARATORS.into_iter().rev().max_by_key(split_rows).unwrap_or(b',');
-    let (mut first, mut second) = (sample(text, separator), sample(text, separator));
-    first.advance();
-    let _ = second.advance() && second.advance();
-    let numbers = (1..=first.width().max(2)).map(|number| number.to_string()).collect();
-    let ends = Ends { columns: [0, 1], depends: false };
-    let mut layout = Layout { separator, start: 0, names: numbers, ends };
-    if let Some(chosen) = chosen {
-        for (end, name) in layout.ends.columns.iter_mut().zip(chosen) {
-            *end = column(&layout.names, name).ok_or_else(|| {
-                first.error(format!("no header has both {:?} and {:?}", chosen[0], chosen[1]))
-            })?;
-        }
-        return Ok(layout);
-    }
-    let mut rows = Rows::new(text, 0, separator);
-    while rows.advance() && rows.width() < 2 {}
-    if rows.width() < 2 && first.width() > 0 {
-        return Err(first.error("no row has both a source and a target"));
-    }
-    if first.width() == 1 && !come_again(text, separator, &first.row, [first.cell(0); 2]) {
-        return Err(first.error("this could be a title or a node; add the header source,target"));
-    }
-    let is_word = |cell: &str| !cell.is_empty() && !is_number(cell);
-    let words_over_numbers = |column| is_word(first.cell(column)) && is_number(second.cell(column));
-    if first.width() == 3
-        && words_over_numbers(2)
-        && is_word(first.cell(0))
-        && is_word(first.cell(1))
-        && header::weight(&first.row) == Some(2)
-    {
-        (layout.start, layout.names) = (first.rest(), first.row.clone());
-    } else if first.width() > 3
-        || is_word(first.cell(2))
-        || only_first_row_has_words(text, separator)
-        || has_stray_header(text, separator)
-    {
-        return Err(first.error(
-            "no header names the ends of edges: call them source and target, or pick them with \
-             --columns, by name or (without a header) by number",
-        ));
-    }
-    Ok(layout)
-}
-
-/// A row such as `task,predecessor`, whose names never come again, is hardly an edge.
-fn has_stray_header(text: &str, separator: u8) -> bool {
-    let mut rows = sample(text, separator);
-    (0..SAMPLE_ROWS).any(|place| {
-        let needed = if place == 0 { 1 } else { 2 };
-        rows.advance() && {
-            let names = [rows.cell(0), rows.cell(1)];
-            names.into_iter().filter(|name| header::is_column_name(name)).count() >= needed
-                && !come_again(text, separator, &rows.row, names)
-        }
-    })
-}
-
-/// Words above nothing but numbers are most likely a header that is not known.
-fn only_first_row_has_words(text: &str, separator: u8) -> bool {
-    let mut rows = Rows::new(text, 0, separator);
-    let numbers = |rows: &Rows| (0..2).filter(|&column| is_number(rows.cell(column))).count();
-    if !rows.advance() || numbers(&rows) > 0 || !rows.advance() {
-        return false;
-    }
-    while numbers(&rows) == 2 {
-        if !rows.advance() {
-            return true;
-        }
-    }
-    false
-}
-
 impl Layout {
     pub fn of(text: &str, chosen: Option<&[String; 2]>) -> Result<Self> {
-        find_header(text, chosen).map_or_else(|| by_position(text, chosen), Ok)
+        let Some(mut layout) = find_header(text, chosen) else {
+            return headerless::layout(text, chosen);
+        };
+        if layout.ends.depends {
+            layout.ends.columns[0] = layout.column_referred_to(text);
+        }
+        Ok(layout)
+    }
+
+    /// The rows below the header.
+    pub fn rows<'a>(&self, text: &'a str) -> Rows<'a> {
+        Rows::new(text, self.start, self.separator)
+    }
+
+    /// Of columns such as `id` and `name`, the one whose cells the dependencies name most often.
+    fn column_referred_to(&self, text: &str) -> usize {
+        let [usual, dependencies] = self.ends.columns;
+        let others: Vec<_> =
+            header::subjects(&self.names).filter(|&other| other != usual).collect();
+        if others.is_empty() {
+            return usual;
+        }
+        let (mut rows, mut needed) = (self.rows(text), HashSet::default());
+        while rows.advance() {
+            needed.extend(listed(rows.cell(dependencies)).map(str::to_owned));
+        }
+        let (mut rows, mut named) = (self.rows(text), vec![0; self.names.len()]);
+        while rows.advance() {
+            for (count, cell) in named.iter_mut().zip(&rows.row) {
+                *count += usize::from(needed.contains(cell));
+            }
+        }
+        others.into_iter().chain([usual]).max_by_key(|&column| named[column]).unwrap_or(usual)
+    }
+
+    /// The column that holds weights unless the options name another.
+    pub fn usual_weight_column(&self) -> Option<usize> {
+        let third = (self.start == 0 && self.names.len() == 3).then_some(2);
+        header::weight(&self.names).or(third).filter(|column| !self.ends.columns.contains(column))
     }
 
     pub fn column(&self, name: &str) -> Result<usize> {
@@ -189,18 +146,33 @@ impl Layout {
         if let Some(column) = header::weight(&self.names).filter(is_other) {
             return Ok(Some(column));
         }
-        let mut rows = Rows::new(text, self.start, self.separator);
-        while rows.advance() && rows.cell(self.ends.columns[1]).is_empty() {}
-        let mut numeric = (0..self.names.len()).filter(is_other).filter(|&column| {
-            is_number(rows.cell(column)) && !header::is_identifier(&self.names[column])
-        });
-        match numeric.next() {
-            Some(2) if self.start == 0 && self.names.len() == 3 => Ok(Some(2)),
-            Some(column) => Err(rows.error(format!(
-                "column {0} has numbers that may be weights; say --weight {0} or --unweighted",
-                quoted(&self.names[column])
-            ))),
-            None => Ok(None),
+        // Each other column is judged by its first cell that is not empty.
+        let (mut rows, mut judged) = (self.rows(text), vec![false; self.names.len()]);
+        let mut edges = 0;
+        while edges < SAMPLE_ROWS && rows.advance() {
+            if rows.cell(self.ends.columns[1]).is_empty() {
+                continue;
+            }
+            edges += 1;
+            for (column, (cell, name)) in rows.row.iter().zip(&self.names).enumerate() {
+                let first = !cell.is_empty() && !std::mem::replace(&mut judged[column], true);
+                if !(first && is_other(&column) && is_amount(cell)) || header::is_identifier(name) {
+                    continue;
+                }
+                if self.usual_weight_column() == Some(column) {
+                    return Ok(Some(column));
+                }
+                return Err(rows.error(may_be_weights("column", name)));
+            }
         }
+        Ok(None)
     }
+}
+
+/// `5`, `$5` or `5 km`.
+fn is_amount(cell: &str) -> bool {
+    let number = cell.trim_matches(['$', '€', '£', '¥', ' ']);
+    is_number(
+        number.split_once(' ').filter(|(_, unit)| unit.len() <= 3).map_or(number, |parts| parts.0),
+    )
 }

@@ -7,6 +7,9 @@ use csv::{Reader, ReaderBuilder, StringRecord};
 use crate::Error;
 use crate::graph::read::{error_at, pairs};
 
+/// Pasted text brings these, and they look just like spaces.
+const NO_BREAK_SPACE: char = '\u{a0}';
+
 pub(super) struct Rows<'a> {
     text: &'a str,
     start: usize,
@@ -32,10 +35,16 @@ impl<'a> Rows<'a> {
         while self.reader.read_record(&mut self.row).unwrap_or(false) {
             self.unclosed = self.row.as_slice().contains('\n') && self.swallows_rows();
             let may_be_padded = self.row.as_slice().bytes().any(|byte| !byte.is_ascii_graphic());
-            if may_be_padded && self.row.iter().any(|cell| cell.trim().len() < cell.len()) {
+            let is_untidy =
+                |cell: &str| cell.trim().len() < cell.len() || cell.contains(NO_BREAK_SPACE);
+            if may_be_padded && self.row.iter().any(is_untidy) {
                 // After `, ` the reader does not see a quote as one.
                 let position = self.row.position().cloned();
-                self.row = self.row.iter().map(without_padding).collect();
+                self.row = self
+                    .row
+                    .iter()
+                    .map(|cell| without_padding(cell).replace(NO_BREAK_SPACE, " "))
+                    .collect();
                 self.row.set_position(position);
             }
             if self.unclosed || !self.row.as_slice().is_empty() && !self.is_comment() {

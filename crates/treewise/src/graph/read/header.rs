@@ -1,4 +1,4 @@
-//! The usual names of columns.
+//! The usual names of columns, and what tells them from data.
 
 use csv::StringRecord;
 
@@ -51,6 +51,10 @@ const DEPENDENCIES: &[&str] = &[
     "needs",
     "imports",
     "prerequisite",
+    "prerequisites",
+    "predecessors",
+    "deps",
+    "blockedby",
 ];
 /// The most telling first.
 const WEIGHTS: &[&str] = &[
@@ -72,12 +76,31 @@ pub(super) fn ends(row: &StringRecord) -> Option<Ends> {
     let find =
         |names: &[&str]| names.iter().find_map(|name| stems.iter().position(|stem| stem == name));
     match (find(SOURCES), find(TARGETS), find(DEPENDENCIES)) {
+        // In a schedule, `start` and `end` are times.
+        (Some(start), _, Some(needed)) if stems[start] == "start" && find(SUBJECTS).is_some() => {
+            Some(Ends { columns: [find(SUBJECTS)?, needed], depends: true })
+        }
         (Some(source), Some(target), _) => Some(Ends { columns: [source, target], depends: false }),
         (source, target, Some(needed)) => {
             Some(Ends { columns: [source.or(target).or(find(SUBJECTS))?, needed], depends: true })
         }
         _ => None,
     }
+}
+
+/// The columns that may say what a row is about.
+pub(super) fn subjects(header: &StringRecord) -> impl Iterator<Item = usize> {
+    let is_subject = |cell| SUBJECTS.contains(&stem(cell).as_str()) || is_identifier(cell);
+    (0..header.len()).filter(move |&column| is_subject(&header[column]))
+}
+
+/// Whether two `names` could head columns in some language: they are not numbers or letters.
+pub(super) fn could_be_unknown(names: [&str; 2]) -> bool {
+    !names.into_iter().any(is_number) && names.iter().any(|name| name.len() > 1)
+}
+
+pub(super) fn is_number(cell: &str) -> bool {
+    cell.contains(|c: char| c.is_ascii_digit()) && cell.replace(',', ".").parse::<f64>().is_ok()
 }
 
 /// Whether `cell` is a name of an end's column that is no likely name of a node.

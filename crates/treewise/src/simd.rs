@@ -85,6 +85,24 @@ impl Simd {
     }
 }
 
+/// Runs `kernel`, compiled for the instructions of `simd`. It and all that it calls must be
+/// `#[inline(always)]`. NEON needs no copy of its own, since every 64-bit Arm build assumes it.
+#[inline(always)]
+pub(crate) fn compiled_for<T>(simd: Simd, kernel: impl FnOnce() -> T) -> T {
+    match simd.level() {
+        #[cfg(target_arch = "x86_64")]
+        level if level >= Level::Avx2 => {
+            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+            fn with_avx2<T>(kernel: impl FnOnce() -> T) -> T {
+                kernel()
+            }
+            // SAFETY: `simd` proves that this CPU has these instructions.
+            unsafe { with_avx2(kernel) }
+        }
+        _ => kernel(),
+    }
+}
+
 /// The highest level that `TREEWISE_SIMD` allows, or an error if it names none.
 pub fn cap() -> Result<Level> {
     let Some(name) = std::env::var_os("TREEWISE_SIMD").filter(|name| !name.is_empty()) else {

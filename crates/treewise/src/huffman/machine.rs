@@ -1,25 +1,7 @@
-//! What the compressors ask of the CPU and the operating system.
+//! The compressors' buffers, and copying between them.
 
-use crate::simd::Simd;
+pub(super) use crate::simd::compiled_for;
 use crate::{Control, Error, Result};
-
-/// Runs `kernel`, compiled for the instructions of `simd`. It and all that it calls must be
-/// `#[inline(always)]`. NEON needs no copy of its own, since every 64-bit Arm build assumes it.
-#[inline(always)]
-pub fn compiled_for<T>(simd: Simd, kernel: impl FnOnce() -> T) -> T {
-    match simd.level() {
-        #[cfg(target_arch = "x86_64")]
-        level if level >= crate::simd::Level::Avx2 => {
-            #[target_feature(enable = "avx2,bmi1,bmi2")]
-            fn with_avx2<T>(kernel: impl FnOnce() -> T) -> T {
-                kernel()
-            }
-            // SAFETY: `simd` proves that this CPU has these instructions.
-            unsafe { with_avx2(kernel) }
-        }
-        _ => kernel(),
-    }
-}
 
 /// A new buffer for a result, within the memory budget. Its pages cost nothing until written.
 pub fn result_buffer(len: u64, control: &Control) -> Result<Vec<u8>> {

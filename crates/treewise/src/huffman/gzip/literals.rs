@@ -3,8 +3,7 @@
 use std::cell::Cell;
 
 use super::bits::{BitWriter, Word};
-use crate::huffman::machine::compiled_for;
-use crate::simd::Simd;
+use crate::simd::{Simd, compiled_for};
 
 /// Shorter content does not repay the table of pairs.
 const MIN_PAIRED: usize = 64 << 10;

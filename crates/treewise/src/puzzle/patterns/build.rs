@@ -5,10 +5,10 @@
 
 use super::index::{Index, clear_words, unpack};
 use super::orders::SetShifter;
+use super::run_tasks;
 use super::table::{Pattern, bit_of};
 use super::transpose::transpose;
-use super::{run_tasks, with_bit_instructions};
-use crate::simd::Simd;
+use crate::simd::{Simd, compiled_for};
 use crate::{Control, Result};
 
 /// The words that one task fills.
@@ -119,7 +119,7 @@ pub fn build(index: &Index, pattern: Pattern, simd: Simd, control: &Control) -> 
         let rows = bits.chunks_mut(task_words).zip(reached.chunks_mut(task_words));
         let tasks: Vec<_> = rows.zip(tallies.chunks_mut(task_classes)).enumerate().collect();
         let run = |(task, ((bits, reached), tallies))| {
-            with_bit_instructions(
+            compiled_for(
                 simd,
                 #[inline(always)]
                 || level.advance(first_target + task_classes * task, bits, reached, tallies),

@@ -83,20 +83,3 @@ fn run_tasks<T: Send>(
         _ => tasks.into_par_iter().map(checked).sum(),
     }
 }
-
-/// Runs `work`, which must be inlined, with the vector and bit-counting instructions of `simd`.
-#[inline(always)]
-fn with_bit_instructions<T>(simd: Simd, work: impl FnOnce() -> T) -> T {
-    match simd.level() {
-        #[cfg(target_arch = "x86_64")]
-        level if level >= crate::simd::Level::Avx2 => {
-            #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-            fn avx2<T>(work: impl FnOnce() -> T) -> T {
-                work()
-            }
-            // SAFETY: a `Simd` of this level proves that the CPU has these instructions.
-            unsafe { avx2(work) }
-        }
-        _ => work(),
-    }
-}

@@ -6,11 +6,11 @@ use rayon::prelude::*;
 
 use super::expand::{Expander, MAX_BATCH};
 use super::rules::{MAX_MOVES, Node, Rules};
-use super::{Tables, Turn, with_bit_instructions};
+use super::{Tables, Turn};
 use crate::control::{Meter, Stop};
 use crate::puzzle::Puzzle;
 use crate::puzzle::board::Move;
-use crate::simd::Simd;
+use crate::simd::{Simd, compiled_for};
 use crate::{Control, Result};
 
 /// A round is split into tasks of about this many nodes, but no more than [`MAX_TASKS`].
@@ -119,7 +119,7 @@ impl<'a> Worker<'a> {
 
     /// Pushes the children of `self.parents`.
     fn expand(&mut self) -> Result<(), Stop> {
-        let tried = with_bit_instructions(
+        let tried = compiled_for(
             self.simd,
             #[inline(always)]
             || self.expander.expand(&self.parents, &mut self.stack),

@@ -1,10 +1,10 @@
 //! Turns a table from the layout that is quick to build into the one that is quick to search.
 
 use super::index::Index;
-use super::{run_tasks, with_bit_instructions};
+use super::run_tasks;
 use crate::Control;
 use crate::control::Stop;
-use crate::simd::Simd;
+use crate::simd::{Simd, compiled_for};
 
 /// A task takes one cache line of each class.
 const TASK_WORDS: usize = 8;
@@ -20,7 +20,7 @@ pub fn transpose(
     let Index { order_words, class_words, .. } = *index;
     let tasks = by_order.chunks_mut(TASK_WORDS * 64 * class_words).enumerate().collect();
     let fill = |(task, rows): (usize, &mut [u64])| {
-        with_bit_instructions(
+        compiled_for(
             simd,
             #[inline(always)]
             || {

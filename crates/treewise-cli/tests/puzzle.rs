@@ -100,6 +100,17 @@ fn a_batch_answers_in_order_around_a_bad_line() {
 }
 
 #[test]
+fn a_batch_skips_titles_but_no_damaged_board() {
+    let batch = |lines| puzzle(&["solve", "--batch", "-"], lines);
+    let titled = batch("4 puzzles of 2026\n\nt1,t2,t3,t4\n1,2,0,3\n");
+    assert_eq!(titled.text(0), "1 move, proven shortest: R\n");
+    assert!(titled.stderr.contains("line 3 is taken as a title"));
+    for lines in ["l203\n1203", "NaN,2,0,3\n1203", "only text"] {
+        assert!(batch(lines).text(2).starts_with("error in line 1"), "{lines}");
+    }
+}
+
+#[test]
 fn a_batch_is_the_same_on_any_threads() {
     let boards = puzzle(&["scramble", "--size", "3x4", "--seed", "2", "--count", "60"], "").stdout;
     let [one, four] =

@@ -15,6 +15,19 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Ok(text)
 }
 
+/// The lines of `text`, numbered from 1. They end in LF, CR LF or CR. O(n).
+pub fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    (1..).zip(text.lines().flat_map(|line| line.split('\r')))
+}
+
+/// `text` in quotes and with escapes, for a message. A long one is cut short.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("{:?}…", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
 /// `text` with control characters spelled out (`\n`, `\u{1b}`), so that it stays on one line and
 /// cannot steer a terminal. O(n).
 pub fn printable(text: &str) -> Cow<'_, str> {

@@ -51,7 +51,7 @@ pub enum Verb {
         #[command(flatten)]
         target: Target,
     },
-    /// Count the boards at each distance from the goal, for up to 10 cells
+    /// Count the boards at each distance from the goal, for up to 12 cells
     #[command(after_help = "Example:\n  treewise puzzle distances --size 3x3")]
     Distances {
         #[command(flatten)]

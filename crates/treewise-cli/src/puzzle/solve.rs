@@ -93,6 +93,13 @@ impl Solve {
         let (bytes, solver) = (input::read(Some(file), MAX_LIST_BYTES)?, self.solver()?);
         let (text, control) = (puzzle::decode_batch(&bytes), self.control(session));
         let mut lines = puzzle::batch_lines(&text).peekable();
+        let name = input::label(Some(file));
+        if lines.peek().is_none() {
+            output::note(format_args!("{name} holds no boards"));
+        }
+        for (line, _) in puzzle::batch_titles(&text) {
+            output::note(format_args!("{name}: line {line} is taken as a title"));
+        }
         let (mut worst, mut has_bad_line) = (Exit::ANSWERED, false);
         while lines.peek().is_some() {
             let mut puzzles = Vec::new();
@@ -109,7 +116,7 @@ impl Solve {
                     Answer::new(puzzle, outcome, self.show)
                 });
                 has_bad_line |= answer.is_err();
-                print_line(line, answer, file, session)?;
+                print_line(line, answer, &name, session)?;
             }
         }
         Ok(if has_bad_line { Exit::BAD_INPUT } else { worst })
@@ -139,9 +146,9 @@ impl Solve {
 }
 
 /// Prints at once, so that a run that is stopped loses no answer. A bad line keeps its place.
-fn print_line(line: usize, answer: Result<Answer>, file: &Path, session: &Session) -> Result<()> {
+fn print_line(line: usize, answer: Result<Answer>, file: &str, session: &Session) -> Result<()> {
     let answer = answer.unwrap_or_else(|error| {
-        output::note(format_args!("{}: line {line}: {error}", input::label(Some(file))));
+        output::note(format_args!("{file}: line {line}: {error}"));
         Answer::bad_line(line, &error)
     });
     output::answer(session.json, &answer, &answer)

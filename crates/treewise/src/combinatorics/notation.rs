@@ -6,7 +6,7 @@ use std::fmt::Write;
 use dashu_int::IBig;
 
 use super::{Items, Pool};
-use crate::text::printable;
+use crate::text::{printable, quoted};
 use crate::{Error, Result};
 
 /// What the items are called. Use it with a space made from its [`pool`](Self::pool): like a slice, it
@@ -79,9 +79,10 @@ impl Names {
 
     /// The indices of the items called `words`. Fails on the first that is not an item. O(n).
     pub fn indices(&self, words: &[String]) -> Result<Vec<u32>> {
-        let stranger = |word| {
+        let stranger = |word: &str| {
+            let word = quoted(word);
             let range = if let Self::Numbers(n) = self { format!(" 1 to {n}") } else { "".into() };
-            Error::Input(format!("not in the space: {word:?} is not one of the items{range}"))
+            Error::Input(format!("not in the space: {word} is not one of the items{range}"))
         };
         words.iter().map(|word| self.index(word).ok_or_else(|| stranger(word))).collect()
     }

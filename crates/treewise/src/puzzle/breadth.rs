@@ -105,10 +105,3 @@ pub fn solve(
     }?;
     Ok((report.path.expect("the puzzle is solvable").moves, report.statistics.levels))
 }
-
-/// How many boards are 0, 1, 2, … moves from `goal`, for up to 10 cells. O(cells!).
-pub fn count_by_distance(goal: &Board, control: &Control) -> Result<Vec<u64>> {
-    let sliding = Sliding::new(goal, MAX_DENSE_CELLS, "counting every board")?;
-    let search = Search::new(&sliding, sliding.goal).control(control);
-    Ok(search.dense(sliding.ranks(), |&board| sliding.rank(board)).distances()?.levels)
-}

@@ -15,6 +15,7 @@
 mod batch;
 mod board;
 mod breadth;
+mod distances;
 mod estimate;
 mod explain;
 mod job;
@@ -27,9 +28,10 @@ mod shelf;
 mod solver;
 
 pub use board::{Board, MAX_SIDE, Size};
-pub use breadth::{Visited, count_by_distance};
+pub use breadth::Visited;
+pub use distances::count_by_distance;
 pub use explain::{explain, explain_distances};
 pub use outcome::{Outcome, Solution};
-pub use parse::{batch_lines, decode_batch};
+pub use parse::{batch_lines, batch_titles, decode_batch};
 pub use problem::{Puzzle, Replay, Unsolvable};
 pub use solver::{Method, Solver, default_cache};

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Board, MAX_SIDE, Puzzle, Size};
+use crate::text::{numbered_lines, quoted};
 use crate::{Error, Result};
 
 /// Up to this many tiles have one digit each, and so need no separators.
@@ -49,9 +50,9 @@ impl Written {
         for (number, row) in (1..).zip(rows) {
             for word in row {
                 let Some(tile) = tile(word) else {
-                    let shown: String = word.chars().take(24).collect();
+                    let shown = quoted(word);
                     return refuse(format!(
-                        "row {number}: {shown:?} is not a tile: write numbers with spaces or \
+                        "row {number}: {shown} is not a tile: write numbers with spaces or \
                          commas between them, and 0, _ or x for the blank"
                     ));
                 };
@@ -158,9 +159,28 @@ pub fn decode_batch(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// The lines of a batch that hold a board, each with its number from 1. Empty lines, and comments
-/// from a `#` and a space on, are left out. O(text).
+/// The lines of a batch that hold a board, in order, each with its number from 1. Empty lines,
+/// comments from a `#` and a space on, and [`batch_titles`] are left out. O(text).
 pub fn batch_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let lines = text.lines().flat_map(|line| line.split('\r'));
-    (1..).zip(lines.map(uncommented)).filter(|(_, line)| words(line).next().is_some())
+    filled_lines(text).skip(batch_titles(text).count())
+}
+
+/// The lines of text above the first board of a batch, such as a title or the names of columns, in
+/// order. Without a board below them they are no titles, but bad lines. O(text).
+pub fn batch_titles(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    filled_lines(text).take(filled_lines(text).position(|(_, line)| !is_title(line)).unwrap_or(0))
+}
+
+fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = numbered_lines(text).map(|(number, line)| (number, uncommented(line)));
+    lines.filter(|(_, line)| words(line).next().is_some())
+}
+
+/// A line of mostly digits, or of several tiles, is a damaged board, which must not be skipped.
+fn is_title(line: &str) -> bool {
+    let is_text = |word: &str| {
+        let letters = word.matches(|c: char| c.is_alphabetic() && !"xX".contains(c)).count();
+        letters >= word.matches(char::is_numeric).count().max(1)
+    };
+    words(line).take(2).any(is_text) && words(line).filter_map(tile).nth(2).is_none()
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Board;
 use super::board::Move;
 use super::outcome::count_moves;
+use crate::text::quoted;
 use crate::{Error, Random, Result};
 
 /// A start and a goal of one size.
@@ -170,7 +171,7 @@ fn slide(board: &mut Board, letter: &str) -> Result<u16, String> {
 }
 
 fn slide_tile(board: &mut Board, number: &str) -> Result<u16, String> {
-    let tile: u16 = number.parse().map_err(|_| format!("\"{number:.24}\" is not a tile"))?;
+    let tile: u16 = number.parse().map_err(|_| format!("{} is not a tile", quoted(number)))?;
     let mut around = Move::ALL.into_iter().filter_map(|step| board.size.beside(board.blank, step));
     let cell = around.find(|&cell| board.tiles[cell] == tile);
     Ok(board.swap_blank(cell.ok_or_else(|| format!("tile {tile} is not next to the blank"))?))

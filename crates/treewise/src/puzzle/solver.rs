@@ -74,6 +74,9 @@ impl Solver {
     /// Solves one puzzle; a hard one uses all threads. The moves do not depend on the tables, the
     /// threads or earlier calls. When the budget of `control` ends, the answer is
     /// [`Outcome::GaveUp`], with the bound that was proven by then.
+    ///
+    /// An unsolvable puzzle takes O(cells), and a proof time exponential in the solution's length.
+    /// Of all shortest solutions, a proof gives the first in alphabetical order.
     pub fn solve(&self, puzzle: &Puzzle, method: Method, control: &Control) -> Result<Outcome> {
         self.solve_observed(puzzle, method, control, &mut Unobserved)
     }

@@ -3,7 +3,8 @@
 use serde::Deserialize;
 
 use super::board::{Board, MAX_QUEENS, Square};
-use crate::{Error, Result, text};
+use crate::text::{self, quoted};
+use crate::{Error, Result};
 
 const MAX_GRID_SIDE: usize = 4096;
 const MAX_LINES: usize = MAX_QUEENS;
@@ -99,9 +100,8 @@ fn board_lines(text: &str) -> Result<impl Iterator<Item = (usize, &str)> + Clone
     if too_many(b'\n') || too_many(b'\r') {
         return Err(Error::Limit(format!("a file of boards has at most {MAX_LINES} lines")));
     }
-    let lines =
-        text.lines().zip(1..).flat_map(|(line, at)| line.split('\r').map(move |part| (at, part)));
-    let lines = lines.filter(|(_, line)| !line.chars().all(|c| c.is_whitespace() && c != '\t'));
+    let lines = text::numbered_lines(text)
+        .filter(|(_, line)| !line.chars().all(|c| c.is_whitespace() && c != '\t'));
     let top =
         lines.clone().enumerate().take_while(|(_, (_, line))| is_title(line) || !is_filled(line));
     let last_title = top.filter(|(_, (_, line))| is_title(line)).last();
@@ -156,10 +156,6 @@ fn numbers<'a>(
         columns.push(word.parse().map_err(not_a_column)?);
     }
     Ok(())
-}
-
-fn quoted(word: &str) -> String {
-    format!("{:?}", word.chars().take(20).collect::<String>())
 }
 
 fn grid<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Board> {

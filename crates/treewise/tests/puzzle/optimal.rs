@@ -61,6 +61,20 @@ fn every_eight_puzzle_gets_the_first_shortest_solution() {
 }
 
 #[test]
+fn distances_agree_with_a_plain_search_for_any_shape_and_goal() {
+    let mut random = Random::new(4);
+    for shape in ["1x1", "1x12", "7x1", "2x2", "2x3", "3x2", "2x3", "3x2", "2x4", "4x2"] {
+        let goal = random_board(size(shape), &mut random);
+        let solutions = all_solutions(&goal);
+        let levels = solutions.chunk_by(|one, next| one.1.len() == next.1.len());
+        let expected: Vec<_> = levels.map(|level| level.len() as u64).collect();
+        assert_eq!(count_by_distance(&goal, &Control::new()).unwrap(), expected, "{goal}");
+    }
+    let counts = count_by_distance(&Board::ordered(size("2x5")), &Control::new()).unwrap();
+    assert_eq!((counts.len() - 1, counts.iter().sum()), (55, 1_814_400u64));
+}
+
+#[test]
 fn small_shapes_with_random_goals_agree_with_every_table_size() {
     let mut random = Random::new(1);
     for shape in ["1x1", "1x5", "6x1", "2x2", "2x3", "3x2", "2x3", "3x2", "2x4", "4x2", "4x2"] {

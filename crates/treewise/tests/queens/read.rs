@@ -54,6 +54,7 @@ fn faults_are_named_with_their_line() {
         ("", "no board"),
         ("only a title", "no board"),
         ("..\n.?", "line 2: \"?\" is not a square"),
+        ("..\r.?", "line 2: \"?\" is not a square"),
         ("...\n..\n...", "line 2: 2 squares, but line 1 has 3"),
         ("...\n...", "2 high and 3 wide"),
         ("..\n..\n..", "3 high and 2 wide"),

@@ -65,7 +65,10 @@ pub struct Count {
 impl Count {
     fn run(self, session: &Session) -> Result<Exit> {
         let Self { n, unique, shard, checkpoint, explain } = self;
-        explain.deliver(session, || queens::explain_search(n, None))?;
+        // A board that counting refuses gets no steps.
+        if n <= queens::MAX_COUNTED {
+            explain.deliver(session, || queens::explain_search(n, None))?;
+        }
         let shard = shard.unwrap_or(Shard::WHOLE);
         let options = CountOptions { unique, shard, checkpoint, ..CountOptions::default() };
         let counted = queens::count_with(n, &options, &session.control())?;
@@ -193,7 +196,7 @@ pub struct Check {
 
 impl Check {
     fn run(self, session: &Session) -> Result<Exit> {
-        let file = self.file.as_deref();
+        let (file, control) = (self.file.as_deref(), session.control());
         let bytes = input::read(file, MAX_FILE_BYTES)?;
         if self.explain.wanted() {
             let board = board_to_explain(&bytes).with_context(|| input::label(file))?;
@@ -202,6 +205,7 @@ impl Check {
         let mut exit = Exit::ANSWERED;
         output::print(|output| {
             let judge = |board: Board| {
+                control.check()?;
                 let verdict = board.check()?;
                 if !verdict.valid {
                     exit = Exit::PROVEN_NO;

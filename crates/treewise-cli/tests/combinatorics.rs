@@ -76,7 +76,22 @@ fn counts_and_ranks() {
     let far = run("permutations unrank 10^30 -n 30");
     let back = treewise(&["permutations", "rank", "-n", "30", far.text(0).trim()], "");
     assert_eq!(back.text(0), format!("1{}\n", "0".repeat(30)));
-    assert!(run("permutations rank 2031").stderr.contains("one item"));
+    assert_eq!(treewise(&["permutations", "rank", "2 0 3 1"], "").text(0), "13\n");
+}
+
+#[test]
+fn an_endless_rank_is_refused_unread() {
+    piped("permutations unrank -n 5 --batch -", &"9".repeat(1 << 20)).refused("longer than any");
+}
+
+#[test]
+fn a_list_is_never_taken_for_one_item() {
+    run("permutations rank 2031").refused("one item");
+    run("permutations rank 2,0,3,1").refused("one item");
+    piped("permutations rank --batch -", "2031\n").refused("line 1: that is one item");
+    piped("subsets count --items-from -", "a,b,c\n").refused("one item a line");
+    assert_prints("permutations rank 2,0,3,1 --separator ,", "13|");
+    assert_prints("permutations rank tea --items tea", "0|");
 }
 
 #[test]

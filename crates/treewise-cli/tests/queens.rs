@@ -109,3 +109,16 @@ fn every_verb_explains_itself_before_the_same_answer() {
         assert!(steps.unwrap().contains(step), "{arguments}");
     }
 }
+
+#[test]
+fn checking_heeds_the_timeout_and_a_refused_count_prints_nothing() {
+    assert_eq!(common::treewise(&["queens", "check", "--timeout", "0"], "2 4 1 3").text(3), "");
+    assert_eq!(common::treewise(&["queens", "count", "25", "--explain"], "").text(2), "");
+}
+
+#[test]
+fn merging_refuses_an_endless_count() {
+    let count = "9".repeat(1001);
+    let result = format!(r#"{{"count":"{count}","problem":"p","split":1,"shard":"1/1"}}"#);
+    common::treewise(&["merge"], result).refused("limited to 1000 digits");
+}

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::printable;
+use crate::text::{printable, quoted};
 use crate::{Error, Result, UBig};
 
 /// Part `I` of `N`, counted from 1 and written `I/N`.
@@ -62,7 +62,10 @@ impl FromStr for Shard {
             .map(|(index, count)| (index.trim().parse(), count.trim().parse()))
         {
             Some((Ok(index), Ok(count))) => Self::new(index, count),
-            _ => Err(Error::Input(format!("{text:?} is not a shard: write I/N, such as 3/8"))),
+            _ => Err(Error::Input(format!(
+                "{} is not a shard: write I/N, such as 3/8",
+                quoted(text)
+            ))),
         }
     }
 }
@@ -179,12 +182,18 @@ mod decimal {
 
     use crate::UBig;
 
+    /// Far more than any search can count. Reading millions of digits would take minutes.
+    const MAX_DIGITS: usize = 1000;
+
     pub fn serialize<S: Serializer>(value: &UBig, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(value)
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<UBig, D::Error> {
         let digits = String::deserialize(deserializer)?;
+        if digits.len() > MAX_DIGITS {
+            return Err(D::Error::custom(format!("a count is limited to {MAX_DIGITS} digits")));
+        }
         digits.parse().map_err(|_| D::Error::custom("the count is not a whole number"))
     }
 }

@@ -213,7 +213,10 @@ impl Request {
                 if total == 0 {
                     output::note(format_args!("{} holds no items", input::label(file)));
                 } else if total == 1 && names.name(0).contains([',', ';', '\t']) {
-                    output::note("--items-from takes one item a line, so this is a single item");
+                    bail!(
+                        "{}: this one line looks like a list; write one item a line, or use --items",
+                        input::label(file)
+                    );
                 }
                 names
             }

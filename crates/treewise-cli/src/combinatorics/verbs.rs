@@ -15,6 +15,8 @@ use crate::session::Session;
 use crate::{input, output};
 
 const NO_ITEMS: &str = "give the items with -n N, --items A,B,C or --items-from FILE";
+const ONE_ITEM: &str = "that is one item; put spaces between the items, or say what separates \
+    them with --separator (--separator '' splits it into characters)";
 
 pub struct Job<'a> {
     /// `None` for permutations of all the items, however many there are.
@@ -67,7 +69,13 @@ impl Job<'_> {
                 match rank {
                     Some(rank) => answer(rank),
                     None => {
-                        each_line(batch.as_deref(), false, control, |line| answer(number(line)?))
+                        // Millions of digits would take minutes to read, only to be refused.
+                        let longest = 3 * space.size().to_le_bytes().len() + 100;
+                        each_line(batch.as_deref(), false, control, |line| {
+                            let length = line.trim().trim_start_matches('0').len();
+                            anyhow::ensure!(length <= longest, "this is longer than any rank");
+                            answer(number(line)?)
+                        })
                     }
                 }
             }),
@@ -100,6 +108,9 @@ impl Job<'_> {
                 let (names, space) = match given.clone() {
                     Some(given) => given,
                     None => {
+                        // Alone it has rank 0, which would pass for the rank of its characters.
+                        let is_run = matches!(&words[..], [only] if only.chars().nth(1).is_some());
+                        anyhow::ensure!(!is_run || self.separator.is_some(), ONE_ITEM);
                         own = Names::sorted(&words);
                         (&own, self.space(&own, control)?)
                     }
@@ -132,13 +143,8 @@ impl Job<'_> {
             anyhow::ensure!(names.is_some() || !arguments.is_empty(), "give the ITEMs to rank");
             return Ok(arguments);
         };
-        let is_line = names.map_or(self.separator.is_some(), |names| names.index(only).is_none());
-        if is_line {
-            return Ok(self.notation(false).split(only, names)?);
-        } else if names.is_none() && only.chars().nth(1).is_some() {
-            output::note("that is one item; --separator '' splits it into characters");
-        }
-        Ok(arguments)
+        let is_item = names.is_some_and(|names| names.index(only).is_some());
+        Ok(if is_item { arguments } else { self.notation(false).split(only, names)? })
     }
 
     fn space(&self, names: &Names, control: &Control) -> Result<Space> {
@@ -161,9 +167,8 @@ fn each_line(
 ) -> Result<()> {
     let bytes = input::read(file, MAX_FILE_BYTES)?;
     let text = treewise::text::decode(&bytes).with_context(|| input::label(file))?;
-    let lines = text.lines().flat_map(|line| line.split('\r'));
-    for (number, line) in (1..).zip(lines).filter(|(_, line)| keep_blank || !line.trim().is_empty())
-    {
+    let lines = treewise::text::numbered_lines(&text);
+    for (number, line) in lines.filter(|(_, line)| keep_blank || !line.trim().is_empty()) {
         control.check().map_err(treewise::Error::from)?;
         answer(line).map_err(|error| match error.is::<std::io::Error>() {
             true => error,

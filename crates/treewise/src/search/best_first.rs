@@ -1,8 +1,12 @@
 use super::queue::{Entry, Queue};
 use super::report::{Outcome, report};
-use super::tree::Tree;
+use super::tree::{BATCH, Tree};
 use super::{Cost, Problem, Search, Statistics, Visited, cost};
 use crate::Error;
+
+/// From this many states on, those that tie are expanded together, so that the cache misses of
+/// their successors overlap. Below it, that would only cost A\* some needless expansions.
+const OUT_OF_CACHE: u32 = 1 << 15;
 
 #[derive(Clone, Copy)]
 struct Label<C> {
@@ -47,26 +51,31 @@ impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
         queue.push(0, 0);
         let mut meter = control.meter();
         let mut successors = Vec::new();
-        let goal = loop {
-            let Some(node) = queue.pop() else { break None };
-            let label = &mut labels[node as usize];
-            if !std::mem::take(&mut label.open) {
-                continue;
-            }
-            let (state, so_far) = (&tree.states[node as usize], label.cost);
-            if problem.is_goal(state)? {
-                break Some(node);
-            }
-            meter.tick().map_err(Error::from)?;
-            let came_from = &tree.states[tree.parents[node as usize] as usize];
-            problem.moves(state, |_, next, step| {
-                // A bad cost is reported even on a move that leads straight back.
-                if next != *came_from || P::Cost::ZERO.plus(step).is_none() {
-                    successors.push((tree.index.key(&next), next, step));
+        let goal = 'search: loop {
+            let batch = if tree.len() < OUT_OF_CACHE { 0 } else { BATCH };
+            loop {
+                let Some(node) = queue.pop() else { break 'search None };
+                let label = &mut labels[node as usize];
+                if std::mem::take(&mut label.open) {
+                    let (state, so_far) = (&tree.states[node as usize], label.cost);
+                    if problem.is_goal(state)? {
+                        break 'search Some(node);
+                    }
+                    meter.tick().map_err(Error::from)?;
+                    let came_from = &tree.states[tree.parents[node as usize] as usize];
+                    problem.moves(state, |_, next, step| {
+                        // A bad cost is reported even on a move that leads straight back.
+                        if next != *came_from || P::Cost::ZERO.plus(step).is_none() {
+                            successors.push((tree.index.key(&next), next, node, so_far, step));
+                        }
+                    })?;
                 }
-            })?;
+                if successors.len() >= batch || !queue.has_tie() {
+                    break;
+                }
+            }
             tree.make_room(successors.len())?;
-            for (key, next, step) in successors.drain(..) {
+            for (key, next, node, so_far, step) in successors.drain(..) {
                 let label = Label { cost: cost::add(so_far, step)?, open: true };
                 let child = match tree.add(key, next, node)? {
                     None => {

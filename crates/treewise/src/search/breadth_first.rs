@@ -1,13 +1,10 @@
 use std::ops::Range;
 
 use super::report::{Outcome, report};
-use super::tree::Tree;
+use super::tree::{BATCH, Tree};
 use super::{Distances, Problem, Search, Statistics, Visited};
 use crate::control::Meter;
 use crate::{Control, Error};
-
-/// Successors gathered before any is looked up, so that their cache misses overlap.
-const BATCH: usize = 64;
 
 /// Grows a tree level by level. The tree's own order is the queue.
 struct Levels<'a, S, V> {

@@ -5,6 +5,8 @@ use crate::control::Stop;
 use crate::memory::prefer_huge_pages;
 use crate::{Control, Error, Result};
 
+/// Successors gathered before any is looked up, so that their cache misses overlap.
+pub(super) const BATCH: usize = 64;
 /// Positions are 32 bits wide.
 const MAX_STATES: usize = u32::MAX as usize - 1;
 

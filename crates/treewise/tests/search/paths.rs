@@ -88,6 +88,29 @@ fn every_algorithm_matches_brute_force_on_random_graphs() {
 }
 
 #[test]
+fn a_large_grid_full_of_ties_matches_dynamic_programming() {
+    const SIDE: usize = 400;
+    let mut random = Random::new(7);
+    let tolls: Vec<u32> = (0..SIDE * SIDE).map(|_| random.below(4) as u32).collect();
+    let onward = |&cell: &usize| {
+        let steps = [(cell % SIDE + 1 < SIDE, cell + 1), (cell / SIDE + 1 < SIDE, cell + SIDE)];
+        steps.into_iter().filter(|step| step.0).map(|(_, next)| ((), next, tolls[next]))
+    };
+    let mut left = vec![0; SIDE * SIDE];
+    for cell in (0..SIDE * SIDE).rev() {
+        left[cell] = onward(&cell).map(|(_, next, toll)| left[next] + toll).min().unwrap_or(0);
+    }
+    let problem = weighted_moves(onward)
+        .goal(|&cell| cell + 1 == SIDE * SIDE)
+        .heuristic(|&cell| left[cell] / 4 * (cell % 2) as u32);
+    for algorithm in [Search::dijkstra, Search::a_star] {
+        let report = algorithm(Search::new(&problem, 0)).unwrap();
+        assert!(report.statistics.stored > 100_000);
+        assert_eq!(report.path.unwrap().cost, left[0]);
+    }
+}
+
+#[test]
 fn float_costs_order_rightly() {
     let problem =
         weighted_moves(|&n: &u32| [('a', n + 1, 0.25), ('b', n + 3, 0.875), ('c', n + 2, 0.375)])

@@ -132,5 +132,5 @@ def scramble(
 
 
 def count_by_distance(size: Size | None = None, *, goal: Board | None = None) -> list[int]:
-    """How many boards are 0, 1, 2, ... moves from the goal, for up to 10 cells."""
+    """How many boards are 0, 1, 2, ... moves from the goal, for up to 12 cells."""
     return _native.Puzzle.at_goal(*_target(goal, size)).distances()

@@ -7,11 +7,50 @@ use anyhow::Result;
 use serde::Serialize;
 
 /// Buffered standard output.
-pub type Output = BufWriter<StdoutLock<'static>>;
+pub type Output = BufWriter<Stdout>;
 
-/// Runs `write` on standard output and flushes it, so that a full disk is never missed.
+pub struct Stdout {
+    lock: StdoutLock<'static>,
+    ends_with_reader: bool,
+}
+
+impl Stdout {
+    fn unless_closed<T>(&self, outcome: io::Result<T>, pretended: T) -> io::Result<T> {
+        match outcome {
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe && !self.ends_with_reader => {
+                Ok(pretended)
+            }
+            other => other,
+        }
+    }
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let outcome = self.lock.write(bytes);
+        self.unless_closed(outcome, bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let outcome = self.lock.flush();
+        self.unless_closed(outcome, ())
+    }
+}
+
+/// Runs `write` on standard output and flushes it, so that a full disk is never missed. It goes on
+/// past a closed pipe, so that `cycles | head` still ends with the status of its answer.
 pub fn print<T>(write: impl FnOnce(&mut Output) -> Result<T>) -> Result<T> {
-    let mut output = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    buffered(false, write)
+}
+
+/// As [`print()`], for a listing that a closed pipe should end.
+pub fn list<T>(write: impl FnOnce(&mut Output) -> Result<T>) -> Result<T> {
+    buffered(true, write)
+}
+
+fn buffered<T>(ends_with_reader: bool, write: impl FnOnce(&mut Output) -> Result<T>) -> Result<T> {
+    let stdout = Stdout { lock: io::stdout().lock(), ends_with_reader };
+    let mut output = BufWriter::with_capacity(1 << 16, stdout);
     let written = write(&mut output)?;
     output.flush()?;
     Ok(written)

@@ -102,7 +102,7 @@ impl List {
         let mut solutions = if unique { Solutions::unique(n) } else { Solutions::all(n) }?;
         explain.deliver(session, || queens::explain_search(n, limit.filter(|_| !unique)))?;
         let format = if session.json { LineFormat::Json } else { LineFormat::Text };
-        output::print(|output| Ok(solutions.write(output, format, limit, &control)?))?;
+        output::list(|output| Ok(solutions.write(output, format, limit, &control)?))?;
         Ok(Exit::ANSWERED)
     }
 }

@@ -21,6 +21,21 @@ fn merge_adds_shards_and_refuses_gaps() {
 }
 
 #[test]
+fn a_closed_pipe_ends_a_listing_but_never_turns_a_no_into_a_yes() {
+    let cases: [(&[&str], i32); 4] = [
+        (&["permutations", "list", "-n", "30"], 0),
+        (&["queens", "list", "20"], 0),
+        (&["queens", "solve", "3", "--explain"], 1),
+        (&["puzzle", "solve", "213456780"], 1),
+    ];
+    for (arguments, status) in cases {
+        let (_, unread) = std::io::pipe().unwrap();
+        let ended = command().args(arguments).stdout(unread).output().unwrap();
+        assert_eq!((ended.status.code(), &ended.stderr[..]), (Some(status), &b""[..]));
+    }
+}
+
+#[test]
 fn completions_and_manual_pages_cover_the_commands() {
     assert!(treewise(&["completions", "bash"], "").text(0).contains("merge"));
     let folder = tempfile::tempdir().unwrap();

@@ -52,9 +52,9 @@ impl Job<'_> {
                 let part = space.slice(ranks);
                 let part = limit.map_or(part.clone(), |limit| part.slice(..limit));
                 explain.deliver(self.session, || part.explain_list(names, control))?;
-                output::print(|output| Ok(writer.list(&part, output, control)?))
+                output::list(|output| Ok(writer.list(&part, output, control)?))
             }
-            Verb::Unrank { rank, batch, explain } => output::print(|output| {
+            Verb::Unrank { rank, batch, explain } => output::list(|output| {
                 let mut answer = |rank: UBig| {
                     let arrangement = space.unrank_within(&rank, control)?;
                     explain
@@ -79,7 +79,7 @@ impl Job<'_> {
                     }
                 }
             }),
-            Verb::Sample { count, seed } => output::print(|output| {
+            Verb::Sample { count, seed } => output::list(|output| {
                 let mut sample = space.sample(count, seed.unwrap_or_else(Random::fresh_seed))?;
                 while let Some(arrangement) = sample.next_within(control)? {
                     output.write_all(writer.line(&arrangement).as_bytes())?;
@@ -102,7 +102,7 @@ impl Job<'_> {
         anyhow::ensure!(names.is_some() || is_permutation, NO_ITEMS);
         let given = names.map(|names| self.space(names, control).map(|space| (names, space)));
         let given = given.transpose()?;
-        output::print(|output| {
+        output::list(|output| {
             let mut answer = |words: Vec<String>| {
                 let own;
                 let (names, space) = match given.clone() {

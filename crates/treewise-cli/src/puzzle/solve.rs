@@ -1,5 +1,6 @@
 //! `treewise puzzle solve`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -151,7 +152,10 @@ fn print_line(line: usize, answer: Result<Answer>, file: &str, session: &Session
         output::note(format_args!("{file}: line {line}: {error}"));
         Answer::bad_line(line, &error)
     });
-    output::answer(session.json, &answer, &answer)
+    output::list(|output| match session.json {
+        true => Ok(output::json_line(output, &answer)?),
+        false => Ok(writeln!(output, "{answer}")?),
+    })
 }
 
 fn exit(outcome: &Outcome) -> Exit {

@@ -1,6 +1,5 @@
 //! The compressors' buffers, and copying between them.
 
-pub(super) use crate::simd::compiled_for;
 use crate::{Control, Error, Result};
 
 /// A new buffer for a result, within the memory budget. Its pages cost nothing until written.

@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 use super::bits::{Bits, MAX_PUT, Writer};
 use super::prefix::{BATCH, Code};
 use super::{in_parts, lanes};
-use crate::huffman::machine::{compiled_for, result_buffer};
-use crate::simd::Simd;
+use crate::huffman::machine::result_buffer;
+use crate::simd::{Simd, compiled_for};
 use crate::{Control, Error, Result};
 
 /// The fewest bytes for which building the tables pays.

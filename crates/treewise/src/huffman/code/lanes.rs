@@ -11,9 +11,8 @@ use std::ops::{Range, RangeInclusive};
 
 use super::in_parts;
 use super::prefix::{BATCH, Code, Reader};
-use crate::huffman::machine::compiled_for;
 use crate::memory::prefer_huge_pages;
-use crate::simd::Simd;
+use crate::simd::{Simd, compiled_for};
 use crate::{Control, Error, Result};
 
 const LANES: usize = 5;

@@ -151,15 +151,27 @@ mod nameless {
     }
 }
 
+/// The file that `path` leads to, which need not exist yet. Fails on a link that leads nowhere,
+/// since a new file there would replace the link itself.
+pub fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    if !path.is_symlink() {
+        return Ok(path.to_owned());
+    }
+    path.canonicalize().map_err(|cause| io::Error::new(cause.kind(), "this link leads to no file"))
+}
+
 /// Replaces `path` with `content` in one step, so that a crash leaves the old file or the new one.
 /// Links are followed and permissions kept; a device or pipe is simply written to.
 pub fn write_whole(path: &Path, content: &[u8]) -> io::Result<()> {
     let existing = path.metadata().ok();
-    if existing.as_ref().is_some_and(|found| !found.is_file()) {
-        return std::fs::write(path, content);
+    // A name like `/dev/stdout` stands for an open stream, even where a file is behind it.
+    let names_stream =
+        path.is_symlink() && ["/dev", "/proc"].iter().any(|root| path.starts_with(root));
+    if names_stream || existing.as_ref().is_some_and(|found| !found.is_file()) {
+        return File::options().append(true).open(path)?.write_all(content);
     }
     let create = if existing.is_some() { PendingFile::create_private } else { PendingFile::create };
-    let pending = create(&path.canonicalize().unwrap_or_else(|_| path.to_owned()))?;
+    let pending = create(&behind_links(path)?)?;
     if let Some(existing) = existing {
         pending.copy_permissions(&existing)?;
     }
@@ -171,6 +183,20 @@ pub fn write_whole(path: &Path, content: &[u8]) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn neither_a_link_nor_the_file_behind_a_stream_is_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let [link, log] = ["link", "log"].map(|name| folder.path().join(name));
+        std::os::unix::fs::symlink("gone", &link).unwrap();
+        assert!(write_whole(&link, b"new").is_err() && link.is_symlink());
+        std::fs::write(&log, "old ").unwrap();
+        let stream = File::open(&log).unwrap();
+        let name = format!("/dev/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&stream));
+        write_whole(name.as_ref(), b"new").unwrap();
+        assert_eq!(std::fs::read(&log).unwrap(), b"old new");
+    }
 
     #[test]
     fn an_unfinished_or_refused_file_leaves_the_old_one_alone() {

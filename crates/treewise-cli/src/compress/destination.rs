@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use same_file::Handle;
-use treewise::files::PendingFile;
+use treewise::files::{PendingFile, behind_links};
 
 use super::source::{Source, duplicate};
 use crate::output;
@@ -80,9 +80,7 @@ impl Destination {
                 ensure!(rules.force || !holds_data(&device.metadata()?), EXISTS);
                 stream(device, source, rules)?
             }
-            Target::Given(path) => {
-                file(path.canonicalize().as_ref().unwrap_or(path), source, rules)?
-            }
+            Target::Given(path) => file(&behind_links(path)?, source, rules)?,
             Target::Derived(path) => file(path, source, rules)?,
         };
         Ok(Self { sink, failed: false })

@@ -2,7 +2,12 @@
 
 use treewise::Control;
 use treewise::huffman::tw;
-use treewise_bench::{best, data, path, python, wanted, with_threads};
+use treewise_bench::{data, once, path, python, wanted, with_threads};
+
+/// The best of ten calls, as the script takes: the cost of fresh pages varies widely.
+fn best<T>(mut work: impl FnMut() -> T) -> (f64, T) {
+    ((0..10).map(|_| once(&mut work).0).fold(f64::INFINITY, f64::min), work())
+}
 
 fn main() {
     let mut seconds = serde_json::Map::new();

@@ -27,12 +27,12 @@ DATA = Path(os.environ["BENCH_DATA"])
 Edges = list[tuple[str, str]]
 
 
-def best(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The best seconds a call takes over about half a second of calls, and its result."""
+def best(work: Callable[[], Any], calls: int = 1) -> tuple[float, Any]:
+    """The best seconds a call takes over half a second or `calls` calls, and its result."""
     started = time.perf_counter()
     result = work()
     fastest = time.perf_counter() - started
-    while time.perf_counter() - started < 0.5:
+    while (calls := calls - 1) > 0 or time.perf_counter() - started < 0.5:
         batch, before = int(1e-3 / fastest) + 1, time.perf_counter()
         for _ in range(batch):
             work()
@@ -148,8 +148,8 @@ def spaces() -> None:
 def compression() -> None:
     for name, rust in json.loads(os.environ["RUST_SECONDS"]).items():
         data = (DATA / name).read_bytes()
-        packing, packed = best(partial(treewise.compress, data, threads=1))
-        unpacking, unpacked = best(partial(treewise.decompress, packed, threads=1))
+        packing, packed = best(partial(treewise.compress, data, threads=1), 10)
+        unpacking, unpacked = best(partial(treewise.decompress, packed, threads=1), 10)
         assert unpacked == data
         row(f"compress {name}", packing, "the Rust call", rust[0], 0.9)
         row(f"decompress {name}", unpacking, "the Rust call", rust[1], 0.9)

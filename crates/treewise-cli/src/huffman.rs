@@ -19,6 +19,7 @@ const MAX_INPUT: u64 = 1 << 30;
 const MAX_TABLE: u64 = 1 << 28;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Textbook Huffman codes: the table, and text to 0s and 1s and back
     #[command(subcommand)]

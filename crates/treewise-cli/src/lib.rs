@@ -123,9 +123,13 @@ mod tests {
 
     fn assert_examples(command: &clap::Command) {
         if command.has_subcommands() {
-            command.get_subcommands().for_each(assert_examples);
+            command
+                .get_subcommands()
+                .filter(|inner| inner.get_name() != "help")
+                .for_each(assert_examples);
         } else {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(command.get_about().is_some(), "`{}` has no summary", command.get_name());
             assert!(help.contains("treewise "), "`{}` has no example", command.get_name());
         }
     }
@@ -133,6 +137,8 @@ mod tests {
     #[test]
     fn the_definition_is_consistent_and_every_command_has_an_example() {
         super::Arguments::command().debug_assert();
-        assert_examples(&super::Arguments::command());
+        let mut command = super::Arguments::command();
+        command.build();
+        assert_examples(&command);
     }
 }

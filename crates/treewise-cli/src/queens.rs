@@ -14,6 +14,7 @@ use crate::{input, output};
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Count, list, find and check placements of N queens
     #[command(subcommand)]

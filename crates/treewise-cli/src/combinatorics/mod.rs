@@ -18,6 +18,7 @@ use crate::{input, output};
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// List, count, rank, unrank or sample the subsets of some items
     Subsets {

@@ -16,9 +16,7 @@ use crate::{input, output};
 const MAX_INPUT: u64 = 4 << 30;
 const TIME_EACH_WAY: Duration = Duration::from_millis(400);
 
-/// Measure size and speed in memory on FILE, checksums included
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  treewise benchmark model.safetensors --threads 1")]
 pub struct Benchmark {
     /// An uncompressed file [default: standard input]
     file: Option<PathBuf>,

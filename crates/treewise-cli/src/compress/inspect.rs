@@ -14,9 +14,7 @@ use super::source::{Format, Source};
 use crate::session::{Exit, Session};
 use crate::{input, output};
 
-/// Show sizes, blocks, and entropy against bits used, by tensor where there are tensors
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  treewise inspect model.safetensors.tw")]
 pub struct Inspect {
     /// A .tw or gzip file; of any other, what `compress` would make [default: standard input]
     file: Option<PathBuf>,

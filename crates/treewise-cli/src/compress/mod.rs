@@ -18,6 +18,7 @@ use crate::session::{Exit, Session};
 use convert::{Action, Part};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Compress FILE to FILE.tw, keeping FILE
     #[command(after_help = "\
@@ -56,7 +57,11 @@ Examples:
         #[arg(long, group = "part", value_name = "NAME")]
         tensor: Option<String>,
     },
+    /// Show sizes, blocks, and entropy against bits used, by tensor where there are tensors
+    #[command(after_help = "Example:\n  treewise inspect model.safetensors.tw")]
     Inspect(inspect::Inspect),
+    /// Measure size and speed in memory on FILE, checksums included
+    #[command(after_help = "Example:\n  treewise benchmark model.safetensors --threads 1")]
     Benchmark(benchmark::Benchmark),
 }
 

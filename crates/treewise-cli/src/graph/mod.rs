@@ -12,6 +12,7 @@ use anyhow::Result;
 use crate::session::{Exit, Session};
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Order, cycles, paths and routes in a graph
     #[command(subcommand)]

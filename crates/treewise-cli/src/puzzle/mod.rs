@@ -18,6 +18,7 @@ const MAX_BOARD_BYTES: u64 = 4 << 20;
 const MAX_LIST_BYTES: u64 = 256 << 20;
 
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Solve sliding puzzles of any size and goal
     #[command(subcommand)]

@@ -46,6 +46,16 @@ fn one_tensor_is_read_while_the_others_are_damaged() {
 }
 
 #[test]
+fn a_header_length_near_the_largest_number_is_just_data() {
+    let control = &Control::new();
+    for len in [u64::MAX, u64::MAX - 7] {
+        let file = [&len.to_le_bytes()[..], b"{}"].concat();
+        let packed = tw::compress(&file, None, control).unwrap();
+        assert_eq!(tw::decompress(&packed, control).unwrap(), file);
+    }
+}
+
+#[test]
 fn a_malformed_header_is_just_data() {
     let entry = |shape: &str, start: u64, end: u64| {
         format!(r#"{{"dtype":"F32","shape":{shape},"data_offsets":[{start},{end}]}}"#)

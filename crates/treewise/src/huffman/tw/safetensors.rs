@@ -42,7 +42,7 @@ impl Tensor {
 pub fn header_end(prefix: &[u8]) -> Option<usize> {
     let (len, [b'{', ..]) = prefix.split_first_chunk()? else { return None };
     let len = usize::try_from(u64::from_le_bytes(*len)).ok()?;
-    (2..=MAX_HEADER).contains(&len).then_some(8 + len)
+    (2..=MAX_HEADER).contains(&len).then(|| 8 + len)
 }
 
 /// How long `prefix` must grow before the header is whole, or known to be absent.

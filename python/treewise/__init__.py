@@ -13,11 +13,11 @@ from treewise._native import VERSION, Explanation, simd
 # Not from `typing`, whose import alone takes longer than this package's.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from treewise import combinatorics, graph, huffman, puzzle, queens, search, shards
+    from treewise import combinatorics, cover, graph, huffman, puzzle, queens, search, shards
     from treewise._files import Archive, inspect, load_tensor, open
 
 __version__ = VERSION
-_MODULES = ["combinatorics", "graph", "huffman", "puzzle", "queens", "search", "shards"]
+_MODULES = ["combinatorics", "cover", "graph", "huffman", "puzzle", "queens", "search", "shards"]
 __all__ = [
     "Archive",
     "CycleError",
@@ -29,6 +29,7 @@ __all__ = [
     "NoSolution",
     "combinatorics",
     "compress",
+    "cover",
     "decompress",
     "graph",
     "huffman",

@@ -16,6 +16,20 @@ class Error(Exception):
 class InputError(Error, ValueError):
     """The input is malformed or damaged. The message names the cause and the place."""
 
+    kind: str
+    """invalid, malformed, ambiguous, damaged, not_found or unsupported."""
+    file: str | None
+    line: int | None
+    column: int | None
+
+    def __init__(
+        self,
+        message: str,
+        facts: tuple[str, str | None, int | None, int | None] = ("invalid", None, None, None),
+    ) -> None:
+        super().__init__(message)
+        self.kind, self.file, self.line, self.column = facts
+
 
 class LimitError(InputError):
     """The input is past a stated limit."""

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use treewise::picture::{Explanation, Format};
 
@@ -43,7 +43,7 @@ impl Explain {
         }
         let explanation = build()?;
         if let Some(path) = &self.picture {
-            explanation.save(path).with_context(|| path.display().to_string())?;
+            output::save(path, explanation.render(Format::of(path)?).as_bytes())?;
         }
         if self.explain && session.json {
             io::stderr().write_all(explanation.text(takes_colour(io::stderr())).as_bytes())?;

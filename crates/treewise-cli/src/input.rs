@@ -3,8 +3,10 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard};
 
 use anyhow::{Context, Result};
+use treewise::files::Sources;
 
 const PIPE_ROOM: usize = 8 << 20;
 
@@ -18,9 +20,15 @@ pub fn label(file: Option<&Path>) -> String {
     named(file).map_or("standard input".into(), |path| path.display().to_string())
 }
 
-/// The file at `path`, or standard input without one.
+/// The files that this run has opened or saved, which no further output may replace.
+pub fn sources() -> MutexGuard<'static, Sources> {
+    static SOURCES: Mutex<Sources> = Mutex::new(Sources::new());
+    SOURCES.lock().expect("nothing panics under this lock")
+}
+
+/// The file at `path`, or standard input without one. It joins the [`sources`].
 pub fn open(path: Option<&Path>) -> io::Result<File> {
-    path.map_or_else(|| duplicate(io::stdin()), File::open)
+    path.map_or_else(|| duplicate(io::stdin()), File::open).inspect(|file| sources().add(file))
 }
 
 /// The whole input, refused once it passes `limit` bytes.

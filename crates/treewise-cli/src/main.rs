@@ -5,6 +5,7 @@
 mod combinatorics;
 mod compress;
 mod explain;
+mod failure;
 mod graph;
 mod huffman;
 mod input;
@@ -16,13 +17,11 @@ mod puzzle;
 mod queens;
 mod session;
 
-use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use treewise::control::Stop;
 use treewise::simd::Simd;
 
 use session::{Exit, Session};
@@ -74,7 +73,7 @@ fn main() -> ExitCode {
         arguments.insert(1, "tsort".into());
     }
     let exit = match Arguments::try_parse_from(&arguments) {
-        Ok(parsed) => dispatch(parsed).unwrap_or_else(|error| report(&error)),
+        Ok(parsed) => dispatch(parsed).unwrap_or_else(|error| failure::report(&error)),
         Err(usage) => {
             let _ = usage.print();
             match usage.use_stderr() {
@@ -100,20 +99,6 @@ fn dispatch(Arguments { command, session }: Arguments) -> Result<Exit> {
         Command::Merge(command) => command.run(&session),
         Command::Manual(command) => command.run(),
     }
-}
-
-/// Says what went wrong, unless the reader of our output has simply left.
-fn report(error: &anyhow::Error) -> Exit {
-    let (io_error, gave_up) = match error.downcast_ref() {
-        Some(treewise::Error::Io(cause)) => (Some(cause), false),
-        Some(cause) => (None, matches!(cause, treewise::Error::GaveUp(_))),
-        None => (error.downcast_ref::<io::Error>(), error.is::<Stop>()),
-    };
-    if io_error.is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe) {
-        return Exit::ANSWERED;
-    }
-    output::note(format_args!("{error:#}"));
-    if gave_up { Exit::GAVE_UP } else { Exit::BAD_INPUT }
 }
 
 #[cfg(test)]

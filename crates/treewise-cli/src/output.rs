@@ -2,8 +2,9 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 /// Buffered standard output.
@@ -65,6 +66,15 @@ pub fn json_line(output: &mut impl Write, value: &impl Serialize) -> io::Result<
 /// Prints a short answer: `value` as JSON if `json` is set, else the line `text`.
 pub fn answer(json: bool, value: &impl Serialize, text: impl Display) -> Result<()> {
     print(|output| Ok(if json { json_line(output, value) } else { writeln!(output, "{text}") }?))
+}
+
+/// Writes a whole file, unless that would replace an input or another output of this run.
+pub fn save(path: &Path, content: &[u8]) -> Result<()> {
+    let mut sources = crate::input::sources();
+    sources.guard(path)?;
+    treewise::files::write_whole(path, content).with_context(|| path.display().to_string())?;
+    sources.add_path(path);
+    Ok(())
 }
 
 /// Tells the user something that is not the answer.

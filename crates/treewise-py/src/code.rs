@@ -269,3 +269,11 @@ pub fn bit_string(data: Buffer, len: usize) -> Result<String> {
 pub fn parse_bits<'py>(py: Python<'py>, text: &str) -> Result<Packed<'py>> {
     packed(py, &Bits::parse(text.as_bytes())?)
 }
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Codebook>()?;
+    module.add_function(wrap_pyfunction!(bit_string, module)?)?;
+    module.add_function(wrap_pyfunction!(count_symbols, module)?)?;
+    module.add_function(wrap_pyfunction!(huffman_tree, module)?)?;
+    module.add_function(wrap_pyfunction!(parse_bits, module)?)
+}

@@ -96,3 +96,10 @@ pub fn decode_block<'py>(py: Python<'py>, data: Buffer, size: usize) -> Result<B
         Ok(block::Decoder::new().decode(data.bytes(), output).map(|()| size)?)
     })
 }
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(compress, module)?)?;
+    module.add_function(wrap_pyfunction!(decode_block, module)?)?;
+    module.add_function(wrap_pyfunction!(decompress, module)?)?;
+    module.add_function(wrap_pyfunction!(encode_block, module)?)
+}

@@ -1,7 +1,6 @@
 //! `.tw` streams and archives on Python's file objects.
 
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use pyo3::prelude::*;
@@ -177,7 +176,9 @@ pub fn inspect<'py>(py: Python<'py>, file: &Bound<'py, PyAny>) -> Result<Bound<'
     Ok(pythonize(py, &Budget::default().run(py, |control| tw::inspect(file, None, control))?)?)
 }
 
-#[pyfunction]
-pub fn write_whole(path: PathBuf, text: &str) -> Result<()> {
-    Ok(treewise::files::write_whole(&path, text.as_bytes())?)
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Archive>()?;
+    module.add_class::<Reader>()?;
+    module.add_class::<Writer>()?;
+    module.add_function(wrap_pyfunction!(inspect, module)?)
 }

@@ -5,11 +5,13 @@ mod buffer;
 mod code;
 mod combinatorics;
 mod compress;
+mod cover;
 mod error;
 mod explanation;
 mod files;
 mod graph;
 mod numbering;
+mod output;
 mod puzzle;
 mod queens;
 mod run;
@@ -23,17 +25,21 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use crate::{
-        code::{Codebook, bit_string, count_symbols, huffman_tree, parse_bits},
-        combinatorics::{Cursor, Space},
-        compress::{compress, decode_block, decompress, encode_block},
-        explanation::Explanation,
-        files::{Archive, Reader, Writer, inspect, write_whole},
-        graph::{Graph, tsort},
-        puzzle::{Puzzle, solve_puzzles},
-        queens::{QueensBoard, QueensSolutions, count_queens, explain_queens, merge},
-        search::{Backtrack, search},
-    };
+    use crate::{explanation::Explanation, output::write_whole};
+
+    #[pymodule_init]
+    fn register_parts(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        crate::code::register(module)?;
+        crate::combinatorics::register(module)?;
+        crate::compress::register(module)?;
+        crate::cover::register(module)?;
+        crate::files::register(module)?;
+        crate::graph::register(module)?;
+        crate::puzzle::register(module)?;
+        crate::queens::register(module)?;
+        crate::search::register(module)?;
+        Ok(())
+    }
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

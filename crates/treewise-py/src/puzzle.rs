@@ -122,9 +122,14 @@ pub fn solve_puzzles<'py>(
         |kind, cause| Ok((cause, pythonize(py, &serde_json::json!({ "outcome": kind }))?));
     let convert = |outcome: treewise::Result<puzzle::Outcome>| match outcome {
         Ok(outcome) => Ok((outcome.to_string(), pythonize(py, &outcome)?)),
-        Err(Error::Input(cause)) => refusal("input", cause),
+        Err(Error::Input(cause)) => refusal("input", crate::error::worded(&cause)),
         Err(Error::Limit(cause)) => refusal("limit", cause),
         Err(other) => Err(other.into()),
     };
     outcomes.into_iter().map(|outcome| convert(py.check_signals().map(|()| outcome)?)).collect()
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Puzzle>()?;
+    module.add_function(wrap_pyfunction!(solve_puzzles, module)?)
 }

@@ -153,3 +153,11 @@ impl QueensBoard {
         explained.map(Explanation)
     }
 }
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<QueensBoard>()?;
+    module.add_class::<QueensSolutions>()?;
+    module.add_function(wrap_pyfunction!(count_queens, module)?)?;
+    module.add_function(wrap_pyfunction!(explain_queens, module)?)?;
+    module.add_function(wrap_pyfunction!(merge, module)?)
+}

@@ -1,5 +1,7 @@
 //! Budgets, cancellation and progress for long calls.
 
+use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -8,23 +10,32 @@ use std::time::{Duration, Instant};
 pub const MAX_THREADS: usize = 1024;
 
 /// Why a call gave up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Stop {
     /// [`Control::cancel`] was called.
-    #[error("cancelled")]
     Cancelled,
     /// The time ran out.
-    #[error("the time ran out")]
     Timeout,
     /// The node budget ran out.
-    #[error("the node budget ran out")]
     Nodes,
     /// The memory budget ran out.
-    #[error("the memory budget ran out")]
     Memory,
 }
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Cancelled => "cancelled",
+            Self::Timeout => "the time ran out",
+            Self::Nodes => "the node budget ran out",
+            Self::Memory => "the memory budget ran out",
+        })
+    }
+}
+
+impl std::error::Error for Stop {}
 
 /// How far a long call has come.
 #[derive(Clone, Copy, Debug)]
@@ -38,9 +49,11 @@ pub struct Progress<'a> {
     pub total: Option<u64>,
 }
 
-type Listener = Box<dyn Fn(Progress<'_>) + Send + Sync>;
+type Listener = Arc<dyn Fn(Progress<'_>) + Send + Sync>;
 
 /// The budget of one job, shared by every call and thread that is given it. The default has no limits.
+///
+/// A clone belongs to the same job: it shares the cancellation and the count of nodes spent.
 ///
 /// ```
 /// use std::time::Duration;
@@ -49,14 +62,31 @@ type Listener = Box<dyn Fn(Progress<'_>) + Send + Sync>;
 /// control.cancel();
 /// assert!(control.check().is_err());
 /// ```
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Control {
-    cancelled: AtomicBool,
+    shared: Arc<Shared>,
     deadline: Option<Instant>,
     max_nodes: Option<u64>,
-    nodes_spent: AtomicU64,
     max_memory: Option<usize>,
     listener: Option<Listener>,
+}
+
+#[derive(Debug, Default)]
+struct Shared {
+    cancelled: AtomicBool,
+    nodes_spent: AtomicU64,
+}
+
+impl fmt::Debug for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Control")
+            .field("cancelled", &self.shared.cancelled)
+            .field("deadline", &self.deadline)
+            .field("max_nodes", &self.max_nodes)
+            .field("nodes_spent", &self.shared.nodes_spent)
+            .field("max_memory", &self.max_memory)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Control {
@@ -65,7 +95,8 @@ impl Control {
         Self::default()
     }
 
-    /// Gives up `limit` from now.
+    /// Gives up `limit` from now. Bare WebAssembly has no clock, and so lacks this method.
+    #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
     pub fn timeout(mut self, limit: Duration) -> Self {
         self.deadline = Instant::now().checked_add(limit);
         self
@@ -85,18 +116,18 @@ impl Control {
 
     /// Sends progress to `listener`, from any thread that does the work.
     pub fn on_progress(mut self, listener: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Self {
-        self.listener = Some(Box::new(listener));
+        self.listener = Some(Arc::new(listener));
         self
     }
 
     /// Stops the job soon. Call it from any thread.
     pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
+        self.shared.cancelled.store(true, Relaxed);
     }
 
     /// Fails if the job is cancelled or out of time. Reads the clock only under a timeout.
     pub fn check(&self) -> Result<(), Stop> {
-        if self.cancelled.load(Relaxed) {
+        if self.shared.cancelled.load(Relaxed) {
             Err(Stop::Cancelled)
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             Err(Stop::Timeout)
@@ -190,7 +221,7 @@ impl Meter<'_> {
         let used = self.granted - self.left;
         self.settled += used;
         (self.granted, self.left) = (0, 0);
-        self.control.nodes_spent.fetch_add(used, Relaxed) + used
+        self.control.shared.nodes_spent.fetch_add(used, Relaxed) + used
     }
 }
 

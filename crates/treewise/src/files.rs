@@ -1,6 +1,7 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{File, FileTimes, Metadata};
+use std::hash::BuildHasher;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -149,6 +150,57 @@ mod nameless {
     fn handle(file: &File) -> String {
         format!("/proc/self/fd/{}", file.as_raw_fd())
     }
+}
+
+/// The files that a job has read, which none of its outputs may replace.
+#[derive(Clone, Debug, Default)]
+pub struct Sources {
+    /// A hash of each one's identity, as a job may read more files than it can keep open.
+    identities: Vec<u64>,
+}
+
+impl Sources {
+    /// None yet.
+    pub const fn new() -> Self {
+        Self { identities: Vec::new() }
+    }
+
+    /// Remembers `file`, whatever its names.
+    pub fn add(&mut self, file: &File) {
+        self.identities.extend(file.try_clone().ok().and_then(identity));
+    }
+
+    /// Remembers the file at `path`, if there is one.
+    pub fn add_path(&mut self, path: &Path) {
+        self.identities.extend(identity_at(path));
+    }
+
+    /// Forgets the file at `path`, which the user has asked to update.
+    pub fn remove(&mut self, path: &Path) {
+        let removed = identity_at(path);
+        self.identities.retain(|&known| Some(known) != removed);
+    }
+
+    /// Refuses an `output` that is one of these files, under any name.
+    pub fn guard(&self, output: &Path) -> crate::Result<()> {
+        if identity_at(output).is_some_and(|found| self.identities.contains(&found)) {
+            let cause = "this output would replace a file that the same job uses";
+            return Err(crate::Error::invalid(cause).in_file(output.display()));
+        }
+        Ok(())
+    }
+}
+
+/// Only a regular file has one: writing to a terminal or pipe replaces nothing.
+fn identity(file: File) -> Option<u64> {
+    file.metadata().ok().filter(Metadata::is_file)?;
+    let handle = same_file::Handle::from_file(file).ok()?;
+    Some(foldhash::quality::FixedState::default().hash_one(handle))
+}
+
+fn identity_at(path: &Path) -> Option<u64> {
+    // Opening a FIFO would wait for its other end.
+    identity(path.is_file().then(|| File::open(path).ok())??)
 }
 
 /// The file that `path` leads to, which need not exist yet. Fails on a link that leads nowhere,

@@ -31,7 +31,7 @@ pub fn prefer_huge_pages_for<T>(buffer: &mut [T]) {
 
 #[inline]
 fn advise_huge_pages(start: *const u8, bytes: usize) {
-    #[cfg(target_os = "linux")]
+    #[cfg(all(target_os = "linux", feature = "huge-pages"))]
     if bytes >= 4 << 20 {
         // Whole pages around the block: advising only its middle would split its mapping, and
         // the allocator could then no longer grow it in place.

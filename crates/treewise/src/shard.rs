@@ -26,7 +26,7 @@ impl Shard {
         if (1..=count).contains(&index) {
             Ok(Self { index, count })
         } else {
-            Err(Error::Input(format!(
+            Err(Error::invalid(format!(
                 "there is no shard {index}/{count}: shards run from 1/N to N/N"
             )))
         }
@@ -62,7 +62,7 @@ impl FromStr for Shard {
             .map(|(index, count)| (index.trim().parse(), count.trim().parse()))
         {
             Some((Ok(index), Ok(count))) => Self::new(index, count),
-            _ => Err(Error::Input(format!(
+            _ => Err(Error::invalid(format!(
                 "{} is not a shard: write I/N, such as 3/8",
                 quoted(text)
             ))),
@@ -126,13 +126,13 @@ pub fn read_counts(bytes: &[u8]) -> Result<Vec<ShardCount>> {
     serde_json::Deserializer::from_str(&text)
         .into_iter()
         .collect::<Result<_, _>>()
-        .map_err(|cause| Error::Input(format!("not the JSON result of a shard: {cause}")))
+        .map_err(|cause| Error::invalid(format!("not the JSON result of a shard: {cause}")))
 }
 
 /// Adds up shards `1/N` to `N/N` of one job, given in any order. Refuses gaps, repeats, and shards
 /// of different jobs or splits. O(n log n).
 pub fn merge(parts: &[ShardCount]) -> Result<ShardCount> {
-    let refuse = |cause: String| Err(Error::Input(cause));
+    let refuse = |cause: String| Err(Error::invalid(cause));
     let Some(first) = parts.first() else {
         return refuse("there are no shard results to merge".into());
     };

@@ -185,7 +185,7 @@ pub fn cap() -> Result<Level> {
         return Ok(Level::Avx512);
     };
     LEVELS.into_iter().find(|level| name.eq_ignore_ascii_case(level.name())).ok_or_else(|| {
-        Error::Input(format!("TREEWISE_SIMD is {name:?}; use portable, avx2, avx512 or neon"))
+        Error::invalid(format!("TREEWISE_SIMD is {name:?}; use portable, avx2, avx512 or neon"))
     })
 }
 

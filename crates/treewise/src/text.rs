@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+#[cfg(feature = "readers")]
 use crate::{Error, Result};
 
 /// The text of a file: UTF-8, or UTF-16 with a byte order mark, which is dropped. O(n).
+#[cfg(feature = "readers")]
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
     if malformed {

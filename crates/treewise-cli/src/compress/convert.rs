@@ -74,7 +74,7 @@ pub fn run(files: &Files, action: &Action, session: &Session) -> Result<Exit> {
     let mut worst = Exit::ANSWERED;
     for path in paths {
         if let Err(error) = run.convert(path).and_then(|converted| run.print(&converted)) {
-            let exit = crate::report(&error);
+            let exit = crate::failure::report(&error);
             worst = worst.max(exit);
             if exit != Exit::BAD_INPUT {
                 break;

@@ -98,7 +98,9 @@ impl Items {
             Indices::Range { start, step, .. } => {
                 PyInt::new(py, start + step * index as isize).into_any()
             }
-            Indices::Table { .. } => self.tabled(py)[index as usize].clone(),
+            Indices::Table { .. } => {
+                self.values.bind(py).get_item(index).expect("it is an index of the tuple")
+            }
         }
     }
 
@@ -123,13 +125,13 @@ impl Items {
                 ((index as usize) < len && index * step == offset).then_some(index as u32)
             })),
             Indices::Table { hashable, others } => {
-                look_up(hashable.bind(py), others, self.tabled(py), item)
+                look_up(hashable.bind(py), others, &self.tabled(py), item)
             }
         }
     }
 
-    fn tabled<'a, 'py>(&'a self, py: Python<'py>) -> &'a [Bound<'py, PyAny>] {
-        self.values.bind(py).cast::<PyTuple>().map_or(&[], |values| values.as_slice())
+    fn tabled<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyAny>> {
+        self.values.bind(py).cast::<PyTuple>().map_or(vec![], |values| values.iter().collect())
     }
 
     pub fn traverse(&self, visit: &PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {

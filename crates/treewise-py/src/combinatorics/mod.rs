@@ -274,3 +274,8 @@ impl Cursor {
         .map_err(bad_input)
     }
 }
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Cursor>()?;
+    module.add_class::<Space>()
+}

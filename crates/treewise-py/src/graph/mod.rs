@@ -353,7 +353,7 @@ impl Graph {
                 ("euler", ..) => explain::euler(graph, names, start, control),
                 ("postman", ..) => explain::postman(graph, names, start, control),
                 ("path", Some(&[from, to]), _) => explain::path(graph, names, from, to, control),
-                _ => Err(Error::Input(format!("there is no verb {verb:?}"))),
+                _ => Err(Error::invalid(format!("there is no verb {verb:?}"))),
             });
         explained.map(Explanation)
     }
@@ -365,4 +365,9 @@ pub fn tsort<'py>(py: Python<'py>, pairs: PyBackedBytes) -> Result<Object<'py>> 
     let bytes = |name| PyBytes::new(py, name);
     let loops: Vec<Vec<_>> = sorted.loops().map(|members| members.map(bytes).collect()).collect();
     Ok((Vec::from_iter(sorted.order().map(bytes)), loops).into_bound_py_any(py)?)
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Graph>()?;
+    module.add_function(wrap_pyfunction!(tsort, module)?)
 }

@@ -42,11 +42,12 @@ impl Reading {
             treewise::prefer_huge_pages_for(content.spare_capacity_mut());
             let read = |file: File| file.take(MAX_INPUT_BYTES + 1).read_to_end(&mut content);
             File::open(&path).and_then(read)?;
-            let in_file = |cause| format!("{}: {cause}", path.display());
-            graph::read(&content, &options, control).map_err(|error| match error {
-                Error::Input(cause) => Error::Input(in_file(in_python_terms(&cause))),
-                Error::Limit(cause) => Error::Limit(in_file(cause)),
-                other => other,
+            graph::read(&content, &options, control).map_err(|error| {
+                match error {
+                    Error::Input(cause) => Error::invalid(in_python_terms(&cause.to_string())),
+                    other => other,
+                }
+                .in_file(path.display())
             })
         })
     }

@@ -34,3 +34,8 @@ fn each<'py>(
         Err(_) => crate::numbering::each(items, |_, item| visit(item)),
     }
 }
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Backtrack>()?;
+    module.add_function(wrap_pyfunction!(search, module)?)
+}

@@ -133,7 +133,7 @@ impl Cursor {
         mut visitor: impl FnMut(&[u32; K]),
     ) -> Result<()> {
         if self.space.family().length() != Some(K) {
-            return Err(Error::Input(format!("not every arrangement here has {K} items")));
+            return Err(Error::invalid(format!("not every arrangement here has {K} items")));
         }
         let Ok(()) = self.drive::<K, Infallible>(
             u64::MAX,

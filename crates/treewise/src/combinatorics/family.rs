@@ -71,7 +71,7 @@ impl FromStr for SubsetOrder {
         let name = if name == "incremental" { Self::Lexicographic.name() } else { &name };
         Self::ALL.into_iter().find(|order| order.name() == name).ok_or_else(|| {
             let names = Self::ALL.map(Self::name).join(", ");
-            Error::Input(format!("{text:?} is not an order of subsets; use one of {names}"))
+            Error::invalid(format!("{text:?} is not an order of subsets; use one of {names}"))
         })
     }
 }

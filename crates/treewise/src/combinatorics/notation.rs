@@ -88,7 +88,7 @@ impl Names {
         let stranger = |word: &str| {
             let word = quoted(word);
             let range = if let Self::Numbers(n) = self { format!(" 1 to {n}") } else { "".into() };
-            Error::Input(format!("not in the space: {word} is not one of the items{range}"))
+            Error::invalid(format!("not in the space: {word} is not one of the items{range}"))
         };
         words.iter().map(|word| self.index(word).ok_or_else(|| stranger(word))).collect()
     }
@@ -134,7 +134,7 @@ impl Notation {
             Self::Separated(separator) => (separator.as_str(), line),
             Self::Json => {
                 let inside = line.strip_prefix('[').and_then(|line| line.strip_suffix(']'));
-                (",", inside.ok_or_else(|| Error::Input("this is not a JSON array".into()))?.trim())
+                (",", inside.ok_or_else(|| Error::invalid("this is not a JSON array"))?.trim())
             }
         };
         // Borrowed at first, so that a line past the limit is refused quickly.
@@ -145,7 +145,7 @@ impl Notation {
             if number > Pool::MAX_ITEMS {
                 return Err(too_many_items(Pool::MAX_ITEMS));
             }
-            let refuse = |cause: &str| Error::Input(format!("item {number} {cause}"));
+            let refuse = |cause: &str| Error::invalid(format!("item {number} {cause}"));
             let after;
             if rest.starts_with('"') {
                 let mut strings = serde_json::Deserializer::from_str(rest).into_iter();
@@ -175,7 +175,7 @@ impl Notation {
         match self {
             Self::Json => Ok(["[", ",", "]\n"]),
             Self::Separated(separator) if separator.contains(['"', '\n', '\r']) => {
-                Err(Error::Input("a separator cannot hold a quote or a line end".into()))
+                Err(Error::invalid("a separator cannot hold a quote or a line end"))
             }
             Self::Separated(separator) => Ok(["", separator, "\n"]),
         }

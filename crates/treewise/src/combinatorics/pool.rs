@@ -110,7 +110,7 @@ impl Stock {
             _ => &[],
         };
         if let Some(index) = counts.iter().position(|&count| count == 0) {
-            return Err(Error::Input(format!("index {index} has no copies; each needs one")));
+            return Err(Error::invalid(format!("index {index} has no copies; each needs one")));
         }
         let sparse =
             counts.is_empty() && longest <= Pool::MAX_SPARSE_K && u32::try_from(total).is_ok();

@@ -33,7 +33,7 @@ impl Sample {
     pub(super) fn new(space: &Space, count: usize, seed: u64) -> Result<Self> {
         let size = space.word_size();
         if let Some(size) = size.filter(|&size| count as u64 > size) {
-            return Err(Error::Input(format!(
+            return Err(Error::invalid(format!(
                 "cannot sample {count} without repeats: the size of the space is {size}"
             )));
         } else if count > MAX_SAMPLE {

@@ -127,7 +127,7 @@ impl Space {
     /// there. The message calls an item what `name` does. O(k log k).
     #[doc(hidden)]
     pub fn check(&self, arrangement: &[u32], name: impl Fn(u32) -> String) -> Result<()> {
-        let refuse = |cause| Err(Error::Input(format!("not in the space: {cause}")));
+        let refuse = |cause| Err(Error::invalid(format!("not in the space: {cause}")));
         let (stock, length) = (self.stock(), arrangement.len());
         if let Some(k) = self.family().length().filter(|&k| k != length) {
             return refuse(format!("its length is {length}, and must be {k}"));
@@ -176,7 +176,7 @@ impl Space {
         let (strides, between) = (IBig::from(rank) - &part.first).div_rem(&part.stride);
         let rank =
             UBig::try_from(strides).ok().filter(|rank| between.is_zero() && *rank < part.size);
-        rank.ok_or_else(|| Error::Input("not in the space: it lies outside this slice".into()))
+        rank.ok_or_else(|| Error::invalid("not in the space: it lies outside this slice"))
     }
 
     /// Fails, naming the size, if `rank` is past the end.
@@ -185,7 +185,7 @@ impl Space {
         if rank < self.size() {
             return Ok(());
         }
-        Err(Error::Input(format!(
+        Err(Error::invalid(format!(
             "rank {} is past the end: the size of the space is {}, and ranks start at 0",
             brief(rank),
             brief(self.size())
@@ -241,7 +241,7 @@ impl Space {
     /// The first arrangement and every `stride`-th after it. Fails if `stride` is 0.
     pub fn step_by(&self, stride: &UBig) -> Result<Self> {
         if stride.is_zero() {
-            return Err(Error::Input("the step of a slice cannot be 0".into()));
+            return Err(Error::invalid("the step of a slice cannot be 0"));
         }
         Ok(self.select(IBig::ZERO, stride.clone().into(), (self.size() + stride - 1u8) / stride))
     }

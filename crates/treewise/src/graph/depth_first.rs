@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::compact::{GLANCE, roomy};
+use super::csr::{GLANCE, huge_with_capacity};
 use super::{Edge, Graph, Node};
 use crate::Result;
 
@@ -220,9 +220,9 @@ impl<N> Visits<N> {
 pub fn dfs(graph: &Graph, from: Option<Node>) -> Result<Visits> {
     from.map(|root| graph.check_node(root)).transpose()?;
     let nodes = graph.node_count();
-    let (mut preorder, mut postorder) = (roomy(nodes), roomy(nodes));
+    let (mut preorder, mut postorder) = (huge_with_capacity(nodes), huge_with_capacity(nodes));
     // Each caller, and where its edges that are left start and end.
-    let (unseen, mut callers) = (&mut vec![1; nodes][..], roomy::<[u32; 3]>(nodes));
+    let (unseen, mut callers) = (&mut vec![1; nodes][..], huge_with_capacity::<[u32; 3]>(nodes));
     // No edge is reported, so several are passed over at a glance.
     for mut node in from.map_or(graph.nodes(), |root| root..root + 1) {
         'discovered: while std::mem::take(&mut unseen[node as usize]) == 1 {

@@ -11,8 +11,8 @@ pub mod explain;
 pub mod postman;
 
 mod breadth_first;
-mod compact;
 mod components;
+mod csr;
 mod cycles;
 mod depth_first;
 mod drawing;
@@ -30,8 +30,8 @@ mod weight;
 mod words;
 
 pub use breadth_first::{Levels, bfs};
-pub use compact::{Direction, Edge, Graph, MAX_EDGES, MAX_NODES, Node};
 pub use components::{Components, components, strong_components};
+pub use csr::{Direction, Edge, Graph, MAX_EDGES, MAX_NODES, Node};
 pub use cycles::{Baseline, Cycles, Tangle, cycles, shortest_cycle};
 pub use depth_first::{Color, DepthFirst, EdgeKind, Event, Visits, dfs};
 pub use groups::Groups;

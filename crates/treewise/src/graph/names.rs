@@ -30,7 +30,7 @@ impl Names {
             true => String::new(),
             false => format!("; did you mean {}?", similar.join(" or ")),
         };
-        Err(Error::Input(format!("there is no node called {name:?}{hint}")))
+        Err(Error::invalid(format!("there is no node called {name:?}{hint}")))
     }
 
     /// The place of each node among the sorted names: by value if all are whole numbers, else by

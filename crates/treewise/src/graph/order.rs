@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use serde::Serialize;
 
-use super::compact::copied;
+use super::csr::copied;
 use super::queue::{Queue, QueueStep};
 use super::{Graph, Groups, Node, shortest_cycle};
 use crate::{Control, Error, Observer, Result, Unobserved};
@@ -32,11 +32,9 @@ impl First {
     /// `graph` with each arrow pointing at the end that comes later.
     pub(super) fn forward(self, graph: &Graph) -> Result<&Graph> {
         if !graph.is_directed() {
-            return Err(Error::Input(
-                "an undirected graph has no order; its edges need arrows".into(),
-            ));
+            return Err(Error::invalid("an undirected graph has no order; its edges need arrows"));
         }
-        Ok(if self == Self::Source { graph } else { graph.turned() })
+        Ok(if self == Self::Source { graph } else { graph.transposed() })
     }
 }
 

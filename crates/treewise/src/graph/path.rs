@@ -87,7 +87,7 @@ pub(super) fn from_start(
 }
 
 fn from_both_ends(graph: &Graph, from: Node, to: Node, control: &Control) -> Result<Option<Path>> {
-    let mut sides = [Side::new(graph, graph, from), Side::new(graph, graph.turned(), to)];
+    let mut sides = [Side::new(graph, graph, from), Side::new(graph, graph.transposed(), to)];
     // The length of the best way so far, and a node on it that both sides have reached.
     let (mut best, mut meter) = ((Units::MAX, from), control.meter());
     // Without weights, every node as near as the next one is already reached.

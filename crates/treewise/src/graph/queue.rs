@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::compact::{WINDOW, roomy, zeroed};
+use super::csr::{WINDOW, huge_with_capacity, zeroed};
 use super::{Graph, Groups, Node};
 use crate::Observer;
 
@@ -39,7 +39,7 @@ pub(super) struct Queue<'a> {
 impl<'a> Queue<'a> {
     pub fn new(graph: &'a Graph) -> Self {
         let nodes = zeroed(graph.node_count() + 1);
-        let wave_ends = roomy(graph.node_count());
+        let wave_ends = huge_with_capacity(graph.node_count());
         Self { graph, nodes, len: 0, wave_ends }
     }
 

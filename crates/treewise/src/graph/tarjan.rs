@@ -7,7 +7,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::compact::{GLANCE, roomy};
+use super::csr::{GLANCE, huge_with_capacity};
 use super::order::peel;
 use super::queue::Queue;
 use super::{Graph, Groups, Node};
@@ -28,7 +28,7 @@ pub(super) fn strong_components(graph: &Graph) -> Groups {
     ends.clear();
     let mut groups = Groups { members: Vec::new(), ends };
     if alone.len() < nodes {
-        groups.members = roomy(nodes);
+        groups.members = huge_with_capacity(nodes);
         groups = Search::new(graph, &alone, groups).finish();
         groups.members.extend(alone);
     } else {
@@ -53,10 +53,11 @@ struct Search<'a> {
 impl<'a> Search<'a> {
     fn new(graph: &'a Graph, done: &[Node], groups: Groups) -> Self {
         let nodes = graph.node_count();
-        let mut states = roomy(nodes);
+        let mut states = huge_with_capacity(nodes);
         states.resize(nodes, NEW);
         done.iter().for_each(|&node| states[node as usize] = DONE);
-        let (open, waiting, callers) = (roomy(nodes), vec![0; 256], roomy(nodes));
+        let (open, waiting, callers) =
+            (huge_with_capacity(nodes), vec![0; 256], huge_with_capacity(nodes));
         Self { graph, states, open, waiting, callers, groups }
     }
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 
-use super::compact::{reserve, roomy};
+use super::csr::{huge_with_capacity, reserve};
 use super::interner::{BATCH, ByteNames, Interner};
 use super::order::peel;
 use super::read::check_size;
@@ -92,7 +92,8 @@ fn read_pairs(
     control: &Control,
 ) -> Result<(ByteNames, Vec<[Node; 2]>)> {
     // Room that is never written costs nothing, and growing costs fresh pages.
-    let mut pairs = Pairs { interner: Interner::new(), ends: roomy(PIECE), single: None };
+    let mut pairs =
+        Pairs { interner: Interner::new(), ends: huge_with_capacity(PIECE), single: None };
     let (mut text, mut total) = (Vec::with_capacity(2 * PIECE), 0);
     loop {
         control.check()?;
@@ -119,7 +120,7 @@ fn read_pairs(
     }
     pairs.add(&text, control)?;
     if pairs.single.is_some() {
-        return Err(Error::Input("input contains an odd number of tokens".into()));
+        return Err(Error::invalid("input contains an odd number of tokens"));
     }
     Ok((pairs.interner.into_names(), pairs.ends))
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::compact::roomy;
+use super::csr::huge_with_capacity;
 use crate::text::quoted;
 use crate::{Error, Result};
 
@@ -75,7 +75,7 @@ impl FromStr for Weight {
         if let Ok(whole) = text.parse::<u64>() {
             return Ok(whole.into());
         }
-        let refuse = |why: &str| Error::Input(format!("the weight {} {why}", quoted(text)));
+        let refuse = |why: &str| Error::invalid(format!("the weight {} {why}", quoted(text)));
         let (malformed, too_long) = ("is not a number", "has more than 36 digits");
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         let (digits, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
@@ -146,7 +146,7 @@ pub(super) struct UnitWeights {
 impl UnitWeights {
     pub fn new(weights: &[Weight]) -> Result<Self> {
         let decimals = weights.iter().map(|weight| weight.decimals).max().unwrap_or(0);
-        let (mut total, mut units) = (0, roomy(weights.len()));
+        let (mut total, mut units) = (0, huge_with_capacity(weights.len()));
         let filled = weights.iter().try_for_each(|weight| {
             units.push(shifted(weight.units, decimals - weight.decimals)?);
             total += units[units.len() - 1];

@@ -56,7 +56,7 @@ pub(crate) fn of_ascending(weights: &[impl Sum], limit: u8) -> Result<Vec<u8>> {
     let count = weights.len();
     let needed = if count < 2 { count as u32 } else { (count - 1).ilog2() + 1 };
     if needed > limit.into() {
-        return Err(Error::Input(format!(
+        return Err(Error::invalid(format!(
             "{count} symbols need codes of {needed} bits, but the limit is {limit}"
         )));
     }
@@ -154,7 +154,9 @@ pub fn canonical(lengths: &[u8]) -> Result<Vec<u128>> {
     for (length, slot) in next.iter_mut().enumerate().skip(1) {
         let count = std::mem::replace(slot, word);
         free = free.saturating_mul(2).checked_sub(count).ok_or_else(|| {
-            Error::Input(format!("no prefix code has room for {count} words of {length} bits here"))
+            Error::invalid(format!(
+                "no prefix code has room for {count} words of {length} bits here"
+            ))
         })?;
         word = word.wrapping_add(count) << 1;
     }

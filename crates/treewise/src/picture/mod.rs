@@ -97,7 +97,7 @@ impl Format {
             Some("svg") => Ok(Self::Svg),
             Some("html" | "htm") => Ok(Self::Html),
             Some("dot" | "gv") => Ok(Self::Dot),
-            _ => Err(Error::Input("a picture's name must end in .svg, .html or .dot".into())),
+            _ => Err(Error::invalid("a picture's name must end in .svg, .html or .dot")),
         }
     }
 }
@@ -158,13 +158,18 @@ impl Explanation {
     }
 
     /// Writes the picture to `path`, whole or not at all, in the [`Format`] that it names.
+    #[cfg(feature = "files")]
     pub fn save(&self, path: &Path) -> Result<()> {
-        let content = match Format::of(path)? {
+        Ok(crate::files::write_whole(path, self.render(Format::of(path)?).as_bytes())?)
+    }
+
+    /// The content of a file in `format`.
+    pub fn render(&self, format: Format) -> String {
+        match format {
             Format::Svg => self.svg(),
             Format::Html => self.html(),
             Format::Dot => self.dot(),
-        };
-        Ok(crate::files::write_whole(path, content.as_bytes())?)
+        }
     }
 
     fn without_steps(&self) -> Self {

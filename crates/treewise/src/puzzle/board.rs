@@ -21,7 +21,7 @@ impl Size {
     /// Fails unless both are from 1 to [`MAX_SIDE`].
     pub fn new(rows: usize, columns: usize) -> Result<Self> {
         if rows == 0 || columns == 0 {
-            Err(Error::Input(format!("a {rows}x{columns} board has no cells")))
+            Err(Error::invalid(format!("a {rows}x{columns} board has no cells")))
         } else if rows.max(columns) > MAX_SIDE {
             Err(Error::Limit(format!(
                 "a {rows}x{columns} board is past the limit of {MAX_SIDE} rows and columns"
@@ -79,7 +79,7 @@ impl FromStr for Size {
         let sides = text.split_once(['x', 'X', '×', '*']);
         match sides.map(|(rows, columns)| (rows.trim().parse(), columns.trim().parse())) {
             Some((Ok(rows), Ok(columns))) => Self::new(rows, columns),
-            _ => Err(Error::Input(format!("{text:?} is not a size: write RxC, such as 3x4"))),
+            _ => Err(Error::invalid(format!("{text:?} is not a size: write RxC, such as 3x4"))),
         }
     }
 }
@@ -146,7 +146,7 @@ pub struct Board {
 impl Board {
     /// Fails unless `tiles` holds each number of `0..size.cells()` once. O(cells).
     pub fn new(size: Size, tiles: Vec<u16>) -> Result<Self> {
-        let refuse = |cause: String| Err(Error::Input(cause));
+        let refuse = |cause: String| Err(Error::invalid(cause));
         let cells = size.cells();
         if tiles.len() != cells {
             return refuse(format!("a {size} board has {cells} cells, not {}", tiles.len()));

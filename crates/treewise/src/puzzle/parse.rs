@@ -66,7 +66,7 @@ impl Written {
 
     /// `lengths` says how many of the `words` each row has.
     fn from_rows<'a>(mut words: impl Iterator<Item = &'a str>, lengths: &[usize]) -> Result<Self> {
-        let refuse = |cause: String| Err(Error::Input(cause));
+        let refuse = |cause: String| Err(Error::invalid(cause));
         let Some(&columns) = lengths.first() else {
             return refuse("there are no tiles".into());
         };
@@ -99,7 +99,7 @@ impl Written {
             Some(size) => size,
             None if cells.isqrt().pow(2) == cells => Size::new(cells.isqrt(), cells.isqrt())?,
             None => {
-                return Err(Error::Input(format!(
+                return Err(Error::invalid(format!(
                     "{cells} cells do not make a square: put / between the rows, or give the size"
                 )));
             }
@@ -111,7 +111,7 @@ impl Written {
     fn sized(self, stated: Option<Size>) -> Result<Self> {
         match (self.size, stated) {
             (Some(own), Some(stated)) if own != stated => {
-                Err(Error::Input(format!("it is written as {own}, but the size is {stated}")))
+                Err(Error::invalid(format!("it is written as {own}, but the size is {stated}")))
             }
             _ => Ok(Self { size: self.size.or(stated), ..self }),
         }
@@ -158,7 +158,7 @@ fn uncommented(line: &str) -> &str {
 /// Says which board an error is about.
 fn about(role: &str) -> impl Fn(Error) -> Error {
     move |error| match error {
-        Error::Input(cause) => Error::Input(format!("{role}: {cause}")),
+        Error::Input(cause) => Error::invalid(format!("{role}: {cause}")),
         other => other,
     }
 }

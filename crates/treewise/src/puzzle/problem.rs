@@ -80,7 +80,7 @@ impl Puzzle {
     /// Fails if the boards differ in size.
     pub fn new(start: Board, goal: Board) -> Result<Self> {
         if start.size != goal.size {
-            return Err(Error::Input(format!(
+            return Err(Error::invalid(format!(
                 "the start and the goal differ in size: {} and {}",
                 start.size, goal.size
             )));
@@ -160,7 +160,7 @@ impl Puzzle {
         let words = moves.split(separates).filter(|word| !word.is_empty());
         let first = moves.trim_start_matches(separates);
         let (mut board, mut length) = (self.start.clone(), 0);
-        let refusal = |done: usize, cause| Error::Input(format!("move {}: {cause}", done + 1));
+        let refusal = |done: usize, cause| Error::invalid(format!("move {}: {cause}", done + 1));
         if first.starts_with(|c: char| c.is_ascii_digit()) {
             for word in words {
                 visit(

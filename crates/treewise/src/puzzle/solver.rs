@@ -61,7 +61,7 @@ impl Solver {
     /// Always uses patterns of up to `tiles` tiles, from 1 to 8, whether they pay or not.
     pub fn table_tiles(self, tiles: usize) -> Result<Self> {
         if !(1..=MAX_TILES).contains(&tiles) {
-            return Err(Error::Input(format!("a table has 1 to {MAX_TILES} tiles, not {tiles}")));
+            return Err(Error::invalid(format!("a table has 1 to {MAX_TILES} tiles, not {tiles}")));
         }
         Ok(Self { shelf: Shelf::new(self.shelf.cache, Some(tiles), self.shelf.simd), ..self })
     }

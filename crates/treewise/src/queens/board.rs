@@ -58,7 +58,9 @@ impl FromStr for Square {
         match text.split_once(':').map(|(row, column)| (row.trim().parse(), column.trim().parse()))
         {
             Some((Ok(row), Ok(column))) => Ok(Self { row, column }),
-            _ => Err(Error::Input(format!("{text:?} is not a square: write ROW:COL, such as 3:5"))),
+            _ => {
+                Err(Error::invalid(format!("{text:?} is not a square: write ROW:COL, such as 3:5")))
+            }
         }
     }
 }
@@ -125,7 +127,7 @@ impl Board {
         let is_off = |at: u32| at == 0 || at as usize > size;
         let mut squares = self.queens.iter().chain(&self.blocked);
         match squares.find(|square| is_off(square.row) || is_off(square.column)) {
-            Some(square) => Err(Error::Input(format!(
+            Some(square) => Err(Error::invalid(format!(
                 "square {square} is off the board: rows and columns run from 1 to {size}"
             ))),
             None => Ok(()),

@@ -151,9 +151,10 @@ impl Board {
     /// The board with a queen on every row. A 0 most likely means that the columns count from 0.
     pub(super) fn filled(columns: &[u32]) -> Result<Self> {
         match columns.iter().position(|&column| column == 0) {
-            Some(row) => {
-                Err(Error::Input(format!("row {} has column 0, but columns count from 1", row + 1)))
-            }
+            Some(row) => Err(Error::invalid(format!(
+                "row {} has column 0, but columns count from 1",
+                row + 1
+            ))),
             None => Ok(Self::from_columns(columns)),
         }
     }

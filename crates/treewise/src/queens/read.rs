@@ -30,7 +30,7 @@ impl Board {
             bytes,
             |columns| Ok(Self::from_columns(columns)),
             |board| match found.replace(board) {
-                Some(_) => Err(Error::Input("there is more than one board".into())),
+                Some(_) => Err(Error::invalid("there is more than one board")),
                 None => Ok(()),
             },
         )?;
@@ -60,8 +60,8 @@ fn read(
             columns: Vec<u32>,
         }
         return serde_json::Deserializer::from_str(&text).into_iter().try_for_each(|solved| {
-            let Solved { columns } =
-                solved.map_err(|cause| Error::Input(format!("not a solution in JSON: {cause}")))?;
+            let Solved { columns } = solved
+                .map_err(|cause| Error::invalid(format!("not a solution in JSON: {cause}")))?;
             visit(board_of(&columns)?)
         });
     }
@@ -107,7 +107,7 @@ fn board_lines(text: &str) -> Result<impl Iterator<Item = (usize, &str)> + Clone
     let lines = lines.skip(last_title.map_or(0, |(index, _)| index + 1));
     match lines.clone().next() {
         Some(_) => Ok(lines),
-        None => Err(Error::Input("there is no board: give a grid, or each row's column".into())),
+        None => Err(Error::invalid("there is no board: give a grid, or each row's column")),
     }
 }
 
@@ -254,7 +254,7 @@ fn grid<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Board> {
     }
     if rows.len() != size {
         let rows = rows.len();
-        return Err(Error::Input(format!(
+        return Err(Error::invalid(format!(
             "the grid is not square: it is {rows} high and {size} wide"
         )));
     }

@@ -62,6 +62,6 @@ pub(super) fn unusable<C: Cost>(total: C, step: C) -> Error {
     if step >= C::ZERO {
         Error::Limit(format!("the cost {total:?} + {step:?} is too large for its type"))
     } else {
-        Error::Input(format!("costs and estimates must be zero or more, but one is {step:?}"))
+        Error::invalid(format!("costs and estimates must be zero or more, but one is {step:?}"))
     }
 }

@@ -80,7 +80,7 @@ pub(super) fn report<P: Problem>(
             }
         })?;
         let (step, cost) = cheapest.ok_or_else(|| {
-            Error::Input(format!(
+            Error::invalid(format!(
                 "step {} of the path is not a move of the problem: a state's moves changed, \
                  or the backward moves are not the forward ones reversed",
                 moves.len() + 1

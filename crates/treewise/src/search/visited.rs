@@ -129,7 +129,7 @@ impl<R> Dense<R> {
 
 #[cold]
 fn bad_rank(rank: u64, ranks: usize) -> Error {
-    Error::Input(if rank < ranks as u64 {
+    Error::invalid(if rank < ranks as u64 {
         format!("two different states have the rank {rank}")
     } else {
         format!("a state has the rank {rank}, but ranks must be below {ranks}")

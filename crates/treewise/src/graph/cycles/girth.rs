@@ -20,7 +20,7 @@ pub(super) fn shortest_cycle(
     if let Some(&[node, _]) = graph.ends().iter().find(|[from, to]| from == to) {
         return Ok(vec![node]);
     }
-    let sides = [graph, graph.turned()].map(Side::new);
+    let sides = [graph, graph.transposed()].map(Side::new);
     let mut search = Search { sides, removed: vec![false; graph.node_count()], best: None };
 
     // Unless the tangle is one ring, each cycle has a node where another way joins it.

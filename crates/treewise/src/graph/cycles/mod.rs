@@ -8,7 +8,7 @@ use serde::Serialize;
 
 pub use baseline::Baseline;
 
-use super::compact::zeroed;
+use super::csr::zeroed;
 use super::{DepthFirst, Direction, Event, Graph, Node, strong_components};
 use crate::{Control, Result};
 

@@ -9,11 +9,11 @@ pub(super) fn short_cycle(
     nodes: &[Node],
     leads_to: &mut [Node],
 ) -> Option<Vec<Node>> {
-    let (turned, mut best) = (graph.turned(), None::<Vec<Node>>);
+    let (transposed, mut best) = (graph.transposed(), None::<Vec<Node>>);
     // How many more edges may be read in search of a triangle.
     let mut allowance = 0;
     for &node in nodes {
-        turned.neighbors(node).iter().for_each(|&from| leads_to[from as usize] = node);
+        transposed.neighbors(node).iter().for_each(|&from| leads_to[from as usize] = node);
         let leads_back = |other: &&Node| leads_to[**other as usize] == node;
         let neighbors = graph.neighbors(node);
         if leads_back(&&node) {

@@ -49,7 +49,7 @@ impl<'a> Story<'a> {
         key_nodes: impl IntoIterator<Item = Node>,
     ) -> Result<Self> {
         if names.iter().len() != graph.node_count() {
-            return Err(Error::Input("each node needs one name".into()));
+            return Err(Error::invalid("each node needs one name"));
         }
         let drawing = Drawing::new(graph, names, key_edges, key_nodes);
         let mut explanation = Explanation::new(title);

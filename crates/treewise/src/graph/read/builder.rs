@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::{NamedGraph, ReadOptions, Weights, place_in};
 use crate::control::Meter;
-use crate::graph::compact::reserve;
+use crate::graph::csr::reserve;
 use crate::graph::interner::{BATCH, Interner};
 use crate::graph::{Direction, First, Graph, Names, Node, Weight};
 use crate::{Control, Error, Result};
@@ -169,14 +169,14 @@ impl<'a> Builder<'a> {
         };
         for rule in &self.options.drop {
             if !rule.is_about("kind") || !kinds.iter().any(|kind| rule.matches(kind)) {
-                return Err(Error::Input(format!(
+                return Err(Error::invalid(format!(
                     "cannot drop {}={}: {known}",
                     rule.key, rule.value
                 )));
             }
         }
         match &self.options.weights {
-            Weights::Named(name) => Err(Error::Input(format!("cannot weigh by {name}: {known}"))),
+            Weights::Named(name) => Err(Error::invalid(format!("cannot weigh by {name}: {known}"))),
             _ => Ok(()),
         }
     }

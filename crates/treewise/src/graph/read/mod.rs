@@ -98,7 +98,7 @@ pub fn read(bytes: &[u8], options: &ReadOptions, control: &Control) -> Result<Na
 fn clear_lines(text: &mut Cow<str>, count: usize) -> Result<()> {
     let Some(last) = count.checked_sub(1) else { return Ok(()) };
     let Some(end) = memchr::memchr_iter(b'\n', text.as_bytes()).nth(last) else {
-        return Err(Error::Input(format!("nothing is left after line {count}")));
+        return Err(Error::invalid(format!("nothing is left after line {count}")));
     };
     *text = ("\n".repeat(last) + &text[end..]).into();
     Ok(())

@@ -81,7 +81,7 @@ impl FromStr for Format {
             "pipdeptree" => Ok(Self::Pipdeptree),
             "make" | "depfile" => Ok(Self::Make),
             "go" => Ok(Self::Go),
-            _ => Err(Error::Input(format!(
+            _ => Err(Error::invalid(format!(
                 "{name:?} is no format; use pairs, csv, tsv, dot, json, cargo, pipdeptree, make or go"
             ))),
         }
@@ -122,7 +122,7 @@ impl FromStr for DotNames {
             "auto" => Ok(Self::Auto),
             "id" => Ok(Self::Id),
             "label" => Ok(Self::Label),
-            _ => Err(Error::Input(format!("{name:?} is not auto, id or label"))),
+            _ => Err(Error::invalid(format!("{name:?} is not auto, id or label"))),
         }
     }
 }
@@ -151,7 +151,7 @@ impl FromStr for DropRule {
 
     fn from_str(rule: &str) -> Result<Self> {
         match rule.split_once('=').unwrap_or(("kind", rule)) {
-            ("", _) => Err(Error::Input(format!("{rule:?} is not KEY=VALUE"))),
+            ("", _) => Err(Error::invalid(format!("{rule:?} is not KEY=VALUE"))),
             (key, value) => Ok(Self { key: key.trim().into(), value: value.trim().into() }),
         }
     }

@@ -49,7 +49,7 @@ impl Encoder {
         }
         let (needed, given) = (bound(input.len()), output.len());
         let output = output.get_mut(..needed).ok_or_else(|| {
-            Error::Input(format!("the block needs room for {needed} bytes, and has {given}"))
+            Error::invalid(format!("the block needs room for {needed} bytes, and has {given}"))
         })?;
         Ok(block(self.backend, input, output, &mut self.escapes).expect("stored content fits"))
     }

@@ -107,7 +107,7 @@ fn at_least(scratch: &mut Vec<u8>, len: usize) -> &mut [u8] {
 }
 
 fn damaged(cause: &str) -> Error {
-    Error::Input(format!("damaged block: {cause}"))
+    Error::invalid(format!("damaged block: {cause}"))
 }
 
 fn too_long(len: usize) -> Error {

@@ -25,7 +25,7 @@ impl<'a> Bits<'a> {
         let bytes = bytes.into();
         let (needed, given) = (len.div_ceil(8), bytes.len());
         if needed != given {
-            return Err(Error::Input(format!("{len} bits take {needed} bytes, not {given}")));
+            return Err(Error::invalid(format!("{len} bits take {needed} bytes, not {given}")));
         }
         Ok(Self { bytes, len })
     }
@@ -100,7 +100,7 @@ impl fmt::Display for Bits<'_> {
 pub(super) fn error_in(text: &str, at: usize, cause: impl fmt::Display) -> Error {
     let line = text[..at].matches('\n').count() + 1;
     let column = text[..at].chars().rev().take_while(|&c| c != '\n').count() + 1;
-    Error::Input(format!("line {line}, column {column}: {cause}"))
+    Error::invalid(format!("line {line}, column {column}: {cause}"))
 }
 
 /// The most bits that one [`Cursor::put`] takes.

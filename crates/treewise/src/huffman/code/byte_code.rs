@@ -43,7 +43,7 @@ impl ByteCode {
         let repeats =
             numbered.any(|(at, &byte)| symbols[usize::from(byte)].replace(at as u8).is_some());
         if repeats || bytes.len() != code.lengths().len() {
-            return Err(Error::Input("each code word needs a byte of its own".into()));
+            return Err(Error::invalid("each code word needs a byte of its own"));
         }
         let longest = code.lengths().max().unwrap_or(0);
         let (pairs, packer, runs) = Default::default();
@@ -172,7 +172,10 @@ impl ByteCode {
     fn write_singly(&self, part: &[u8], start: usize, writer: &mut Writer) -> Result<()> {
         for (at, &byte) in part.iter().enumerate() {
             let unknown = || {
-                Error::Input(format!("byte {}: the code has no symbol {byte:#04x}", start + at + 1))
+                Error::invalid(format!(
+                    "byte {}: the code has no symbol {byte:#04x}",
+                    start + at + 1
+                ))
             };
             self.code.write(self.symbols[usize::from(byte)].ok_or_else(unknown)?.into(), writer);
         }

@@ -128,7 +128,7 @@ impl<S: Clone + Eq + Hash + Debug> Codebook<S> {
         let mut numbers = HashMap::with_capacity(symbols.len());
         for (symbol, number) in symbols.iter().zip(0..) {
             if numbers.insert(symbol.clone(), number).is_some() {
-                return Err(Error::Input(format!("the symbol {symbol:?} is listed twice")));
+                return Err(Error::invalid(format!("the symbol {symbol:?} is listed twice")));
             }
         }
         let (units, places) = common_units(&weights)?;
@@ -150,7 +150,7 @@ impl<S: Clone + Eq + Hash + Debug> Codebook<S> {
         self.code.encode_each(message.into_iter().zip(1_usize..), control, |(symbol, place)| {
             let symbol = symbol.borrow();
             let unknown =
-                || Error::Input(format!("item {place}: the code has no symbol {symbol:?}"));
+                || Error::invalid(format!("item {place}: the code has no symbol {symbol:?}"));
             self.numbers.get(symbol).copied().ok_or_else(unknown)
         })
     }

@@ -102,14 +102,14 @@ impl FromStr for Decimal {
         let digits = [whole, fraction].concat();
         let is_number = !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit());
         let Some(exponent) = exponent.parse::<i32>().ok().filter(|_| is_number) else {
-            return Err(Error::Input(refuse("is not a decimal number")));
+            return Err(Error::invalid(refuse("is not a decimal number")));
         };
         let trimmed = digits.trim_end_matches('0');
         let significant = trimmed.trim_start_matches('0');
         if significant.is_empty() {
             return Ok(Self::default());
         } else if mantissa.starts_with(['-', '−']) {
-            return Err(Error::Input(refuse("is negative")));
+            return Err(Error::invalid(refuse("is negative")));
         }
         let places = trimmed.len() as i64 - whole.len() as i64 - i64::from(exponent) + percent;
         if places.max(significant.len() as i64 - places) > MAX_DIGITS as i64 {

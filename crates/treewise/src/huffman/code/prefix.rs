@@ -70,7 +70,9 @@ impl Code {
         for (symbol, word) in words.iter().enumerate() {
             if word.is_empty() || word.bytes().any(|digit| !matches!(digit, b'0' | b'1')) {
                 let word = quoted(word);
-                return Err(Error::Input(format!("the code word {word} is not made of 0s and 1s")));
+                return Err(Error::invalid(format!(
+                    "the code word {word} is not made of 0s and 1s"
+                )));
             }
             let mut fork = 0;
             for (digit, depth) in word.bytes().zip(1..) {
@@ -90,7 +92,7 @@ impl Code {
                     (Branch::Fork(next), false) => fork = next as usize,
                     _ => {
                         let start = quoted(&word[..depth]);
-                        return Err(Error::Input(format!(
+                        return Err(Error::invalid(format!(
                             "this is no prefix code: the word {start} is also the start of another"
                         )));
                     }
@@ -156,7 +158,7 @@ impl Code {
     pub fn encode(&self, symbols: &[u32], control: &Control) -> Result<Bits<'static>> {
         self.encode_each(symbols.iter().enumerate(), control, |(at, &symbol)| {
             let unknown =
-                || Error::Input(format!("item {}: the code has no symbol {symbol}", at + 1));
+                || Error::invalid(format!("item {}: the code has no symbol {symbol}", at + 1));
             ((symbol as usize) < self.packed.len()).then_some(symbol).ok_or_else(unknown)
         })
     }
@@ -285,7 +287,7 @@ impl Reader<'_> {
         let digits =
             (position..end).take(200).map(|at| ["0", "1"][(self.bits.peek(at) >> 63) as usize]);
         let (digits, first) = (digits.collect::<String>(), position + 1);
-        Error::Input(match branch {
+        Error::invalid(match branch {
             Branch::Nowhere => format!("bit {first}: no code word starts with {digits}"),
             _ => format!("bit {first}: the bits end inside a code word, after {digits}"),
         })

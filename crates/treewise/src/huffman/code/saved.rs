@@ -87,7 +87,7 @@ impl Codebook<Symbol> {
         let text = crate::text::decode(file)?;
         check_size(text.as_bytes())?;
         let invalid =
-            |cause: &dyn Display| Error::Input(format!("not a valid saved code: {cause}"));
+            |cause: &dyn Display| Error::invalid(format!("not a valid saved code: {cause}"));
         match serde_json::from_str(&text).map(Loaded::checked) {
             Ok(Err(Error::Input(cause))) => Err(invalid(&cause)),
             loaded => loaded.map_err(|cause| invalid(&cause))?,

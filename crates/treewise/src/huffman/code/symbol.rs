@@ -114,7 +114,7 @@ impl Codebook<Symbol> {
     fn characters(&self) -> Result<Vec<char>> {
         let character = |symbol: &Symbol| match *symbol {
             Symbol::Character(character) => Ok(character),
-            _ => Err(Error::Input(format!(
+            _ => Err(Error::invalid(format!(
                 "the code's symbol {symbol:?} is not a character; a file needs a code of only \
                  characters or only bytes"
             ))),

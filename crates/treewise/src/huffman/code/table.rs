@@ -131,7 +131,7 @@ impl Cells {
         let mut builder = csv::ReaderBuilder::new();
         builder.delimiter(separator as u8).has_headers(false).flexible(true);
         let (mut reader, mut row) = (builder.from_reader(text.as_bytes()), StringRecord::new());
-        while reader.read_record(&mut row).map_err(|cause| Error::Input(cause.to_string()))? {
+        while reader.read_record(&mut row).map_err(|cause| Error::invalid(cause.to_string()))? {
             let start = row.position().expect("a record that was read has a position");
             let blank_lines =
                 text[start.byte() as usize..].bytes().take_while(|&byte| byte == b'\n');

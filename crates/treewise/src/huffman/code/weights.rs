@@ -29,7 +29,7 @@ pub fn parse_weights(file: &[u8]) -> Result<Weighted> {
     let text = unbracketed.unwrap_or(&text);
     let is_blank = |line: &str| line.chars().all(|c| is_separator(c) || c == '"');
     let Some(last) = text.lines().rfind(|line| !is_blank(line)) else {
-        return Err(Error::Input("there are no weights here".into()));
+        return Err(Error::invalid("there are no weights here"));
     };
     let after_joiner = last.rsplit_once(JOINERS).map(|(_, rest)| rest.trim_start());
     if after_joiner
@@ -65,7 +65,7 @@ fn pairs(text: &str) -> Result<Weighted> {
 /// Takes `name=weight` and the separator after it from the front of `rest`.
 fn pair(rest: &mut &str) -> Result<(Symbol, Decimal)> {
     let no_weight = |name: &str| {
-        Error::Input(format!("{} is not of the form symbol=weight", quoted(name.trim())))
+        Error::invalid(format!("{} is not of the form symbol=weight", quoted(name.trim())))
     };
     let trimmed = rest.trim_start();
     let mut strings = serde_json::Deserializer::from_str(trimmed).into_iter::<String>();

@@ -123,10 +123,10 @@ fn explain(error: io::Error, position: u64) -> Error {
     match error.kind() {
         _ if error.raw_os_error().is_some() => error.into(),
         io::ErrorKind::UnexpectedEof => {
-            Error::Input(format!("the gzip data is cut short at byte {position}"))
+            Error::invalid(format!("the gzip data is cut short at byte {position}"))
         }
         io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
-            Error::Input(format!("the gzip data is damaged before byte {position}: {error}"))
+            Error::invalid(format!("the gzip data is damaged before byte {position}: {error}"))
         }
         _ => error.into(),
     }

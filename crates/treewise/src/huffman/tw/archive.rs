@@ -133,7 +133,7 @@ impl<R: Read + Seek> Archive<R> {
         let content_len = self.content_len();
         let tensors = self.tensors(control)?;
         let mut named = tensors.iter().filter(|tensor| tensor.name == name);
-        Err(Error::Input(match (named.next(), named.next()) {
+        Err(Error::invalid(match (named.next(), named.next()) {
             (None, _) if tensors.is_empty() => "this holds no safetensors tensors".into(),
             (None, _) => format!("no tensor is called {name:?}"),
             (_, Some(_)) => format!("several tensors are called {name:?}"),
@@ -151,7 +151,7 @@ impl<R: Read + Seek> Archive<R> {
         let len = self.content_len();
         if start > end || end > len {
             let cause = format!("bytes {start} to {end} are not within the content's {len}");
-            return Err(Error::Input(cause));
+            return Err(Error::invalid(cause));
         }
         Ok(())
     }

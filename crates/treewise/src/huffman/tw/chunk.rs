@@ -160,7 +160,7 @@ struct BlockReader<'a> {
 
 impl<'a> BlockReader<'a> {
     fn take(&mut self, len: usize) -> Result<&'a [u8]> {
-        self.rest.split_off(..len).ok_or_else(|| Error::Input("a block overruns its chunk".into()))
+        self.rest.split_off(..len).ok_or_else(|| Error::invalid("a block overruns its chunk"))
     }
 
     fn next(&mut self) -> Result<&'a [u8]> {
@@ -232,7 +232,7 @@ fn decode_blocks(
         PLANES.set(scratch);
     }
     if !blocks.rest.is_empty() {
-        return Err(Error::Input("the chunk is longer than its blocks".into()));
+        return Err(Error::invalid("the chunk is longer than its blocks"));
     }
     checksum.add(tail);
     Ok(checksum.value())

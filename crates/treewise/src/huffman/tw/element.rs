@@ -69,7 +69,7 @@ impl FromStr for Element {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let known = "bf16, f16, f32, f64, fp8, i8 to i64, u8 to u64, or bytes";
-        let unknown = || Error::Input(format!("{name:?} is not an element type; use {known}"));
+        let unknown = || Error::invalid(format!("{name:?} is not an element type; use {known}"));
         Self::of_dtype(name).map(|(element, _)| element).ok_or_else(unknown)
     }
 }

@@ -113,7 +113,7 @@ impl Digest for Total {
 }
 
 pub fn damaged(position: u64, cause: impl Display) -> Error {
-    Error::Input(format!("the .tw data is damaged at byte {position}: {cause}"))
+    Error::invalid(format!("the .tw data is damaged at byte {position}: {cause}"))
 }
 
 /// Steps through the chunks of one or more streams that follow each other.
@@ -183,15 +183,15 @@ impl<R: BufRead> Walker<R> {
             self.cut_short()
         } else if magic[..3] == MAGIC[..3] {
             let version = magic[3];
-            Error::Input(format!("this is .tw version {version}; this release reads version 1"))
+            Error::invalid(format!("this is .tw version {version}; this release reads version 1"))
         } else if self.position > 0 {
             damaged(self.position, "something else follows its end")
         } else if len == 0 {
-            Error::Input("this is empty, so it is not .tw data".into())
+            Error::invalid("this is empty, so it is not .tw data")
         } else if crate::huffman::gzip::is_gzip(&magic) {
-            Error::Input("this is gzip data, not .tw data".into())
+            Error::invalid("this is gzip data, not .tw data")
         } else {
-            Error::Input("this is not .tw data".into())
+            Error::invalid("this is not .tw data")
         })
     }
 
@@ -229,7 +229,7 @@ impl<R: BufRead> Walker<R> {
 
     fn cut_short(&self) -> Error {
         let position = self.position;
-        Error::Input(format!(
+        Error::invalid(format!(
             "the .tw data is cut short: the part from byte {position} is incomplete"
         ))
     }

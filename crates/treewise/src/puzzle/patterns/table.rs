@@ -97,6 +97,8 @@ impl Table {
             at = downhill;
         }
         let cells: Vec<_> = ones(self.pattern.homes).collect();
-        Err(Error::Input(format!("the cached table of cells {cells:?} is wrong: empty the cache")))
+        Err(Error::invalid(format!(
+            "the cached table of cells {cells:?} is wrong: empty the cache"
+        )))
     }
 }

@@ -39,7 +39,7 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// Reads a checkpoint file, and refuses one that is damaged. O(n).
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let refuse = |cause: String| Err(Error::Input(cause));
+        let refuse = |cause: String| Err(Error::invalid(cause));
         let read: Self = match serde_json::from_str(&text::decode(bytes)?) {
             Ok(read) => read,
             Err(cause) => return refuse(format!("not a queens checkpoint: {cause}")),
@@ -110,7 +110,7 @@ impl<'a> Ledger<'a> {
         let saved = Checkpoint::parse(&bytes)?;
         let (theirs, ours) = (saved.job(), self.job.job());
         if theirs != ours {
-            return Err(Error::Input(format!("this checkpoint is of {theirs}, not of {ours}")));
+            return Err(Error::invalid(format!("this checkpoint is of {theirs}, not of {ours}")));
         }
         (self.done, self.sum) = (saved.done as usize, saved.sum().expect("checked by parse"));
         Ok(())
@@ -144,6 +144,6 @@ fn in_file(file: &Path, cause: Error) -> Error {
     let message = format!("{}: {cause}", file.display());
     match cause {
         Error::Io(cause) => std::io::Error::new(cause.kind(), message).into(),
-        _ => Error::Input(message),
+        _ => Error::invalid(message),
     }
 }

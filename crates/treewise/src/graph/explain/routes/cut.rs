@@ -71,7 +71,7 @@ fn layers_without(cut: &Cut, mut drawing: Drawing, control: &Control) -> Result<
 }
 
 fn foreign_cut() -> Error {
-    Error::Input("this cut is not one of this graph".into())
+    Error::invalid("this cut is not one of this graph")
 }
 
 /// A cut edge, and the shortest way back from its head over edges that stay, if there is one.

@@ -53,7 +53,7 @@ impl EdgeAttributes {
             if !is_set && !USUAL_KEYS.split(' ').any(|key| rule.is_about(key)) {
                 let (key, value) = (&rule.key, &rule.value);
                 let cause = format!("cannot drop {key}={value}: no edge has the attribute {key:?}");
-                return Err(Error::Input(cause));
+                return Err(Error::invalid(cause));
             }
         }
         Ok(())

@@ -41,7 +41,7 @@ pub(super) fn read(builder: &mut Builder) -> Result<()> {
     match (&builder.options.weights, other_weights) {
         _ if weighted => {}
         (Weights::Named(name), _) => {
-            return Err(Error::Input(format!("no edge has the attribute {name:?}")));
+            return Err(Error::invalid(format!("no edge has the attribute {name:?}")));
         }
         (Weights::Usual, Some((name, place))) => {
             return Err(error_at(builder.text, place, may_be_weights("the attribute", name)));

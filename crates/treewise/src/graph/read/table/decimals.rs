@@ -22,7 +22,7 @@ impl DecimalMark {
 
     fn parse_decimal(&mut self, cell: &str) -> Result<Weight> {
         if cell.is_empty() {
-            return Err(Error::Input("the weight is missing".into()));
+            return Err(Error::invalid("the weight is missing"));
         }
         let Some((whole, fraction)) = cell.split_once(['.', ',']) else { return cell.parse() };
         let mark = if cell[whole.len()..].starts_with(',') { ',' } else { '.' };
@@ -30,7 +30,7 @@ impl DecimalMark {
         let mixed = self.seen.replace(mark).is_some_and(|seen| seen != mark);
         if mixed || fraction.contains(['.', ',']) || mark == ',' && may_group {
             let cause = "is ambiguous; write weights with one decimal mark and no grouping";
-            return Err(Error::Input(format!("the weight {} {cause}", quoted(cell))));
+            return Err(Error::invalid(format!("the weight {} {cause}", quoted(cell))));
         }
         if mark == ',' { format!("{whole}.{fraction}").parse() } else { cell.parse() }
     }

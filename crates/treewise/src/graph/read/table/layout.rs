@@ -130,7 +130,7 @@ impl Layout {
     pub fn column(&self, name: &str) -> Result<usize> {
         column(&self.names, name).ok_or_else(|| {
             let names: Vec<_> = self.names.iter().take(SAMPLE_ROWS).map(quoted).collect();
-            Error::Input(format!("there is no column {name:?}, only {}", names.join(", ")))
+            Error::invalid(format!("there is no column {name:?}, only {}", names.join(", ")))
         })
     }
 

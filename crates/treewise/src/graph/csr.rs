@@ -59,7 +59,7 @@ pub struct Graph {
     /// Beside `neighbors`. Orders and traversals never need it, so it is built on first use.
     edges_from: OnceLock<Vec<Edge>>,
     /// For searches against the arrows, and also built on first use.
-    turned: OnceLock<Box<Self>>,
+    transposed: OnceLock<Box<Self>>,
     weights: Option<UnitWeights>,
 }
 
@@ -71,7 +71,7 @@ impl Graph {
             return Err(Error::Limit(limit));
         }
         if let Some(&last) = ends.as_flattened().iter().max().filter(|&&n| n as usize >= nodes) {
-            return Err(Error::Input(format!("an edge names node {last} of only {nodes} nodes")));
+            return Err(Error::invalid(format!("an edge names node {last} of only {nodes} nodes")));
         }
         Ok(Self::build(direction, nodes, ends))
     }
@@ -105,7 +105,7 @@ impl Graph {
             let first = neighbors[span[0] as usize];
             *sole = if span[1] - span[0] == 1 { first } else { NONE };
         }
-        let (edges_from, turned) = Default::default();
+        let (edges_from, transposed) = Default::default();
         Self {
             direction,
             ends,
@@ -114,7 +114,7 @@ impl Graph {
             sole_neighbors,
             in_degrees,
             edges_from,
-            turned,
+            transposed,
             weights: None,
         }
     }
@@ -124,28 +124,28 @@ impl Graph {
     pub fn with_weights(mut self, weights: &[Weight]) -> Result<Self> {
         let (given, edges) = (weights.len(), self.edge_count());
         if given != edges {
-            return Err(Error::Input(format!("there are {given} weights for {edges} edges")));
+            return Err(Error::invalid(format!("there are {given} weights for {edges} edges")));
         }
         self.weights = Some(UnitWeights::new(weights)?);
         Ok(self)
     }
 
-    /// The same nodes, edge numbers and weights, with every arrow turned. O(nodes + edges).
+    /// The same nodes, edge numbers and weights, with every arrow reversed. O(nodes + edges).
     pub fn reversed(&self) -> Self {
-        Self { weights: self.weights.clone(), ..self.build_turned() }
+        Self { weights: self.weights.clone(), ..self.build_transposed() }
     }
 
     /// Where edges come from: a graph without weights whose edges have the same numbers.
-    pub(super) fn turned(&self) -> &Self {
+    pub(super) fn transposed(&self) -> &Self {
         if self.is_directed() {
-            self.turned.get_or_init(|| self.build_turned().into())
+            self.transposed.get_or_init(|| self.build_transposed().into())
         } else {
             self
         }
     }
 
-    fn build_turned(&self) -> Self {
-        let mut ends = roomy(self.edge_count());
+    fn build_transposed(&self) -> Self {
+        let mut ends = huge_with_capacity(self.edge_count());
         ends.extend(self.ends.iter().map(|&[from, to]| [to, from]));
         Self::build(self.direction, self.node_count(), ends)
     }
@@ -275,7 +275,7 @@ impl Graph {
         if self.nodes().contains(&node) {
             return Ok(());
         }
-        Err(Error::Input(format!("there is no node {node} among {} nodes", self.node_count())))
+        Err(Error::invalid(format!("there is no node {node} among {} nodes", self.node_count())))
     }
 }
 
@@ -290,14 +290,14 @@ pub(super) fn zeroed<T: Clone + Default>(len: usize) -> Vec<T> {
 /// A copy of `items`, for access all over.
 #[inline]
 pub(super) fn copied<T: Copy>(items: &[T]) -> Vec<T> {
-    let mut copy = roomy(items.len());
+    let mut copy = huge_with_capacity(items.len());
     copy.extend_from_slice(items);
     copy
 }
 
 /// Room for `capacity` items.
 #[inline]
-pub(super) fn roomy<T>(capacity: usize) -> Vec<T> {
+pub(super) fn huge_with_capacity<T>(capacity: usize) -> Vec<T> {
     let room = Vec::with_capacity(capacity);
     prefer_huge_pages(&room);
     room

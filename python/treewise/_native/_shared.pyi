@@ -1,0 +1,29 @@
+import os
+from collections.abc import Sequence
+from typing import Any, Self, TypeAlias, final
+
+Path: TypeAlias = str | os.PathLike[str]
+Budget: TypeAlias = tuple[float | None, int | None]
+Proof: TypeAlias = tuple[str, dict[str, Any]]
+
+VERSION: str
+
+def simd() -> str:
+    """The vector instructions in use: portable, neon, avx2 or avx512."""
+
+def write_whole(path: Path, text: str, sources: Sequence[Path] = ...) -> None: ...
+
+@final
+class Explanation:
+    """How an answer came about. It prints as text, and plays step by step in a notebook."""
+
+    def __new__(cls, json: str) -> Self: ...
+    @property
+    def captions(self) -> list[str]: ...
+    @property
+    def summary(self) -> list[str]: ...
+    def svg(self) -> str: ...
+    def step_svgs(self) -> list[str]: ...
+    def dot(self) -> str: ...
+    def html(self) -> str: ...
+    def save(self, path: Path) -> None: ...

@@ -47,6 +47,7 @@ pub mod table;
 #[doc(hidden)]
 pub mod text;
 
+mod arch;
 mod error;
 #[cfg(all(doctest, feature = "full"))]
 mod manual;

@@ -1,20 +1,7 @@
 //! Hints that speed up large tables and change no result.
 
-/// Starts to load the cache line at `place`, which need not be valid.
-#[inline(always)]
-pub fn prefetch<T>(place: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: SSE is part of x86-64, and a prefetch never faults, whatever the address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(place.cast(), std::arch::x86_64::_MM_HINT_T0);
-    }
-    #[cfg(target_arch = "aarch64")]
-    // SAFETY: a prefetch never faults, whatever the address.
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) place, options(nostack, readonly, preserves_flags));
-    }
-    let _ = place;
-}
+#[cfg_attr(not(feature = "full"), allow(unused_imports))]
+pub use crate::arch::prefetch;
 
 /// Asks for huge pages behind a large vector's whole capacity, best before it is first written.
 /// They take far fewer page faults and address translations.

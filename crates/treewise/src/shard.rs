@@ -4,14 +4,16 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
 use crate::text::{printable, quoted};
 use crate::{Error, Result, UBig};
 
 /// Part `I` of `N`, counted from 1 and written `I/N`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "String", into = "String")
+)]
 pub struct Shard {
     index: u64,
     count: u64,
@@ -21,7 +23,11 @@ impl Shard {
     /// The whole job, `1/1`.
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 
-    /// Part `index` of `count`. Fails unless `1 <= index <= count`.
+    /// Part `index` of `count`.
+    ///
+    /// # Errors
+    ///
+    /// Unless `1 <= index <= count`.
     pub fn new(index: u64, count: u64) -> Result<Self> {
         if (1..=count).contains(&index) {
             Ok(Self { index, count })
@@ -91,14 +97,15 @@ impl From<Shard> for String {
 }
 
 /// What one shard counted, with enough about its job to refuse a wrong merge.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ShardCount {
     /// The shard's share of the answer.
-    #[serde(with = "decimal")]
+    #[cfg_attr(feature = "serde", serde(with = "decimal"))]
     pub count: UBig,
     /// Eighths to add to `count`. Only counts up to symmetry have any, where a class of eight
     /// images straddles shards.
-    #[serde(default, skip_serializing_if = "is_zero")]
+    #[cfg_attr(feature = "serde", serde(default, skip_serializing_if = "is_zero"))]
     pub eighths: u8,
     /// The job, such as `queens count 20`.
     pub problem: String,
@@ -121,16 +128,25 @@ impl fmt::Display for ShardCount {
 }
 
 /// Reads the JSON results in a file, one after another. O(n).
+///
+/// # Errors
+///
+/// If the file holds anything else.
+#[cfg(feature = "readers")]
 pub fn read_counts(bytes: &[u8]) -> Result<Vec<ShardCount>> {
     let text = crate::text::decode(bytes)?;
-    serde_json::Deserializer::from_str(&text)
-        .into_iter()
-        .collect::<Result<_, _>>()
-        .map_err(|cause| Error::invalid(format!("not the JSON result of a shard: {cause}")))
+    serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<_, _>>().map_err(
+        |cause| {
+            crate::InputKind::Malformed.because(format!("not the JSON result of a shard: {cause}"))
+        },
+    )
 }
 
-/// Adds up shards `1/N` to `N/N` of one job, given in any order. Refuses gaps, repeats, and shards
-/// of different jobs or splits. O(n log n).
+/// Adds up shards `1/N` to `N/N` of one job, given in any order. O(n log n).
+///
+/// # Errors
+///
+/// On gaps, repeats, and shards of different jobs or splits.
 pub fn merge(parts: &[ShardCount]) -> Result<ShardCount> {
     let refuse = |cause: String| Err(Error::invalid(cause));
     let Some(first) = parts.first() else {
@@ -177,6 +193,7 @@ pub fn merge(parts: &[ShardCount]) -> Result<ShardCount> {
 }
 
 /// Counts travel as decimal strings, because JSON readers round numbers past 2^53.
+#[cfg(feature = "serde")]
 mod decimal {
     use serde::{Deserialize, Deserializer, Serializer, de::Error};
 

@@ -57,12 +57,14 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 mod tests {
     use super::*;
 
+    #[cfg(feature = "readers")]
     #[test]
     fn byte_order_marks_are_understood() {
         assert_eq!(decode(b"\xef\xbb\xbfab").unwrap(), "ab");
         assert_eq!(decode(b"\xff\xfea\0b\0").unwrap(), "ab");
     }
 
+    #[cfg(feature = "readers")]
     #[test]
     fn other_encodings_are_refused_with_their_line() {
         assert!(decode(b"a\ncaf\xe9").unwrap_err().to_string().starts_with("line 2: "));

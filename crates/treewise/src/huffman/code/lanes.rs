@@ -11,6 +11,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::in_parts;
 use super::prefix::{BATCH, Code, Reader};
+use crate::arch::materialize;
 use crate::memory::prefer_huge_pages;
 use crate::simd::{Simd, compiled_for};
 use crate::{Control, Error, Result};
@@ -97,22 +98,6 @@ struct Stretch {
     len: usize,
 }
 
-/// Stops the compiler from putting off a lane's additions, for which x86 has too few registers.
-#[inline(always)]
-fn settle(window: &mut u64, output: &mut *mut u8) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: it is only a comment.
-    unsafe {
-        std::arch::asm!(
-            "/* {} {} */",
-            inout(reg) * window,
-            inout(reg) * output,
-            options(nostack, preserves_flags)
-        );
-    }
-    let _ = (window, output);
-}
-
 /// Runs every lane until one reaches its end or a word that is not in the table.
 #[inline(always)]
 fn advance(table: &Table, input: &[u8], lanes: &mut [Stretch; LANES]) {
@@ -143,7 +128,7 @@ fn advance(table: &Table, input: &[u8], lanes: &mut [Stretch; LANES]) {
                     unsafe { output.cast::<[u8; RUN]>().write(table.bytes[index]) };
                     *window = window.wrapping_shl(table.lengths[index].into());
                     *output = output.wrapping_add(table.counts[index].into());
-                    settle(window, output);
+                    materialize(window, output);
                 }
             }
             for (lane, window) in lanes.iter_mut().zip(windows) {

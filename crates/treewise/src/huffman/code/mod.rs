@@ -27,6 +27,7 @@ mod bits;
 mod byte_code;
 mod codebook;
 mod decimal;
+#[cfg(feature = "pictures")]
 mod explain;
 mod lanes;
 mod prefix;
@@ -38,7 +39,7 @@ mod weights;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
+use crate::parallel;
 
 pub use bits::Bits;
 pub use byte_code::ByteCode;
@@ -59,7 +60,6 @@ fn in_parts<T: Send>(len: usize, least: usize, work: impl Fn(Range<usize>) -> T 
     if len < 2 * least {
         return vec![work(0..len)];
     }
-    let size = len.div_ceil(rayon::current_num_threads().min(len / least));
-    let starts: Vec<_> = (0..len).step_by(size).collect();
-    starts.into_par_iter().map(|start| work(start..len.min(start + size))).collect()
+    let size = len.div_ceil(parallel::threads().min(len / least));
+    parallel::map((0..len).step_by(size), |start| work(start..len.min(start + size)))
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::bits::error_in;
 use super::{Bits, ByteCode, Codebook};
 use crate::huffman::block::histogram;
-use crate::{Control, Error, Result};
+use crate::{Control, Error, Result, Setting};
 
 /// A symbol of a file or of a list of weights. In JSON a byte is a number, and the rest are strings.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -87,7 +87,11 @@ pub fn count_characters(file: &[u8], control: &Control) -> Result<Vec<(Symbol, u
 fn utf8(file: &[u8]) -> Result<&str> {
     str::from_utf8(file).map_err(|fault| {
         let valid = String::from_utf8_lossy(&file[..fault.valid_up_to()]);
-        error_in(&valid, valid.len(), "this is not UTF-8 text; count its bytes instead (--bytes)")
+        error_in(&valid, valid.len(), "this is not UTF-8 text").remedy(
+            "to count its bytes instead",
+            "bytes",
+            Setting::On,
+        )
     })
 }
 

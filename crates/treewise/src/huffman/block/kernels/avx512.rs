@@ -9,9 +9,10 @@ use super::avx2::Avx2;
 use super::{
     GROUP, Job, Kernels, Lane, OVERSHOOT, bytes_by_word, eights, eights_mut, words_by_byte,
 };
+use crate::arch::{running_sums, with_avx512};
 use crate::huffman::block::bits::{Reader, Writer};
 use crate::huffman::block::code::{Code, NARROW};
-use crate::simd::{Level, Simd, running_sums, with_avx512};
+use crate::simd::{Level, Simd};
 
 /// Calls intrinsics that touch no memory, from a method of [`Avx512`].
 macro_rules! avx512 {
@@ -49,7 +50,7 @@ impl Avx512 {
     #[inline(always)]
     fn look_up_wide(self, table: &[__m512i; 4], mut keys: [__m512i; 4]) -> [__m256i; 8] {
         for key in &mut keys {
-            *key = avx512!(crate::simd::look_up(table, *key));
+            *key = avx512!(crate::arch::look_up(table, *key));
         }
         cast(keys)
     }

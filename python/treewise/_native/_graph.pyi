@@ -3,7 +3,7 @@ from typing import Any, final
 
 from typing_extensions import Buffer
 
-from ._shared import Budget, Explanation, Path, Proof
+from ._shared import Budget, Explanation, Path
 
 _Nodes = list[Any]
 
@@ -38,10 +38,6 @@ class Graph:
     def bfs(self, nodes: _Nodes, start: int | None) -> list[_Nodes]: ...
     def path(self, nodes: _Nodes, start: int, goal: int) -> tuple[_Nodes, float | None]: ...
     def cut(self, nodes: _Nodes, budget: Budget) -> Any: ...
-    def euler(self, nodes: _Nodes, start: int | None) -> tuple[Any, Proof | None]: ...
-    def postman(
-        self, nodes: _Nodes, start: int | None, budget: Budget
-    ) -> tuple[Any, Proof | None]: ...
     def explain(
         self,
         nodes: _Nodes,

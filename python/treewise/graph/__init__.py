@@ -8,20 +8,19 @@ Every verb takes any of these, and answers with your own node objects:
 - a `Graph`, which is worth building once for several questions.
 """
 
-from treewise.graph._answers import Cut, Cycles, Groups, Order, Path, Tangle, Trail, Visits, Walk
+from treewise.graph._answers import Cut, Cycles, Groups, Order, Path, Tangle, Visits
 from treewise.graph._graph import Graph, read
+from treewise.graph._routes import Trail, Walk, euler, postman
 from treewise.graph._verbs import (
     bfs,
     components,
     cut,
     cycles,
     dfs,
-    euler,
     events,
     layers,
     order,
     path,
-    postman,
     save_baseline,
     tsort,
 )

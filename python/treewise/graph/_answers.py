@@ -54,24 +54,3 @@ class Cut(Explained):
     """Whether it is proven that no cut costs less."""
     lower_bound: int | float
     edge_numbers: list[int]
-
-
-@dataclass(frozen=True)
-class Trail(Explained):
-    """A route over every edge once: its nodes, and the numbers of its edges."""
-
-    trail: list[Any]
-    closed: bool
-    edges: list[int]
-
-
-@dataclass(frozen=True)
-class Walk(Explained):
-    """A shortest closed walk over every edge."""
-
-    walk: list[Any]
-    length: int | float
-    edges: list[int]
-    repeated: list[tuple[Any, Any, int]]
-    """The ends of each edge that is taken more than once, and how often."""
-    repeated_length: int | float

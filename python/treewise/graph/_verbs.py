@@ -9,7 +9,7 @@ from typing import Any
 from treewise import _native
 from treewise._errors import CycleError, InputError, NoSolution
 from treewise._native import Explanation
-from treewise.graph._answers import Cut, Cycles, Groups, Order, Path, Tangle, Trail, Visits, Walk
+from treewise.graph._answers import Cut, Cycles, Groups, Order, Path, Tangle, Visits
 from treewise.graph._graph import Graph, Source, as_graph
 
 _SHOWN_NODES = 20
@@ -32,17 +32,6 @@ def _begin(source: Source, start: Hashable, undirected: bool, weight: str | None
 def _cycle_error(cycle: list[Any]) -> CycleError:
     shown = [repr(node) for node in cycle[:_SHOWN_NODES]] + ["..."] * (len(cycle) > _SHOWN_NODES)
     return CycleError(f"there is a cycle: {' -> '.join([*shown, shown[0]])}", {"cycle": cycle})
-
-
-def _no_route(graph: Graph, sentence: str, proof: dict[str, Any]) -> NoSolution:
-    def named(value: Any) -> Any:
-        if isinstance(value, list):
-            return [named(entry) for entry in value]
-        if isinstance(value, dict):
-            return value | {"node": named(value["node"])}
-        return value if isinstance(value, str) else graph._nodes[value]
-
-    return NoSolution(sentence, {field: named(value) for field, value in proof.items()})
 
 
 def order(source: Source, *, key: Callable[[Any], Any] | None = None) -> Order:
@@ -150,30 +139,6 @@ def path(source: Source, start: Hashable, goal: Hashable, *, undirected: bool = 
         error = NoSolution(f"no path leads from {start!r} to {goal!r}", {"reachable": nodes})
         raise error._explained_by(_explain, graph, "path", ends)
     return Path(nodes, length)._explained_by(_explain, graph, "path", ends)
-
-
-def euler(source: Source, start: Hashable = None, *, undirected: bool = False) -> Trail:
-    """A trail over every edge once. Raises `NoSolution`, with the reason."""
-    graph, number, given = _begin(source, start, undirected)
-    fields, obstacle = graph._compact.euler(graph._nodes, number)
-    if obstacle:
-        raise _no_route(graph, *obstacle)._explained_by(_explain, graph, "euler", given)
-    return Trail(*fields)._explained_by(_explain, graph, "euler", given)
-
-
-def postman(
-    source: Source,
-    start: Hashable = None,
-    *,
-    undirected: bool = False,
-    timeout: float | None = None,
-) -> Walk:
-    """The shortest closed walk over every edge. Raises `NoSolution`, with the reason."""
-    graph, number, given = _begin(source, start, undirected, "weight")
-    fields, obstacle = graph._compact.postman(graph._nodes, number, (timeout, None))
-    if obstacle:
-        raise _no_route(graph, *obstacle)._explained_by(_explain, graph, "postman", given)
-    return Walk(*fields)._explained_by(_explain, graph, "postman", given)
 
 
 def tsort(pairs: bytes) -> tuple[list[bytes], list[list[bytes]]]:

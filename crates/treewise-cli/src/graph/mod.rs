@@ -1,5 +1,6 @@
 //! The graph commands.
 
+mod cut;
 mod dependencies;
 mod routes;
 mod show;
@@ -30,6 +31,8 @@ pub enum Verb {
     #[command(flatten)]
     Traversals(traversals::Verb),
     #[command(flatten)]
+    Cut(cut::Verb),
+    #[command(flatten)]
     Routes(routes::Verb),
 }
 
@@ -39,6 +42,7 @@ impl Command {
             Self::Graph { verb } => match *verb {
                 Verb::Dependencies(verb) => verb.run(session),
                 Verb::Traversals(verb) => verb.run(session),
+                Verb::Cut(verb) => verb.run(session),
                 Verb::Routes(verb) => verb.run(session),
             },
             Self::Tsort(tsort) => tsort.run(session),

@@ -1,4 +1,4 @@
-//! `graph cut`, `graph euler` and `graph postman`.
+//! `graph euler` and `graph postman`.
 
 use std::io::Write;
 
@@ -6,7 +6,7 @@ use anyhow::Result;
 use treewise::Control;
 use treewise::graph::euler::{self, Euler, Obstacle};
 use treewise::graph::postman::{self, Postman};
-use treewise::graph::{Edge, Graph, NamedGraph, Names, Node, cut, explain};
+use treewise::graph::{Graph, NamedGraph, Names, Node, explain};
 
 use super::show;
 use super::source::Source;
@@ -16,15 +16,6 @@ use crate::session::{Exit, Session};
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
-    /// The cheapest edges to remove to end all cycles
-    #[command(after_help = "\
-Examples:
-  madge --json src | treewise graph cut
-  treewise graph cut imports.csv --weight uses --timeout 60
-
-The search stops after a fixed amount of work, or at --timeout if that is given. A cut that it has
-not proven cheapest by then is marked so, with a lower bound.")]
-    Cut(CutArguments),
     /// A trail over every edge once, or why there is none
     #[command(
         after_help = "Example:\n  echo 'a b b c c a c d' | treewise graph euler --undirected"
@@ -35,14 +26,6 @@ not proven cheapest by then is marked so, with a lower bound.")]
         after_help = "Example:\n  treewise graph postman streets.csv --undirected --from depot"
     )]
     Postman(RouteArguments),
-}
-
-#[derive(clap::Args)]
-pub struct CutArguments {
-    #[command(flatten)]
-    explain: Explain,
-    #[command(flatten)]
-    source: Source,
 }
 
 #[derive(clap::Args)]
@@ -59,7 +42,6 @@ pub struct RouteArguments {
 impl Verb {
     pub fn run(self, session: &Session) -> Result<Exit> {
         match self {
-            Self::Cut(arguments) => cut(&arguments, session),
             Self::Euler(arguments) => euler(&arguments, session),
             Self::Postman(arguments) => postman(&arguments, session),
         }
@@ -70,27 +52,6 @@ impl RouteArguments {
     fn start(&self, names: &Names) -> treewise::Result<Option<Node>> {
         self.from.as_deref().map(|name| names.find(name)).transpose()
     }
-}
-
-fn cut(arguments: &CutArguments, session: &Session) -> Result<Exit> {
-    // Running out of time still gives a cut, so only the reading is ended by force.
-    let (NamedGraph { graph, names, .. }, ()) =
-        arguments.source.solve_weighted(session, |_, _| Ok(()))?;
-    let found = cut::cheapest(&graph, &session.control())?;
-    arguments.explain.deliver(session, || explain::cut(&graph, &names, &found))?;
-    show::answer(session, &found.map(|node| &names[node]), |output, found| {
-        for &edge in &found.edge_numbers {
-            writeln!(output, "{}", describe(&graph, &names, edge))?;
-        }
-        match (found.cost, found.lower_bound) {
-            (cost, _) if found.edges.is_empty() => writeln!(output, "cost: {cost} (no cycles)"),
-            (cost, _) if found.optimal => writeln!(output, "cost: {cost} (proven cheapest)"),
-            (cost, bound) => {
-                writeln!(output, "cost: {cost} (not proven; the cheapest is at least {bound})")
-            }
-        }
-    })?;
-    Ok(Exit::ANSWERED)
 }
 
 fn euler(arguments: &RouteArguments, session: &Session) -> Result<Exit> {
@@ -149,7 +110,7 @@ fn postman(arguments: &RouteArguments, session: &Session) -> Result<Exit> {
         Postman::Walk(found) => {
             writeln!(output, "{}", show::chain(&found.walk))?;
             for repeat in &found.repeated {
-                match (repeat.times, describe(&graph, &names, repeat.edge)) {
+                match (repeat.times, show::edge(&graph, &names, repeat.edge)) {
                     (2, edge) => writeln!(output, "twice: {edge}"),
                     (times, edge) => writeln!(output, "{times} times: {edge}"),
                 }?;
@@ -167,15 +128,4 @@ fn write_obstacle(
     obstacle: &Obstacle<&str>,
 ) -> std::io::Result<()> {
     writeln!(output, "no {route}: {}", show::name(&obstacle.to_string()))
-}
-
-/// `a -> b`, `a -- b`, or with its weight `a -> b (2.5)`.
-fn describe(graph: &Graph, names: &Names, edge: Edge) -> String {
-    let [from, to] = graph.ends()[edge as usize].map(|node| show::name(&names[node]));
-    let line = if graph.is_directed() { "->" } else { "--" };
-    if graph.is_weighted() {
-        format!("{from} {line} {to} ({})", graph.weight(graph.units(edge)))
-    } else {
-        format!("{from} {line} {to}")
-    }
 }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use serde::Serialize;
+use treewise::graph::{Edge, Graph, Names};
 
 use crate::output::{self, Output};
 use crate::session::Session;
@@ -68,4 +69,15 @@ pub fn answer<T: Serialize>(
     output::print(|out| {
         Ok(if session.json { output::json_line(out, value) } else { text(out, value) }?)
     })
+}
+
+/// `a -> b`, `a -- b`, or with its weight `a -> b (2.5)`.
+pub fn edge(graph: &Graph, names: &Names, edge: Edge) -> String {
+    let [from, to] = graph.ends()[edge as usize].map(|node| name(&names[node]));
+    let line = if graph.is_directed() { "->" } else { "--" };
+    if graph.is_weighted() {
+        format!("{from} {line} {to} ({})", graph.weight(graph.units(edge)))
+    } else {
+        format!("{from} {line} {to}")
+    }
 }

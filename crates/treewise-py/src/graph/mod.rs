@@ -3,6 +3,7 @@
 
 mod build;
 mod reading;
+mod routes;
 mod sized;
 
 use std::path::PathBuf;
@@ -12,9 +13,6 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyList};
-use pythonize::pythonize;
-use treewise::graph::euler::{self, Euler, Obstacle};
-use treewise::graph::postman::{self, Postman};
 use treewise::graph::{
     self, Baseline, DepthFirst, Event, First, Groups, Layers, Names, Node, Order, Weight,
 };
@@ -31,8 +29,6 @@ use sized::{TINY, run_open_ended, run_sized};
 
 type Object<'py> = Bound<'py, PyAny>;
 type Nodes<'py> = Bound<'py, PyList>;
-/// An answer, or else the sentence and the fields of the proof that there is none.
-type Route<'py> = (Option<Object<'py>>, Option<(String, Object<'py>)>);
 
 fn objects<'py>(nodes: &Nodes<'py>, numbers: &[Node]) -> PyResult<Vec<Object<'py>>> {
     numbers.iter().map(|&node| nodes.get_item(node as usize)).collect()
@@ -57,15 +53,6 @@ fn number(py: Python<'_>, weight: Weight) -> PyResult<Object<'_>> {
 
 fn names(nodes: &Nodes<'_>) -> PyResult<Names> {
     nodes.iter().map(|node| Ok(node.str()?.to_string())).collect()
-}
-
-/// In the fields, nodes are still numbers.
-fn obstructed<'py>(nodes: &Nodes<'py>, obstacle: Obstacle) -> Result<Route<'py>> {
-    let fields = pythonize(nodes.py(), &obstacle)?;
-    let shown = obstacle.map(|node| {
-        nodes.get_item(node as usize).map_or_else(|_| "?".into(), |node| format!("{node:?}"))
-    });
-    Ok((None, Some((shown.to_string(), fields))))
 }
 
 #[pyclass(frozen)]
@@ -294,41 +281,6 @@ impl Graph {
             .into_bound_py_any(py)?)
     }
 
-    fn euler<'py>(&self, nodes: &Nodes<'py>, start: Option<Node>) -> Result<Route<'py>> {
-        match self.pass(nodes.py(), move |graph, control| euler::trail(graph, start, control))? {
-            Euler::Trail(found) => {
-                let fields = (objects(nodes, &found.trail)?, found.closed, found.edges);
-                Ok((Some(fields.into_bound_py_any(nodes.py())?), None))
-            }
-            Euler::Impossible(obstacle) => obstructed(nodes, obstacle),
-        }
-    }
-
-    fn postman<'py>(
-        &self,
-        nodes: &Nodes<'py>,
-        start: Option<Node>,
-        budget: Budget,
-    ) -> Result<Route<'py>> {
-        let py = nodes.py();
-        let walk = move |graph: &_, control: &_| postman::walk(graph, start, control);
-        match self.optimise(self.size() <= TINY, py, budget, walk)? {
-            Postman::Walk(found) => {
-                let object = |node: Node| nodes.get_item(node as usize);
-                let repeated = found
-                    .repeated
-                    .iter()
-                    .map(|again| Ok((object(again.from)?, object(again.to)?, again.times)));
-                let repeated = repeated.collect::<PyResult<Vec<_>>>()?;
-                let (length, again) =
-                    (number(py, found.length)?, number(py, found.repeated_length)?);
-                let fields = (objects(nodes, &found.walk)?, length, found.edges, repeated, again);
-                Ok((Some(fields.into_bound_py_any(py)?), None))
-            }
-            Postman::Impossible(obstacle) => obstructed(nodes, obstacle),
-        }
-    }
-
     /// `numbers` are the verb's start and goal, or for an order its ranks.
     fn explain(
         &self,
@@ -350,8 +302,6 @@ impl Graph {
                 ("dfs", ..) => explain::dfs(graph, names, start),
                 ("bfs", ..) => explain::bfs(graph, names, start),
                 ("cut", ..) => explain::cut(graph, names, &cut::cheapest(graph, control)?),
-                ("euler", ..) => explain::euler(graph, names, start, control),
-                ("postman", ..) => explain::postman(graph, names, start, control),
                 ("path", Some(&[from, to]), _) => explain::path(graph, names, from, to, control),
                 _ => Err(Error::invalid(format!("there is no verb {verb:?}"))),
             });
@@ -369,5 +319,6 @@ pub fn tsort<'py>(py: Python<'py>, pairs: PyBackedBytes) -> Result<Object<'py>> 
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Graph>()?;
+    routes::register(module)?;
     module.add_function(wrap_pyfunction!(tsort, module)?)
 }

@@ -2,14 +2,13 @@
 
 use std::iter::repeat_n;
 
-use serde::Serialize;
-
 use super::queue::{Queue, QueueStep};
 use super::{Graph, Groups, Node};
 use crate::{Observer, Result, Unobserved};
 
 /// The answer of [`bfs`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Levels<N = Node> {
     /// The start, the nodes one edge away, and so on, each level in the order of its visits.

@@ -5,7 +5,8 @@ use super::{First, Graph, Groups, Node, tarjan};
 use crate::Unobserved;
 
 /// The answer of [`components`].
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Components<N = Node> {
     /// Every node, in its group.

@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
-use serde::Serialize;
-
 use super::csr::{GLANCE, huge_with_capacity};
 use super::{Edge, Graph, Node};
 use crate::Result;
 
 /// How far a depth-first search has come with a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Color {
     /// Not discovered yet.
     White,
@@ -21,8 +20,9 @@ pub enum Color {
 }
 
 /// What an edge is to the depth-first tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum EdgeKind {
     /// It leads to a white node, which is discovered next.
     Tree,
@@ -48,8 +48,9 @@ impl EdgeKind {
 }
 
 /// A step of a depth-first search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "event", rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(tag = "event", rename_all = "snake_case"))]
 pub enum Event<N = Node> {
     /// A node turns gray.
     Discover {
@@ -199,7 +200,8 @@ impl Iterator for DepthFirst<'_> {
 }
 
 /// The answer of [`dfs`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Visits<N = Node> {
     /// The nodes as they were discovered.

@@ -72,6 +72,7 @@ impl<N> Index<usize> for Groups<N> {
     }
 }
 
+#[cfg(feature = "serde")]
 impl<N: serde::Serialize> serde::Serialize for Groups<N> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())

@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use serde::Serialize;
-
 use super::csr::copied;
 use super::queue::{Queue, QueueStep};
 use super::{Graph, Groups, Node, shortest_cycle};
@@ -39,8 +37,9 @@ impl First {
 }
 
 /// The answer of [`order`] and [`order_by_key`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Order<N = Node> {
     /// Every node, in an order that respects every edge.
     Order(Vec<N>),
@@ -59,8 +58,9 @@ impl<N> Order<N> {
 }
 
 /// The answer of [`layers`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Layers<N = Node> {
     /// Every node, in the earliest layer that comes after all it waits for.
     Layers(Groups<N>),

@@ -1,7 +1,5 @@
 //! Shortest paths: breadth-first, or Dijkstra's algorithm where there are weights.
 
-use serde::Serialize;
-
 use super::heap::Heap;
 use super::{Graph, Node, Units, Weight};
 use crate::{Control, Observer, Result, Unobserved};
@@ -10,16 +8,17 @@ use crate::{Control, Observer, Result, Unobserved};
 const MAX_ONE_SIDED: usize = 100;
 
 /// The answer of [`path`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Path<N = Node> {
     /// The nodes from start to goal, if there is a way.
     pub path: Option<Vec<N>>,
     /// The weight of the path or, without weights, its number of edges.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
     pub length: Option<Weight>,
     /// If there is no way, the proof: all that the start reaches, nearest first.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub reachable: Vec<N>,
 }
 

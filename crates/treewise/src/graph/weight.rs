@@ -126,6 +126,7 @@ impl fmt::Display for Weight {
     }
 }
 
+#[cfg(feature = "serde")]
 impl serde::Serialize for Weight {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.whole().and_then(|whole| u64::try_from(whole).ok()) {

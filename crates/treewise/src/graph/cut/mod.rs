@@ -19,8 +19,6 @@ mod tangle;
 
 use std::cmp::Reverse;
 
-use serde::Serialize;
-
 use super::{Edge, Graph, Node, Units, Weight};
 use crate::control::Stop;
 use crate::{Control, Result};
@@ -29,7 +27,8 @@ use sets::Sets;
 use tangle::{Solution, Tangle};
 
 /// Edges whose removal leaves no cycle.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Cut<N = Node> {
     /// The two ends of each, in the order given. Parallel edges are listed one by one.

@@ -1,11 +1,11 @@
 //! Tangles, and the shortest cycle of each.
 
+#[cfg(feature = "readers")]
 mod baseline;
 mod girth;
 mod short;
 
-use serde::Serialize;
-
+#[cfg(feature = "readers")]
 pub use baseline::Baseline;
 
 use super::csr::zeroed;
@@ -13,7 +13,8 @@ use super::{DepthFirst, Direction, Event, Graph, Node, strong_components};
 use crate::{Control, Result};
 
 /// The answer of [`cycles`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Cycles<N = Node> {
     /// Each tangle, ordered by its smallest node. There are none if the graph has no cycle.
@@ -21,7 +22,8 @@ pub struct Cycles<N = Node> {
 }
 
 /// A largest group of nodes that cycles hold together.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Tangle<N = Node> {
     /// Its nodes, ascending.
@@ -30,7 +32,7 @@ pub struct Tangle<N = Node> {
     /// [`Baseline`]: a shortest cycle through one of `new_edges`.
     pub cycle: Vec<N>,
     /// Against a [`Baseline`], the edges of this tangle that it does not list, in the order given.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub new_edges: Vec<[N; 2]>,
 }
 

@@ -4,8 +4,6 @@ pub(super) mod hierholzer;
 mod obstacle;
 mod splice;
 
-use serde::Serialize;
-
 use super::{Edge, Graph, Node};
 use crate::{Control, Observer, Result, Unobserved};
 use hierholzer::Step;
@@ -15,8 +13,9 @@ pub use obstacle::{Imbalance, Obstacle};
 const MAX_WALKED: usize = 1 << 15;
 
 /// A trail, or the proof that there is none. In JSON it is its content.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(untagged))]
 pub enum Euler<N = Node> {
     /// There is one.
     Trail(Trail<N>),
@@ -25,7 +24,8 @@ pub enum Euler<N = Node> {
 }
 
 /// A route that takes every edge once.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Trail<N = Node> {
     /// The nodes along it: one more than there are edges, or none in a graph without nodes.

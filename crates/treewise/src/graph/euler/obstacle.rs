@@ -2,14 +2,13 @@
 
 use std::fmt::{self, Display};
 
-use serde::Serialize;
-
 use crate::graph::Node;
 
 /// Why there is no route. In JSON, `reason` names the variant and the other fields are its proof.
 /// Nodes are listed in ascending order. It displays as a sentence without a full stop.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "reason", rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(tag = "reason", rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Obstacle<N = Node> {
     /// More than two nodes have an odd degree.
@@ -44,7 +43,8 @@ pub enum Obstacle<N = Node> {
 }
 
 /// A node with more edges in than out, or fewer.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Imbalance<N = Node> {
     /// The node.

@@ -7,8 +7,6 @@ mod junctions;
 mod paths;
 mod queue;
 
-use serde::Serialize;
-
 use super::euler::{Degrees, Obstacle, hierholzer, missed_part};
 use super::{Edge, Graph, Node, Units, Weight, strong_components};
 use crate::{Control, Error, Result, Unobserved};
@@ -19,8 +17,9 @@ use queue::Length;
 pub const MAX_REPEATS: u64 = 100_000_000;
 
 /// A walk, or the proof that there is none. In JSON it is its content.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(untagged))]
 pub enum Postman<N = Node> {
     /// There is one.
     Walk(Walk<N>),
@@ -29,7 +28,8 @@ pub enum Postman<N = Node> {
 }
 
 /// A shortest closed walk over every edge.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Walk<N = Node> {
     /// The nodes along it, with the start at both ends.
@@ -45,7 +45,8 @@ pub struct Walk<N = Node> {
 }
 
 /// An edge that a walk takes more than once.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Repeat<N = Node> {
     /// Its number.

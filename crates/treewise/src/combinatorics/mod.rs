@@ -18,9 +18,11 @@
 
 mod bit_set;
 mod cursor;
+#[cfg(feature = "pictures")]
 mod explain;
 mod family;
 mod items;
+#[cfg(feature = "serde")]
 mod notation;
 mod pool;
 mod rank;
@@ -28,16 +30,19 @@ mod sample;
 mod small;
 mod space;
 mod step;
+#[cfg(feature = "serde")]
 mod writer;
 
 pub use bit_set::BitSet;
 pub use cursor::Cursor;
 pub use family::{Family, SubsetOrder};
 pub use items::Items;
+#[cfg(feature = "serde")]
 pub use notation::Names;
 pub use pool::Pool;
 pub use sample::Sample;
 pub use small::{rank_small, unrank_small};
 pub use space::Space;
+#[cfg(feature = "serde")]
 #[doc(hidden)]
 pub use {notation::Notation, writer::Writer};

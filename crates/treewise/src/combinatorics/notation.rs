@@ -6,7 +6,7 @@ use std::fmt::Write;
 use dashu_int::IBig;
 
 use super::{Items, Pool};
-use crate::text::{numbered_lines, printable, quoted};
+use crate::text::{printable, quoted};
 use crate::{Error, Result};
 
 /// What the items are called. Use it with a space made from its [`pool`](Self::pool): like a slice, it
@@ -29,9 +29,10 @@ impl Names {
     }
 
     /// The items of a file, one a line. Blank lines and space around an item are dropped. O(n).
+    #[cfg(feature = "readers")]
     pub fn from_lines(bytes: &[u8]) -> Result<Self> {
         let text = crate::text::decode(bytes)?;
-        let lines = numbered_lines(&text).map(|(_, line)| line.trim());
+        let lines = crate::text::numbered_lines(&text).map(|(_, line)| line.trim());
         let lines: Vec<_> =
             lines.filter(|line| !line.is_empty()).take(Self::MAX_LINES + 1).collect();
         if lines.len() > Self::MAX_LINES {

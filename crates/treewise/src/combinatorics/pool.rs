@@ -6,8 +6,8 @@ use crate::{Error, Result};
 
 /// What a space draws from. A number converts to that many distinct items, and a list of numbers to
 /// repeated items.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(untagged))]
 pub enum Pool {
     /// One each of the indices `0..n`.
     Distinct(usize),

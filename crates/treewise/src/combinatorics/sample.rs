@@ -1,8 +1,10 @@
 //! Uniform samples without repeats. What a seed gives here is a promise: change nothing that draws.
 
+use std::hash::BuildHasher;
+
 use dashu_int::ops::BitTest;
+use foldhash::quality::FixedState;
 use hashbrown::{HashMap, HashSet};
-use twox_hash::XxHash3_128;
 
 use super::pool::{Supply, spell};
 use super::{Family, Space};
@@ -26,7 +28,7 @@ enum Given {
     /// Ranks that fit a word are dealt like cards.
     Dealt(Deck),
     /// In a larger space repeats are rare, so they are drawn again. These are 128-bit fingerprints.
-    Seen(HashSet<u128>),
+    Seen(HashSet<[u64; 2]>),
 }
 
 impl Sample {
@@ -65,7 +67,7 @@ impl Sample {
             Given::Seen(seen) => loop {
                 let drawn = draw(space, random, control)?;
                 let is_only = self.left == 0 && seen.is_empty();
-                if is_only || seen.insert(XxHash3_128::oneshot(bytemuck::cast_slice(&drawn))) {
+                if is_only || seen.insert(fingerprint(&drawn)) {
                     return Ok(Some(drawn));
                 }
             },
@@ -86,6 +88,11 @@ impl Iterator for Sample {
 }
 
 impl ExactSizeIterator for Sample {}
+
+fn fingerprint(arrangement: &[u32]) -> [u64; 2] {
+    [0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7344]
+        .map(|seed| FixedState::with_seed(seed).hash_one(arrangement))
+}
 
 /// One uniform arrangement: item by item where that is uniform, which needs no big numbers.
 fn draw(space: &Space, random: &mut Random, control: &Control) -> Result<Vec<u32>> {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use dashu_int::IBig;
 use dashu_int::ops::{BitTest, DivRem};
+#[cfg(feature = "threads")]
 use rayon::prelude::*;
 
 use super::pool::{Stock, Supply};
@@ -278,6 +279,7 @@ impl Space {
     /// assert_eq!(derangements.sum::<u64>(), 14833);
     /// # Ok::<(), treewise::Error>(())
     /// ```
+    #[cfg(feature = "threads")]
     pub fn par_slices(&self) -> impl ParallelIterator<Item = Self> + use<> {
         rayon::iter::split(self.clone(), |space| match space.size() >> 1 {
             half if half.is_zero() => (space, None),
@@ -286,6 +288,7 @@ impl Space {
     }
 
     /// Every arrangement, on rayon's threads. `collect` keeps the order.
+    #[cfg(feature = "threads")]
     pub fn par_iter(&self) -> impl ParallelIterator<Item = Vec<u32>> + use<> {
         self.par_slices().flat_map_iter(|slice| slice.iter())
     }

@@ -2,9 +2,7 @@
 
 use std::iter::{repeat_n, successors};
 
-use rayon::prelude::*;
-
-use crate::{Control, Result, UBig};
+use crate::{Control, Result, UBig, parallel};
 
 /// Numbers of about this many words are worth threads and a progress report.
 const LARGE: usize = 1 << 13;
@@ -22,7 +20,7 @@ pub fn level<T: Send>(
         return Ok((0..count).map(&make).collect());
     }
     control.report("big-number arithmetic, words a piece", (words / count) as u64, None);
-    Ok((0..count).into_par_iter().map(checked).collect::<Result<_, _>>()?)
+    Ok(parallel::map(0..count, checked).into_iter().collect::<Result<_, _>>()?)
 }
 
 /// Joins neighbours. An odd one out is kept as it is.

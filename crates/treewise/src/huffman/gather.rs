@@ -6,11 +6,9 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use rayon::prelude::*;
-
 use super::machine::{copy_past_cache, room};
 use super::pipeline::lock;
-use crate::Result;
+use crate::{Result, parallel};
 
 /// Kept between calls, since faulting in a new buffer takes as long as filling it.
 static SPARE_BUFFERS: Mutex<Vec<Vec<u8>>> = Mutex::new(Vec::new());
@@ -30,10 +28,10 @@ pub fn gather<Job, Note: Send>(
     output: &mut [u8],
     make: impl Fn(Job, &mut [u8]) -> Result<(usize, Note)> + Sync,
 ) -> Result<(usize, Vec<Note>)> {
-    let (capacity, threads) = (output.len(), rayon::current_num_threads());
+    let (capacity, threads) = (output.len(), parallel::threads());
     let jobs = Mutex::new(jobs.enumerate());
     let parts = Mutex::new(Parts { free: output, notes: Vec::new(), parked: BTreeMap::new() });
-    let outcome: Result<()> = (0..threads).into_par_iter().try_for_each(|_| {
+    let outcomes = parallel::map(0..threads, |_| {
         // Jobs start in order, so few parts are ever parked.
         for (index, job) in std::iter::from_fn(|| lock(&jobs).next()) {
             let mut buffer = lock(&SPARE_BUFFERS).pop().unwrap_or_default();
@@ -48,7 +46,10 @@ pub fn gather<Job, Note: Send>(
     });
     lock(&SPARE_BUFFERS).truncate(2 * threads);
     let mut parts = lock(&parts);
-    outcome.map(|()| (capacity - parts.free.len(), std::mem::take(&mut parts.notes)))
+    outcomes
+        .into_iter()
+        .collect::<Result<()>>()
+        .map(|()| (capacity - parts.free.len(), std::mem::take(&mut parts.notes)))
 }
 
 impl<'a, Note> Parts<'a, Note> {

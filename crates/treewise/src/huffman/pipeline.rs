@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use super::machine::Scratch;
-use crate::{Error, Result};
+use crate::{Error, Result, parallel};
 
 /// Eight workers outrun any disk or pipe, and keep the buffers of a stream under 48 MiB.
 pub const MAX_STREAM_WORKERS: usize = 8;
@@ -117,7 +117,7 @@ pub fn run<Job, Sink: Send>(
     };
     std::thread::scope(|scope| {
         worker(Some(&|| {
-            for _ in 1..rayon::current_num_threads().min(MAX_STREAM_WORKERS) {
+            for _ in 1..parallel::threads().min(MAX_STREAM_WORKERS) {
                 scope.spawn(|| worker(None));
             }
         }));

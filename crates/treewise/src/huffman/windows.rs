@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use super::gather::gather;
 use super::machine::{Scratch, result_buffer};
 use super::pipeline::{self, Next};
-use crate::{Control, Error, Result};
+use crate::{Control, Error, Result, parallel};
 
 /// The most content in one window.
 pub const WINDOW: usize = 1 << 20;
@@ -73,7 +73,7 @@ impl<D: Digest> Packing<D> {
             let len = output.len();
             return Err(Error::Limit(format!("the output buffer has {len} of {needed} bytes")));
         }
-        let parallel = input.len() >= 2 * WINDOW && rayon::current_num_threads() > 1;
+        let parallel = input.len() >= 2 * WINDOW && parallel::threads() > 1;
         let Self { offset, digest } = self;
         let (start, mut ended) = (*offset, false);
         let windows = std::iter::from_fn(|| {

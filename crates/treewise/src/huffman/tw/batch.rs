@@ -3,20 +3,18 @@
 use std::io::BufRead;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::chunk;
 use super::frame::{Header, MAX_CHUNK, Walker};
 use crate::huffman::machine::Growing;
 use crate::huffman::pipeline::MAX_STREAM_WORKERS;
 use crate::huffman::windows::{WINDOW, fill};
-use crate::{Control, Result};
+use crate::{Control, Result, parallel};
 
 pub const STAGE: &str = "decompressing";
 
 /// How much content a reader or writer gathers, so that every thread has work.
 pub fn parallel_len() -> usize {
-    match rayon::current_num_threads() {
+    match parallel::threads() {
         1 => WINDOW,
         threads => 2 * WINDOW * threads.min(MAX_STREAM_WORKERS),
     }
@@ -41,11 +39,10 @@ pub fn decode<'a>(
         control.report(STAGE, done.fetch_add(content.len() as u64, Relaxed), Some(total as u64));
         chunk::decode(&header, payload, content)
     };
-    if total <= MAX_CHUNK || rayon::current_num_threads() == 1 {
+    if total <= MAX_CHUNK || parallel::threads() == 1 {
         return jobs.try_for_each(decode);
     }
-    let jobs: Vec<_> = jobs.collect();
-    jobs.into_par_iter().with_max_len(4).map(decode).find_first(Result::is_err).unwrap_or(Ok(()))
+    parallel::map(jobs, decode).into_iter().collect()
 }
 
 /// Chunks read from a stream, whose payloads lie end to end in a buffer.

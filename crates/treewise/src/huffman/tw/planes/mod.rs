@@ -10,6 +10,28 @@ mod native;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod vector;
 
+/// A CPU without a kernel leaves every element to the portable loops.
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod vector {
+    use crate::simd::Simd;
+
+    pub fn split<const WIDTH: usize, const ROTATE: bool>(
+        _: Simd,
+        _: &[[u8; WIDTH]],
+        _: &mut [&mut [u8]; WIDTH],
+    ) -> usize {
+        0
+    }
+
+    pub fn join<const WIDTH: usize, const ROTATE: bool>(
+        _: Simd,
+        _: [&[u8]; WIDTH],
+        _: &mut [[u8; WIDTH]],
+    ) -> usize {
+        0
+    }
+}
+
 use super::Element;
 use crate::simd::Simd;
 
@@ -49,9 +71,7 @@ fn split_as<const WIDTH: usize, const ROTATE: bool>(
     let elements = content.as_chunks::<WIDTH>().0;
     let mut planes = planes.iter_mut().map(|plane| &mut plane[at..][..elements.len()]);
     let mut planes = [(); WIDTH].map(|()| planes.next().expect("a plane for each byte"));
-    let done = 0;
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    let done = done + vector::split::<WIDTH, ROTATE>(simd, elements, &mut planes);
+    let done = vector::split::<WIDTH, ROTATE>(simd, elements, &mut planes);
     for index in done..elements.len() {
         let mut bytes = elements[index];
         if ROTATE {
@@ -68,10 +88,9 @@ fn join_as<const WIDTH: usize, const ROTATE: bool>(
     content: &mut [u8],
 ) {
     let elements = content.as_chunks_mut::<WIDTH>().0;
-    let planes = std::array::from_fn(|plane| &planes[plane][at..][..elements.len()]);
-    let done = 0;
-    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
-    let done = done + vector::join::<WIDTH, ROTATE>(simd, planes, elements);
+    let planes: [&[u8]; WIDTH] =
+        std::array::from_fn(|plane| &planes[plane][at..][..elements.len()]);
+    let done = vector::join::<WIDTH, ROTATE>(simd, planes, elements);
     for (index, element) in elements.iter_mut().enumerate().skip(done) {
         *element = std::array::from_fn(|plane| planes[plane][index]);
         if ROTATE {

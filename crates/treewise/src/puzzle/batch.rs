@@ -8,16 +8,18 @@ use std::iter::Enumerate;
 use std::slice;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
-
-use rayon::prelude::*;
 
 use super::job::{Job, Pause, Progress};
 use super::{Method, Outcome, Puzzle, Solver};
-use crate::{Control, Result, Unobserved};
+use crate::{Control, Result, Unobserved, parallel};
 
-/// No job is begun later than this into a shift.
-const SHIFT: Duration = Duration::from_millis(200);
+/// No job is begun once this has run out. Without a clock, a shift lasts until tables are needed.
+fn shift_timer() -> Control {
+    #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+    return Control::new().timeout(std::time::Duration::from_millis(200));
+    #[cfg(all(target_family = "wasm", target_os = "unknown"))]
+    Control::new()
+}
 
 /// The iterator of [`Solver::solve_all`].
 pub struct Outcomes<'a> {
@@ -59,7 +61,7 @@ impl<'a> Outcomes<'a> {
         let open = self.resumed.len() + self.fresh.len();
         let total = self.taken + self.answers.len();
         self.control.report("solving", (total - open) as u64, Some(total as u64));
-        let (started, is_paused) = (Instant::now(), AtomicBool::new(false));
+        let (timer, is_paused) = (shift_timer(), AtomicBool::new(false));
         let job =
             |(number, puzzle)| (number, Job::new(self.solver, puzzle, self.method, self.control));
         let queue = Mutex::new((&mut self.resumed, &mut self.fresh));
@@ -77,7 +79,7 @@ impl<'a> Outcomes<'a> {
                         is_paused.store(true, Relaxed);
                     }
                 }
-                if is_paused.load(Relaxed) || started.elapsed() > SHIFT {
+                if is_paused.load(Relaxed) || timer.check().is_err() {
                     break;
                 }
             }
@@ -85,11 +87,11 @@ impl<'a> Outcomes<'a> {
         };
         let shares: Vec<Work<'a>> = match open {
             1 => vec![work(0)],
-            _ => (0..rayon::current_num_threads().min(open)).into_par_iter().map(work).collect(),
+            _ => parallel::map(0..parallel::threads().min(open), work),
         };
         for Work { mut done, paused } in shares {
             if let Some((number, mut job, pause)) = paused {
-                match job.equip(pause) {
+                match job.upgrade(pause) {
                     Some(answer) => done.push((number, answer)),
                     None => self.resumed.push((number, job)),
                 }

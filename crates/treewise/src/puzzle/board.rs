@@ -3,15 +3,14 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::Serialize;
-
 use crate::{Error, Result};
 
 /// The most rows, and the most columns, of a board.
 pub const MAX_SIDE: usize = 128;
 
 /// The rows and columns of a board, written `RxC`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Size {
     pub(super) rows: usize,
     pub(super) columns: usize,
@@ -134,12 +133,13 @@ impl Move {
 /// The tiles `1..cells` and the blank, `0`, row by row.
 ///
 /// It prints as `1 2 3/4 5 6/7 8 0`, and with `{:#}` as a grid.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Board {
-    #[serde(flatten)]
+    #[cfg_attr(feature = "serde", serde(flatten))]
     pub(super) size: Size,
     pub(super) tiles: Vec<u16>,
-    #[serde(skip)]
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) blank: usize,
 }
 

@@ -1,8 +1,8 @@
 //! The boards along a solution, and the size of each level of the search that found it.
 
 use super::board::Move;
-use super::breadth::MAX_DENSE_CELLS;
-use super::job::Level;
+use super::breadth_first::MAX_DENSE_CELLS;
+use super::level::Level;
 use super::{Board, Method, Outcome, Puzzle, Solution, Solver, Visited};
 use crate::picture::{self, Bar, Explanation, Mark, Piece, Scene};
 use crate::{Control, Result};
@@ -29,10 +29,9 @@ pub fn explain(
         method => method,
     };
     let mut levels = Vec::new();
-    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build();
-    let outcome = one_thread.map_err(std::io::Error::other)?.install(|| {
-        Solver::new(None).solve_observed(puzzle, method, control, &mut |level| levels.push(level))
-    })?;
+    let solver = Solver { is_parallel: false, ..Solver::new(None) };
+    let outcome =
+        solver.solve_observed(puzzle, method, control, &mut |level| levels.push(level))?;
 
     let mut explanation = Explanation::new(format!("Sliding puzzle, {size}"));
     explanation.legend = vec![

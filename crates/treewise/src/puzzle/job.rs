@@ -1,28 +1,20 @@
-//! The work on one puzzle, which pauses between two rounds when larger tables would pay.
+//! The work on one puzzle, which pauses between two iterations when larger tables would pay.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::board::Move;
-use super::estimate::Position;
-use super::patterns::{Family, MAX_TILES, Search};
-use super::shelf::Stock;
-use super::{Method, Outcome, Puzzle, Solver, breadth, quick};
+use super::heuristics::Heuristic;
+use super::level::Level;
+use super::linear_conflict::Position;
+use super::pattern_database::{Family, IdaStar, MAX_TILES};
+use super::{Method, Outcome, Puzzle, Solver, breadth_first, quick};
 use crate::{Control, Error, Observer, Result};
 
-/// A round tries about this many times the boards of the round before it.
+/// An iteration tries about this many times the boards of the iteration before it.
 const GROWTH: u64 = 6;
 
 /// A node without tables takes as long as about this many with them.
 const PLAIN_NODE_COST: u64 = 2;
-
-/// One finished level of a search.
-pub struct Level {
-    /// The distance from the start in breadth-first search, or the bound of a round of IDA*.
-    pub moves: usize,
-    pub boards: u64,
-    /// The tiles of the largest pattern used, or 0.
-    pub table_tiles: usize,
-}
 
 /// A request for better tables than those of `tiles`.
 pub struct Pause {
@@ -43,7 +35,7 @@ pub struct Job<'a> {
     control: &'a Control,
     /// It is proven that no solution is shorter.
     bound: usize,
-    /// The cost of the next round, and the size of the tables for which it was foreseen.
+    /// The cost of the next iteration, and the size of the tables for which it was foreseen.
     expected: u64,
     tiles: usize,
     may_pause: bool,
@@ -65,8 +57,8 @@ impl<'a> Job<'a> {
     }
 
     /// Gets the tables that it paused for. Returns its answer if that fails.
-    pub fn equip(&mut self, Pause { family, tiles, foreseen }: Pause) -> Option<Result<Outcome>> {
-        let upgraded = self.solver.shelf.upgrade(family, tiles, foreseen, self.control);
+    pub fn upgrade(&mut self, Pause { family, tiles, foreseen }: Pause) -> Option<Result<Outcome>> {
+        let upgraded = self.solver.store.upgrade(family, tiles, foreseen, self.control);
         upgraded.map(|possible| self.may_pause = possible).err().map(|error| self.fail(error))
     }
 
@@ -89,7 +81,7 @@ impl<'a> Job<'a> {
         self.control.check()?;
         let moves = match self.method {
             Method::BreadthFirst(visited) => {
-                let (moves, levels) = breadth::solve(self.puzzle, visited, self.control)?;
+                let (moves, levels) = breadth_first::solve(self.puzzle, visited, self.control)?;
                 for (moves, boards) in levels.into_iter().enumerate() {
                     observer.observe(Level { moves, boards, table_tiles: 0 });
                 }
@@ -113,43 +105,49 @@ impl<'a> Job<'a> {
         {
             return None;
         }
-        let (family, turn) = Family::of(&puzzle.goal)?;
-        let stock = solver.shelf.stock(family);
-        let moves = stock.tables.as_ref()?.walk_home(puzzle, &turn)?;
+        let (family, symmetry) = Family::of(&puzzle.goal)?;
+        let heuristic = solver.store.heuristic(family);
+        let moves = heuristic.tables.as_ref()?.walk_home(puzzle, &symmetry)?;
         let boards = moves.len() as u64;
         solver.nodes.fetch_add(boards, Relaxed);
-        observer.observe(Level { moves: moves.len(), boards, table_tiles: stock.tiles() });
+        observer.observe(Level { moves: moves.len(), boards, table_tiles: heuristic.tiles() });
         Some(moves)
     }
 
-    /// Rounds of IDA*, with whatever tables there are.
+    /// Iterations of IDA*, with whatever tables there are.
     fn deepen(
         &mut self,
         position: &Position,
         waiting: usize,
         observer: &mut impl Observer<Level>,
     ) -> Result<Progress> {
-        let (shelf, control) = (&self.solver.shelf, self.control);
+        let (store, control) = (&self.solver.store, self.control);
         let family = Family::of(&self.puzzle.goal).filter(|_| self.bound > 0);
-        let stock = family.map(|(family, _)| shelf.stock(family)).unwrap_or_default();
-        let Stock { tables, spent, solved, .. } = &*stock;
+        let heuristic = family.map(|(family, _)| store.heuristic(family)).unwrap_or_default();
+        let Heuristic { tables, spent, solved, .. } = &*heuristic;
         let search = (tables.as_ref().zip(family))
-            .map(|(tables, (_, turn))| Search::new(tables, self.puzzle, &turn, shelf.simd))
+            .map(|(tables, (_, symmetry))| IdaStar::new(tables, self.puzzle, &symmetry, store.simd))
             .transpose()?;
-        self.bound = self.bound.max(search.as_ref().map_or(0, Search::estimate));
-        if stock.tiles() != self.tiles {
-            (self.tiles, self.expected) = (stock.tiles(), self.expected / GROWTH);
+        self.bound = self.bound.max(search.as_ref().map_or(0, IdaStar::estimate));
+        if heuristic.tiles() != self.tiles {
+            (self.tiles, self.expected) = (heuristic.tiles(), self.expected / GROWTH);
         }
         loop {
             if let Some((family, _)) = family.filter(|_| self.may_pause)
-                && let Some(foreseen) = stock.outgrown(self.expected, waiting)
+                && let Some(foreseen) = heuristic.outgrown(self.expected, waiting)
             {
                 return Ok(Progress::Paused(Pause { family, tiles: self.tiles, foreseen }));
             }
             let (found, boards, cost) = match &search {
-                Some(search) if self.bound <= Search::MAX_BOUND => {
+                Some(search) if self.bound <= IdaStar::MAX_BOUND => {
                     let nodes = AtomicU64::new(0);
-                    let found = search.round(self.bound, self.expected, &nodes, control);
+                    let found = search.iteration(
+                        self.bound,
+                        self.expected,
+                        self.solver.is_parallel,
+                        &nodes,
+                        control,
+                    );
                     (found, nodes.into_inner(), 1)
                 }
                 _ => {
@@ -157,7 +155,7 @@ impl<'a> Job<'a> {
                         control.report("fewest moves still possible", self.bound as u64, None);
                     }
                     let mut meter = control.meter();
-                    (position.round(self.bound, &mut meter), meter.nodes(), PLAIN_NODE_COST)
+                    (position.iteration(self.bound, &mut meter), meter.nodes(), PLAIN_NODE_COST)
                 }
             };
             self.solver.nodes.fetch_add(boards, Relaxed);

@@ -14,27 +14,34 @@
 
 mod batch;
 mod board;
-mod breadth;
+mod breadth_first;
 mod distances;
-mod estimate;
+#[cfg(feature = "pictures")]
 mod explain;
+mod heuristics;
 mod job;
+mod level;
+mod linear_conflict;
 mod outcome;
+#[cfg(feature = "readers")]
 mod parse;
-mod patterns;
+mod pattern_database;
 mod problem;
 mod quick;
 mod rotation;
-mod shelf;
 mod solver;
 
 pub use batch::Outcomes;
 pub use board::{Board, MAX_SIDE, Size};
-pub use breadth::Visited;
+pub use breadth_first::Visited;
 pub use distances::count_by_distance;
+#[cfg(feature = "pictures")]
 pub use explain::{explain, explain_distances};
 pub use outcome::{Outcome, Solution};
+#[cfg(feature = "readers")]
 #[doc(hidden)]
 pub use parse::{batch_lines, decode_batch, titles};
 pub use problem::{Puzzle, Replay, Unsolvable};
-pub use solver::{Method, Solver, default_cache};
+#[cfg(feature = "files")]
+pub use solver::default_cache;
+pub use solver::{Method, Solver};

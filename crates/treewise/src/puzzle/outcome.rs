@@ -2,15 +2,14 @@
 
 use std::fmt;
 
-use serde::Serialize;
-
 use super::Unsolvable;
 use super::board::Move;
 use crate::control::Stop;
 
 /// The answer to one puzzle. It prints as one line, without the moves.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "outcome", rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(tag = "outcome", rename_all = "snake_case"))]
 pub enum Outcome {
     /// Moves that lead to the goal.
     Solved(Solution),
@@ -60,7 +59,8 @@ pub(super) fn count_moves(count: usize) -> String {
 }
 
 /// Moves that lead from the start to the goal.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Solution {
     /// How many moves there are.

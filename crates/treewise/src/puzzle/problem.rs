@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use serde::Serialize;
-
 use super::Board;
 use super::board::Move;
 use super::outcome::count_moves;
@@ -11,15 +9,17 @@ use crate::text::quoted;
 use crate::{Error, Random, Result};
 
 /// A start and a goal of one size.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Puzzle {
     pub(super) start: Board,
     pub(super) goal: Board,
 }
 
 /// The proof that no moves lead from the start to the goal. It prints as an argument in words.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(tag = "reason", rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[cfg_attr(feature = "serde", serde(tag = "reason", rename_all = "snake_case"))]
 pub enum Unsolvable {
     /// One of these two numbers is odd and the other even, and every move changes both by one.
     Parity {
@@ -56,7 +56,8 @@ impl fmt::Display for Unsolvable {
 }
 
 /// What some moves did to the start.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Replay {
     /// Whether they end on the goal.

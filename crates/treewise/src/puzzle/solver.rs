@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Outcomes;
-use super::job::{Job, Level, Progress};
-use super::patterns::MAX_TILES;
-use super::shelf::Shelf;
+use super::heuristics::HeuristicStore;
+use super::job::{Job, Progress};
+use super::level::Level;
+use super::pattern_database::MAX_TILES;
 use super::{Outcome, Puzzle, Size, Visited};
 use crate::simd::Simd;
 use crate::{Control, Error, Observer, Result, Unobserved};
@@ -39,6 +40,7 @@ impl Method {
 
 /// The folder for tables that the command uses: `TREEWISE_CACHE` if that is set, else `treewise` in
 /// the user's cache folder.
+#[cfg(feature = "files")]
 pub fn default_cache() -> Option<PathBuf> {
     let named = std::env::var_os("TREEWISE_CACHE").filter(|folder| !folder.is_empty());
     named.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("treewise")))
@@ -47,15 +49,22 @@ pub fn default_cache() -> Option<PathBuf> {
 /// Solves puzzles of any size and goal. It gets larger pattern tables as its work comes to pay for
 /// them, and keeps them, so use one solver for many boards. Threads can share it.
 pub struct Solver {
-    pub(super) shelf: Shelf,
+    pub(super) store: HeuristicStore,
     pub(super) nodes: AtomicU64,
+    /// Whether one puzzle may use all threads. On one, its node counts are reproducible.
+    pub(super) is_parallel: bool,
 }
 
 impl Solver {
     /// A solver that stores large tables in the folder `cache`, such as [`default_cache`], or
-    /// nowhere. O(1): tables are built or loaded when a board needs them.
+    /// nowhere. O(1): tables are built or loaded when a board needs them. Without the feature
+    /// `files`, nothing is stored.
     pub fn new(cache: Option<PathBuf>) -> Self {
-        Self { shelf: Shelf::new(cache, None, Simd::active()), nodes: AtomicU64::new(0) }
+        Self {
+            store: HeuristicStore::new(cache, None, Simd::active()),
+            nodes: AtomicU64::new(0),
+            is_parallel: true,
+        }
     }
 
     /// Always uses patterns of up to `tiles` tiles, from 1 to 8, whether they pay or not.
@@ -63,13 +72,16 @@ impl Solver {
         if !(1..=MAX_TILES).contains(&tiles) {
             return Err(Error::invalid(format!("a table has 1 to {MAX_TILES} tiles, not {tiles}")));
         }
-        Ok(Self { shelf: Shelf::new(self.shelf.cache, Some(tiles), self.shelf.simd), ..self })
+        Ok(Self {
+            store: HeuristicStore::new(self.store.cache, Some(tiles), self.store.simd),
+            ..self
+        })
     }
 
     /// Uses the instructions of `simd` in place of the best that the CPU has.
     #[doc(hidden)]
     pub fn simd(mut self, simd: Simd) -> Self {
-        self.shelf.simd = simd;
+        self.store.simd = simd;
         self
     }
 
@@ -94,7 +106,7 @@ impl Solver {
         loop {
             let answer = match job.advance(0, observer) {
                 Progress::Done(answer) => Some(answer),
-                Progress::Paused(pause) => job.equip(pause),
+                Progress::Paused(pause) => job.upgrade(pause),
             };
             if let Some(answer) = answer {
                 return answer;
@@ -113,7 +125,7 @@ impl Solver {
         Outcomes::new(self, puzzles, method, control)
     }
 
-    /// How many boards its rounds of IDA\* have generated so far. Unlike the answers, this depends
+    /// How many boards its iterations of IDA\* have generated so far. Unlike the answers, this depends
     /// on the tables and the threads.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
@@ -122,6 +134,6 @@ impl Solver {
 
 impl fmt::Debug for Solver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Solver").field("cache", &self.shelf.cache).finish_non_exhaustive()
+        f.debug_struct("Solver").field("cache", &self.store.cache).finish_non_exhaustive()
     }
 }

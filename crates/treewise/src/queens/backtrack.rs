@@ -1,7 +1,6 @@
 //! The textbook search: row by row, each square in turn.
 
 use hashbrown::HashSet;
-use serde::{Deserialize, Serialize};
 
 use super::board::{Board, Line, Square};
 use crate::{Control, Observer, Result};
@@ -20,7 +19,8 @@ pub enum Step {
 }
 
 /// What a run of [`backtrack`] found, and the work that it took.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Effort {
     /// The solutions found.

@@ -3,15 +3,14 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
 use crate::{Error, Result};
 
 /// The largest [`Board`].
 pub const MAX_QUEENS: usize = 20_000_000;
 
 /// A square, written `ROW:COLUMN`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Square {
     /// Its row, from 1 at the top.
     pub row: u32,
@@ -66,8 +65,9 @@ impl FromStr for Square {
 }
 
 /// A direction in which a queen attacks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Line {
     /// Along a row.
     Row,
@@ -95,7 +95,8 @@ impl fmt::Display for Line {
 }
 
 /// A board with some queens on it, and some squares on which none may stand.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Board {
     /// The number of its rows and of its columns, at most [`MAX_QUEENS`].
     pub size: usize,

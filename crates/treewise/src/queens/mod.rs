@@ -15,19 +15,26 @@ mod backtrack;
 mod board;
 mod check;
 mod count;
+#[cfg(feature = "pictures")]
 mod explain;
 mod lanes;
 mod list;
+#[cfg(feature = "readers")]
 mod read;
 mod solve;
 
 pub use backtrack::{Effort, Step, backtrack};
 pub use board::{Board, Line, MAX_QUEENS, Square};
 pub use check::{Obstacle, Verdict, check};
+#[cfg(feature = "files")]
+#[doc(hidden)]
+pub use count::Checkpoint;
 pub use count::{CountOptions, MAX_COUNTED, count, count_with};
+#[cfg(feature = "pictures")]
 pub use explain::{explain_check, explain_search, explain_solve};
+#[doc(hidden)]
+pub use list::LineFormat;
 pub use list::{MAX_LISTED, Solutions};
+#[cfg(feature = "readers")]
 pub use read::read_placements;
 pub use solve::{Completion, solve};
-#[doc(hidden)]
-pub use {count::Checkpoint, list::LineFormat};

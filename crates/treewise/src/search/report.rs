@@ -1,10 +1,9 @@
-use serde::Serialize;
-
 use super::{Cost, Problem, cost};
 use crate::Error;
 
 /// What a finished search found.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Report<S, M, C> {
     /// The path, or `None` if every reachable state was searched and none is a goal.
@@ -14,7 +13,8 @@ pub struct Report<S, M, C> {
 }
 
 /// A way from the start to a goal.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Path<S, M, C> {
     /// Every state on it, the start first and the goal last.
     pub states: Vec<S>,
@@ -25,7 +25,8 @@ pub struct Path<S, M, C> {
 }
 
 /// How much work a search did.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Statistics {
     /// States whose moves were listed.
@@ -37,7 +38,8 @@ pub struct Statistics {
 }
 
 /// Every reachable state, by its distance in moves from the start.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Distances<S> {
     /// The states, nearest first, and in order of discovery within a level.

@@ -67,12 +67,14 @@ impl<'a, S: Clone + Eq, V: Index<S>> Tree<'a, S, V> {
         }
         let growth = if self.capacity < FEW_STATES { 4 } else { 2 };
         let capacity = needed
-            .next_power_of_two()
-            .max(self.capacity * growth)
+            .checked_next_power_of_two()
+            .unwrap_or(MAX_STATES)
+            .max(self.capacity.saturating_mul(growth))
             .clamp(FIRST_CAPACITY, MAX_STATES);
         let each = size_of::<S>() + size_of::<u32>() + self.extra_bytes;
-        self.control
-            .check_memory(self.index.bytes_for(capacity).saturating_add(capacity * each))?;
+        self.control.check_memory(
+            self.index.bytes_for(capacity).saturating_add(capacity.saturating_mul(each)),
+        )?;
         self.control.report("states reached", self.states.len() as u64, None);
         self.states.try_reserve_exact(capacity - self.states.len()).map_err(no_memory)?;
         self.parents.try_reserve_exact(capacity - self.parents.len()).map_err(no_memory)?;

@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 use crate::control::Stop;
 use crate::puzzle::Size;
 use crate::puzzle::board::Move;
-use crate::puzzle::estimate::{Position, Spot, beside, cell, distance, slide};
+use crate::puzzle::linear_conflict::{Position, Spot, beside, cell, distance, slide};
 use crate::{Control, Random};
 
 /// A level keeps boards of this many cells in all.

@@ -4,7 +4,7 @@ use crate::Control;
 use crate::control::Stop;
 use crate::puzzle::Size;
 use crate::puzzle::board::Move;
-use crate::puzzle::estimate::{BLANK, Position, Spot, axis, beside, cell, distance, spot};
+use crate::puzzle::linear_conflict::{BLANK, Position, Spot, axis, beside, cell, distance, spot};
 use crate::search::{self, Search};
 
 /// Solving a line takes three more behind it.

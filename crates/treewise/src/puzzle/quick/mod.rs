@@ -6,8 +6,8 @@ mod lines;
 mod sweep;
 
 use super::board::Move;
-use super::estimate::Position;
-use super::job::Level;
+use super::level::Level;
+use super::linear_conflict::Position;
 use crate::control::Stop;
 use crate::{Control, Observer};
 
@@ -27,7 +27,7 @@ pub fn solve(
     let allowance = Control::new().max_nodes(PROOF_NODES);
     loop {
         let mut meter = allowance.meter();
-        let Ok(found) = position.round(*bound, &mut meter) else { break };
+        let Ok(found) = position.iteration(*bound, &mut meter) else { break };
         observer.observe(Level { moves: *bound, boards: meter.nodes(), table_tiles: 0 });
         if let Some(moves) = found {
             return Ok(moves);
@@ -57,7 +57,7 @@ pub fn solve(
 fn shortest(position: &Position, control: &Control) -> Result<Vec<Move>, Stop> {
     let mut bound = position.estimate();
     loop {
-        if let Some(moves) = position.round(bound, &mut control.meter())? {
+        if let Some(moves) = position.iteration(bound, &mut control.meter())? {
             return Ok(moves);
         }
         bound += 2;

@@ -7,7 +7,7 @@
 use crate::Control;
 use crate::control::Stop;
 use crate::puzzle::board::Move;
-use crate::puzzle::estimate::{BLANK, Position, beside, cell, distance, spot};
+use crate::puzzle::linear_conflict::{BLANK, Position, beside, cell, distance, spot};
 
 /// Sweeps for as long as that saves moves, and returns those made on `position`.
 pub fn sweep(position: &mut Position, control: &Control) -> Result<Vec<Move>, Stop> {

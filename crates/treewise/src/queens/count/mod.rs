@@ -4,35 +4,35 @@
 //! quadrants and reduced to a key: the diagonals that it could share with the other. The pairs of
 //! keys that do not meet are the solutions, and are counted without ever being built.
 
+#[cfg(feature = "files")]
+mod checkpoint;
 mod counter;
 mod half;
 mod key;
-mod ledger;
 mod pairs;
+mod prefix_sum;
 mod quadrant;
+mod rotations;
 mod rows;
-mod small;
 mod tasks;
 #[cfg(test)]
 mod tests;
-mod turns;
 
-use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
+#[cfg(feature = "files")]
+pub use self::checkpoint::Checkpoint;
 use self::counter::Counter;
 use self::key::Layout;
-pub use self::ledger::Checkpoint;
-use self::ledger::Ledger;
+use self::prefix_sum::PrefixSum;
 use self::quadrant::Quadrants;
+use self::rows::Rows;
 use self::tasks::{SPLIT, Task};
 use crate::control::Stop;
 use crate::shard::{Shard, ShardCount};
 use crate::simd::Simd;
-use crate::{Control, Error, Result};
+use crate::{Control, Error, Result, parallel};
 
 /// The largest board that [`count`] takes.
 pub const MAX_COUNTED: usize = 24;
@@ -43,13 +43,14 @@ const MIN_PARALLEL: usize = 13;
 /// What [`count_with`] counts, and how.
 #[derive(Clone, Debug)]
 pub struct CountOptions {
-    /// Counts solutions that are turns or reflections of one another as one.
+    /// Counts solutions that are rotations or reflections of one another as one.
     pub unique: bool,
     /// The part of the job to do. [`crate::shard::merge`] adds the parts up.
     pub shard: Shard,
     /// A file that holds the progress, saved every second. A later call with the same job resumes
     /// from it, with any CPU and thread count.
-    pub checkpoint: Option<PathBuf>,
+    #[cfg(feature = "files")]
+    pub checkpoint: Option<std::path::PathBuf>,
     /// The vector instructions to use.
     #[doc(hidden)]
     pub simd: Simd,
@@ -57,7 +58,13 @@ pub struct CountOptions {
 
 impl Default for CountOptions {
     fn default() -> Self {
-        Self { unique: false, shard: Shard::WHOLE, checkpoint: None, simd: Simd::active() }
+        Self {
+            unique: false,
+            shard: Shard::WHOLE,
+            #[cfg(feature = "files")]
+            checkpoint: None,
+            simd: Simd::active(),
+        }
     }
 }
 
@@ -67,10 +74,14 @@ impl Default for CountOptions {
 /// which only the largest board comes near. Each task, of which there are fewer than 2ⁿ, is a node
 /// of the budget.
 ///
+/// # Errors
+/// [`Error::Limit`] past [`MAX_COUNTED`], and [`Error::GaveUp`] when the budget ends.
+///
 /// ```
 /// assert_eq!(treewise::queens::count(12, &treewise::Control::new())?, 14_200);
 /// # Ok::<(), treewise::Error>(())
 /// ```
+#[doc(alias = "n_queens", alias = "total_n_queens")]
 pub fn count(n: usize, control: &Control) -> Result<u64> {
     sum_of_tasks(n, &CountOptions::default(), control)
 }
@@ -78,6 +89,9 @@ pub fn count(n: usize, control: &Control) -> Result<u64> {
 /// As [`count`], but up to symmetry, by shard, or with a checkpoint.
 ///
 /// A symmetry class can straddle shards, so with `unique` a shard's share has eighths.
+///
+/// # Errors
+/// As for [`count`]; and if the checkpoint is damaged, of another job, or cannot be written.
 pub fn count_with(n: usize, options: &CountOptions, control: &Control) -> Result<ShardCount> {
     let sum = sum_of_tasks(n, options, control)?;
     let divisor = if options.unique { 8 } else { 1 };
@@ -90,6 +104,7 @@ pub fn count_with(n: usize, options: &CountOptions, control: &Control) -> Result
     })
 }
 
+/// Checkpoints and shard results store this text, so it must not change.
 fn problem(n: usize, options: &CountOptions) -> String {
     format!("queens count {n}{}", if options.unique { " --unique" } else { "" })
 }
@@ -99,41 +114,22 @@ fn sum_of_tasks(n: usize, options: &CountOptions, control: &Control) -> Result<u
     if n > MAX_COUNTED {
         return Err(Error::Limit(format!("counting takes at most {MAX_COUNTED} queens, not {n}")));
     }
-    if n <= small::MAX_SIDE && options.shard == Shard::WHOLE && options.checkpoint.is_none() {
-        control.check()?;
-        return Ok(whole_board(n, options.unique, control)?);
-    }
-    let threads = if n < MIN_PARALLEL { 1 } else { rayon::current_num_threads() };
+    let threads = if n < MIN_PARALLEL { 1 } else { parallel::threads() };
     control.check_memory(memory_bound(n, threads))?;
     let tasks = tasks::of_shard(n, options.unique, options.shard);
-    let start = Checkpoint::start(problem(n, options), SPLIT, options.shard, tasks.len());
-    let ledger = Ledger::open(start, options.checkpoint.as_deref())?;
-    let job = Job {
-        n,
-        options,
-        control,
-        tasks,
-        quadrants: Quadrants::new(Layout::new(n.max(2))),
-        next: AtomicUsize::new(ledger.done),
-        ledger: Mutex::new(ledger),
-    };
-    let outcome = match threads {
-        1 => job.work(),
-        _ => (0..threads).into_par_iter().with_max_len(1).try_for_each(|_| job.work()),
-    };
-    let mut ledger = job.ledger.into_inner().expect("no worker panicked");
-    ledger.save()?;
-    outcome.map(|()| ledger.sum)
-}
-
-/// The same for all of a small board.
-fn whole_board(n: usize, unique: bool, control: &Control) -> Result<u64, Stop> {
-    let unchanged = match n {
-        _ if !unique => 0,
-        0 | 1 => 7,
-        _ => (0..n as u32 / 2).map(|at| turns::unchanged(n, at, control)).sum::<Result<_, _>>()?,
-    };
-    Ok(small::count(n) + unchanged)
+    let quadrants = Quadrants::new(Layout::new(n.max(2)));
+    let job = Job { n, options, control, tasks, quadrants };
+    let mut total = PrefixSum::default();
+    #[cfg(feature = "files")]
+    if let Some(path) = &options.checkpoint {
+        let start = Checkpoint::start(problem(n, options), SPLIT, options.shard, job.tasks.len());
+        let mut file = checkpoint::CheckpointFile::open(start, path, &mut total)?;
+        let outcome = job.run(threads, &mut total, &mut |total| file.save_if_due(total));
+        file.save(&total)?;
+        return outcome.map(|()| total.sum);
+    }
+    job.run(threads, &mut total, &mut |_| Ok(()))?;
+    Ok(total.sum)
 }
 
 /// Bytes for the kept quadrants and for each thread's halves, with room to spare.
@@ -154,42 +150,55 @@ struct Job<'a> {
     control: &'a Control,
     tasks: Vec<Task>,
     quadrants: Quadrants,
-    /// The first task that no thread has taken.
-    next: AtomicUsize,
-    ledger: Mutex<Ledger<'a>>,
 }
 
+/// Is shown the total whenever it has grown.
+type OnProgress<'a> = &'a mut (dyn FnMut(&PrefixSum) -> Result<()> + Send);
+
 impl Job<'_> {
-    /// Takes tasks until none is left. A failure leaves none for the other threads.
-    fn work(&self) -> Result<()> {
-        self.take_tasks().inspect_err(|_| self.next.store(self.tasks.len(), Relaxed))
+    /// Adds to `total` the tasks that it lacks.
+    fn run(&self, threads: usize, total: &mut PrefixSum, on_progress: OnProgress) -> Result<()> {
+        let (control, tasks) = (self.control, &self.tasks);
+        let batch = if self.n <= 18 { 8 } else { 1 };
+        let next = AtomicUsize::new(total.done);
+        let shared = Mutex::new((total, on_progress));
+        let take_tasks = || {
+            let mut counter = Counter::new(&self.quadrants, self.options.simd, control);
+            let mut meter = control.meter();
+            while let first = next.fetch_add(batch, Relaxed)
+                && let Some(taken) = tasks.get(first..).and_then(|rest| rest.chunks(batch).next())
+            {
+                let mut sum = 0;
+                for &task in taken {
+                    meter.tick()?;
+                    sum += self.share_of(task, &mut counter)?;
+                }
+                let (total, on_progress) = &mut *shared.lock().expect("no worker panicked");
+                total.add(first, taken.len(), sum);
+                on_progress(total)?;
+                control.report("counting", total.done as u64, Some(tasks.len() as u64));
+            }
+            Ok(())
+        };
+        // A failure leaves no task for the other threads.
+        let work = |_| take_tasks().inspect_err(|_| next.store(tasks.len(), Relaxed));
+        match threads {
+            1 => work(0),
+            _ => parallel::map(0..threads, work).into_iter().collect(),
+        }
     }
 
-    fn take_tasks(&self) -> Result<()> {
-        let Self { n, options, control, .. } = *self;
-        let batch = if n <= 18 { 8 } else { 1 };
-        let mut counter = None;
-        let mut meter = control.meter();
-        loop {
-            let first = self.next.fetch_add(batch, Relaxed);
-            let Some(tasks) = self.tasks.get(first..).and_then(|rest| rest.chunks(batch).next())
-            else {
-                return Ok(());
-            };
-            let mut sum = 0;
-            for &task in tasks {
-                meter.tick()?;
-                sum += match task {
-                    Task::Board => whole_board(n, options.unique, control)?,
-                    Task::Turns(column) => turns::unchanged(n, column, control)?,
-                    Task::Halves(rows) => counter
-                        .get_or_insert_with(|| Counter::new(&self.quadrants, options.simd, control))
-                        .count(rows)?,
-                };
+    fn share_of(&self, task: Task, counter: &mut Counter<'_>) -> Result<u64, Stop> {
+        let (n, half, unique) = (self.n, self.n as u32 / 2, self.options.unique);
+        match task {
+            Task::Halves(rows) => counter.count(rows),
+            Task::Rotations(column) => rotations::unchanged(n, column, self.control),
+            Task::Board if n <= 1 => Ok(if unique { 8 } else { 1 }),
+            Task::Board => {
+                let halves = Rows::of_tasks(half, n % 2 == 1).map(Task::Halves);
+                let rotations = (0..half).filter(|_| unique).map(Task::Rotations);
+                halves.chain(rotations).map(|task| self.share_of(task, counter)).sum()
             }
-            let mut ledger = self.ledger.lock().expect("no worker panicked");
-            ledger.enter(first, tasks.len(), sum)?;
-            control.report("counting", ledger.done as u64, Some(self.tasks.len() as u64));
         }
     }
 }

@@ -16,8 +16,8 @@ pub enum Task {
     Board,
     /// The solutions with these rows in the east.
     Halves(Rows),
-    /// The solutions that a turn leaves unchanged, with their first queen in this column.
-    Turns(u32),
+    /// The solutions that a rotation leaves unchanged, with their first queen in this column.
+    Rotations(u32),
 }
 
 /// The tasks of `shard`. They are dealt out from the dearest down, back and forth so that shards
@@ -33,7 +33,7 @@ pub fn of_shard(n: usize, unique: bool, shard: Shard) -> Vec<Task> {
             needed.sort_by_cached_key(|rows| rows.crowding(half));
         }
         tasks.extend(needed.into_iter().map(Task::Halves));
-        tasks.extend((0..half).filter(|_| unique).map(Task::Turns));
+        tasks.extend((0..half).filter(|_| unique).map(Task::Rotations));
     }
     let shards = shard.count();
     let mut turns = (0u64..).map(|at| match (at / shards % 2, at % shards) {

@@ -4,13 +4,12 @@ mod finish;
 mod starts;
 
 use std::io::Write;
-
-use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use self::finish::Finisher;
 use self::starts::{Start, Starts};
 use crate::simd::Simd;
-use crate::{Control, Error, Result};
+use crate::{Control, Error, Result, parallel};
 
 /// The largest board that [`Solutions`] takes.
 pub const MAX_LISTED: usize = 32;
@@ -52,6 +51,8 @@ pub struct Solutions {
     starts: Starts,
     waiting: Vec<Start>,
     finisher: Finisher,
+    /// The working memory of the other threads.
+    helpers: Vec<Finisher>,
     batches_done: u64,
     /// Solutions found but not yet given out.
     found: std::vec::IntoIter<Columns>,
@@ -90,6 +91,7 @@ impl Solutions {
             starts: Starts::new(n, unique || mirrored.is_some()),
             waiting: Vec::new(),
             finisher: Finisher::new(n, unique, Simd::active()),
+            helpers: Vec::new(),
             batches_done: 0,
             found: Vec::new().into_iter(),
             mirrored,
@@ -156,7 +158,7 @@ impl Solutions {
     fn find_more(&mut self, control: &Control) -> Result<bool> {
         while self.found.len() == 0 {
             let alone = self.batches_done < FIRST_BATCHES;
-            let threads = if alone { 1 } else { rayon::current_num_threads() };
+            let threads = if alone { 1 } else { parallel::threads() };
             let batches = if alone { 1 } else { threads * BATCHES_A_THREAD };
             let mut meter = control.meter();
             while self.waiting.len() < batches * BATCH && !self.starts.is_done() {
@@ -169,10 +171,7 @@ impl Solutions {
             let found: Vec<Columns> = if threads == 1 {
                 self.waiting.chunks(BATCH).flat_map(|batch| self.finisher.finish(batch)).collect()
             } else {
-                let Finisher { n, unique, simd, .. } = self.finisher;
-                let batches = self.waiting.par_chunks(BATCH).with_min_len(4);
-                let found = batches.map_init(|| Finisher::new(n, unique, simd), Finisher::finish);
-                found.collect::<Vec<_>>().concat()
+                self.finish_in_parallel(threads)
             };
             if let Some(mirrored) = &mut self.mirrored {
                 let n = self.finisher.n as u8;
@@ -184,6 +183,25 @@ impl Solutions {
             self.waiting.clear();
         }
         Ok(true)
+    }
+
+    /// The solutions of the waiting starts, in order.
+    fn finish_in_parallel(&mut self, threads: usize) -> Vec<Columns> {
+        let Finisher { n, unique, simd, .. } = self.finisher;
+        self.helpers.resize_with(threads - 1, || Finisher::new(n, unique, simd));
+        let next = AtomicUsize::new(0);
+        let claim = || {
+            let number = next.fetch_add(1, Relaxed);
+            Some((number, self.waiting.chunks(BATCH).nth(number)?))
+        };
+        let work = |finisher: &mut Finisher| {
+            let claimed = std::iter::from_fn(claim);
+            Vec::from_iter(claimed.map(|(number, batch)| (number, finisher.finish(batch))))
+        };
+        let finishers = self.helpers.iter_mut().chain([&mut self.finisher]);
+        let mut found = Vec::from_iter(parallel::map(finishers, work).into_iter().flatten());
+        found.sort_unstable_by_key(|&(number, _)| number);
+        found.into_iter().flat_map(|(_, solutions)| solutions).collect()
     }
 
     /// Makes the next mirror images wait, and says whether there are any.

@@ -3,11 +3,10 @@
 mod crowding;
 mod exact;
 mod guides;
+mod local_search;
 mod open;
-mod repair;
 
 use hashbrown::HashSet;
-use serde::{Deserialize, Serialize};
 
 pub(super) use self::exact::Move;
 use self::open::OpenSquares;
@@ -26,8 +25,9 @@ const SHORT_PATIENCE: u64 = 10_000;
 const LONG_PATIENCE: u64 = 100_000_000;
 
 /// A solution, or the proof that there is none.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(untagged))]
 pub enum Completion {
     /// There is one.
     Solved {
@@ -115,7 +115,7 @@ impl Rest {
         }
         let open_rows = self.rows.len();
         if open_rows > FEW_ROWS
-            && let Some(columns) = repair::fill(self, SHORT_PATIENCE, random, control)?
+            && let Some(columns) = local_search::fill(self, SHORT_PATIENCE, random, control)?
         {
             return Ok(Ok(columns));
         }
@@ -124,7 +124,7 @@ impl Rest {
         {
             return exact::fill(open, random, observer, control);
         }
-        repair::fill(self, LONG_PATIENCE, random, control)?.map(Ok).ok_or(Stop::Nodes)
+        local_search::fill(self, LONG_PATIENCE, random, control)?.map(Ok).ok_or(Stop::Nodes)
     }
 
     /// A row or column without an open square.

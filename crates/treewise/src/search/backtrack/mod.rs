@@ -10,13 +10,10 @@ pub use problem::{Choices, choices};
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rayon::prelude::*;
-use serde::Serialize;
-
 use super::UNLIMITED;
-use crate::Control;
 use crate::control::Meter;
 use crate::shard::Shard;
+use crate::{Control, parallel};
 use walk::{Pause, Walk};
 
 /// These two define how shards divide a tree.
@@ -26,7 +23,8 @@ const MAX_SPLIT_DEPTH: usize = 256;
 const SMALL_JOB: u64 = 4096;
 
 /// A complete state, and the choices that built it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Solution<S, C> {
     /// The state.
     pub state: S,
@@ -35,7 +33,8 @@ pub struct Solution<S, C> {
 }
 
 /// The result of [`Backtrack::count`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Tally {
     /// How many solutions there are.
@@ -140,11 +139,11 @@ where
         };
         let mut shares = self.shard.count();
         if self.shard == Shard::WHOLE {
-            let crowded = |nodes| nodes >= SMALL_JOB && rayon::current_num_threads() > 1;
+            let crowded = |nodes| nodes >= SMALL_JOB && parallel::threads() > 1;
             if let Some(share) = self.walk(None).work(&team(None), crowded)? {
                 return Ok(vec![share]);
             }
-            shares = rayon::current_num_threads() as u64;
+            shares = parallel::threads() as u64;
         }
         let (depth, tasks) = self.split(shares)?;
         let team = team(Some(tasks));
@@ -153,9 +152,8 @@ where
                 .work(&team, |_| false)
                 .inspect_err(|_| team.last_needed.store(0, Relaxed))
         };
-        (0..rayon::current_num_threads())
-            .into_par_iter()
-            .map(work)
+        parallel::map(0..parallel::threads(), work)
+            .into_iter()
             .filter_map(Result::transpose)
             .collect()
     }

@@ -1,4 +1,4 @@
-//! The solutions that a turn of the board leaves unchanged.
+//! The solutions that a rotation of the board leaves unchanged.
 //!
 //! By Burnside's lemma, the number of symmetry classes is the mean number of solutions that each of
 //! the eight symmetries leaves unchanged. No reflection leaves any, on a board of more than one square.
@@ -7,7 +7,7 @@ use super::MAX_COUNTED;
 use crate::Control;
 use crate::control::Stop;
 
-/// Summed over the three turns, the solutions left unchanged whose first queen is in `column` or
+/// Summed over the three rotations, the solutions left unchanged whose first queen is in `column` or
 /// its mirror image.
 pub fn unchanged(n: usize, column: u32, control: &Control) -> Result<u64, Stop> {
     let last = n as u32 - 1;

@@ -1,11 +1,11 @@
 //! One puzzle as the search sees it: its first node, and what each move looks up.
 
-use super::Tables;
-use super::detours::{Detours, History};
-use super::grid::{MAX_CELLS, Turn};
+use super::PatternDatabases;
+use super::database::PatternDatabase;
+use super::grid::{MAX_CELLS, Symmetry};
 use super::index::{Index, Placement};
+use super::move_pruning::{History, MovePruner};
 use super::plan::{Group, MAX_PATTERNS, MAX_SPLITS};
-use super::table::Table;
 use crate::Result;
 use crate::puzzle::Puzzle;
 use crate::puzzle::board::Move;
@@ -47,7 +47,7 @@ pub struct Lookup<'a> {
 
 /// A puzzle in the orientation of its family, but with its own names for the moves.
 pub struct Rules<'a> {
-    pub detours: &'a Detours,
+    pub pruner: &'a MovePruner,
     /// By the blank's cell: where each move leads, and the set of those that stay on the board.
     pub beside: [[u8; 4]; MAX_CELLS],
     pub on_board: [u8; MAX_CELLS],
@@ -59,10 +59,10 @@ pub struct Rules<'a> {
 }
 
 impl<'a> Rules<'a> {
-    /// `turn` leads from `puzzle` to the family of `tables`.
-    pub fn new(tables: &'a Tables, puzzle: &Puzzle, turn: &Turn) -> Result<Self> {
+    /// `symmetry` leads from `puzzle` to the family of `tables`.
+    pub fn new(tables: &'a PatternDatabases, puzzle: &Puzzle, symmetry: &Symmetry) -> Result<Self> {
         let mut rules = Self {
-            detours: &tables.detours,
+            pruner: &tables.pruner,
             beside: [[0; 4]; _],
             on_board: [0; _],
             lookups: Vec::with_capacity(MAX_PATTERNS),
@@ -71,21 +71,21 @@ impl<'a> Rules<'a> {
             root: Node {
                 placements: [Placement::default(); _],
                 homes: [0; _],
-                history: Detours::START,
+                history: MovePruner::START,
                 slack: [0; _],
                 depth: 0,
-                blank: turn.cell(puzzle.start.blank) as u8,
+                blank: symmetry.cell(puzzle.start.blank) as u8,
                 path: [0; _],
             },
         };
         let mut cells_by_home = [0; MAX_CELLS];
         for (cell, home) in puzzle.homes().into_iter().enumerate() {
-            let (turned, home) = (turn.cell(cell), turn.cell(home.into()));
-            (rules.root.homes[turned], cells_by_home[home]) = (home as u8, turned);
+            let (mapped, home) = (symmetry.cell(cell), symmetry.cell(home.into()));
+            (rules.root.homes[mapped], cells_by_home[home]) = (home as u8, mapped);
             for step in Move::ALL {
                 if let Some(next) = puzzle.start.size.beside(cell, step) {
-                    rules.beside[turned][step as usize] = turn.cell(next) as u8;
-                    rules.on_board[turned] |= 1 << step as usize;
+                    rules.beside[mapped][step as usize] = symmetry.cell(next) as u8;
+                    rules.on_board[mapped] |= 1 << step as usize;
                 }
             }
         }
@@ -105,18 +105,18 @@ impl<'a> Rules<'a> {
     fn add(
         &mut self,
         group: &Group,
-        table: &'a Table,
+        table: &'a PatternDatabase,
         cells: &[usize; MAX_CELLS],
     ) -> Result<usize> {
-        let (turn, index) = (&group.turn, &*table.index);
-        let tiles = ones(group.homes).map(|home| (turn.cell(home), turn.cell(cells[home])));
-        let placement = table.place(tiles, turn.cell(self.root.blank.into()))?;
+        let (symmetry, index) = (&group.symmetry, &*table.index);
+        let tiles = ones(group.homes).map(|home| (symmetry.cell(home), symmetry.cell(cells[home])));
+        let placement = table.place(tiles, symmetry.cell(self.root.blank.into()))?;
         self.root.placements[self.lookups.len()] = placement;
 
         let mut borders = [[0; 4]; MAX_CELLS];
         for (cell, borders) in borders[..index.grid.size.cells()].iter_mut().enumerate() {
-            *borders =
-                self.beside[cell].map(|next| index.border(turn.cell(cell), turn.cell(next.into())));
+            *borders = self.beside[cell]
+                .map(|next| index.border(symmetry.cell(cell), symmetry.cell(next.into())));
         }
         self.lookups.push(Lookup { index, bits: &table.bits, borders });
         Ok(placement.distance.into())

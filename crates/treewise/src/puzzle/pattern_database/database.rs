@@ -37,13 +37,13 @@ pub fn bit_of(distance: usize) -> bool {
 }
 
 /// The distances of one pattern.
-pub struct Table {
+pub struct PatternDatabase {
     pub index: Arc<Index>,
     pub pattern: Pattern,
     pub bits: Vec<u64>,
 }
 
-impl Table {
+impl PatternDatabase {
     /// No pattern is this far from home.
     pub const FARTHEST: u16 = 1000;
 

@@ -1,10 +1,10 @@
 //! Expands many nodes at once, in short passes without branches, so that their look-ups overlap.
 
+use super::database::bit_of;
 use super::grid::MAX_CELLS;
 use super::index::{Placement, Slide};
 use super::plan::{MAX_PATTERNS, MAX_SPLITS};
 use super::rules::{Lookup, Node, Rules};
-use super::table::bit_of;
 use crate::memory::prefetch;
 
 /// The most nodes in one batch: a child is then numbered by a byte, `4 * parent + move`.
@@ -83,7 +83,7 @@ impl<'a> Expander<'a> {
                     child.placements[split];
             }
             node.homes[usize::from(child.blank) % MAX_CELLS] = child.home;
-            node.history = self.rules.detours.after(node.history, step.into());
+            node.history = self.rules.pruner.after(node.history, step.into());
             node.slack = child.slack;
             node.blank = child.cell;
             node.path[usize::from(node.depth) / 4] |= step << (node.depth % 4 * 2);
@@ -92,7 +92,7 @@ impl<'a> Expander<'a> {
         tried
     }
 
-    /// Lists the moves that are on the board and no detour, and returns their number.
+    /// Lists the moves that are on the board and not pruned, and returns their number.
     #[inline(always)]
     fn list(&mut self, parents: &[Node]) -> usize {
         let mut count = 0;

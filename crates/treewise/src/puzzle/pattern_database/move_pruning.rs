@@ -1,5 +1,5 @@
-//! An automaton that forbids runs of moves with the same effect as a shorter or alphabetically
-//! earlier run, after Taylor and Korf. The alphabetically first shortest solution contains none.
+//! Move pruning by a finite-state machine (Taylor and Korf). It forbids runs of moves with the same
+//! effect as a shorter or alphabetically earlier run; the first shortest solution contains none.
 
 use std::collections::VecDeque;
 
@@ -91,16 +91,16 @@ impl History {
 }
 
 /// The Aho-Corasick automaton of the forbidden runs.
-pub struct Detours(Vec<[History; 4]>);
+pub struct MovePruner(Vec<[History; 4]>);
 
-impl Detours {
+impl MovePruner {
     /// Before the first move.
     pub const START: History = History(15);
 
     /// Finds the forbidden runs of up to `length` moves that fit on a board of `size`, either way up.
     pub fn new(size: Size, length: usize, control: &Control) -> Result<Self> {
         let key = |tile: usize, cell: usize| Random::new((tile << 16 | cell) as u64).bits();
-        let (mut forbidden, mut detours) = (Vec::new(), Self::forbidding(&[]));
+        let (mut forbidden, mut pruner) = (Vec::new(), Self::forbidding(&[]));
         let mut first_by_effect: HashMap<u64, Run> = HashMap::from([(0, Run::EMPTY)]);
         let mut level = vec![(Run::EMPTY, 0)];
         for _ in 0..length.min(MAX_RUN) {
@@ -108,7 +108,7 @@ impl Detours {
                 if number % 4096 == 0 {
                     control.check()?;
                 }
-                let history = run.steps().fold(Self::START, |now, step| detours.after(now, step));
+                let history = run.steps().fold(Self::START, |now, step| pruner.after(now, step));
                 let (blank, (rows, columns)) = (run.end(), run.extent());
                 for step in (0..4).filter(|step| history.allowed() >> step & 1 == 1) {
                     let cell = blank.wrapping_add_signed(OFFSETS[step]);
@@ -130,9 +130,9 @@ impl Detours {
                     }
                 }
             }
-            detours = Self::forbidding(&forbidden);
+            pruner = Self::forbidding(&forbidden);
         }
-        Ok(detours)
+        Ok(pruner)
     }
 
     /// None of `runs` may contain another.

@@ -1,4 +1,4 @@
-//! Sets of cells as bits, and the ways to turn or flip a board.
+//! Sets of cells as bits, and the symmetries of a board.
 
 use crate::puzzle::Size;
 use crate::simd::ones;
@@ -90,12 +90,12 @@ fn image((row, column): (usize, usize), to: Size, way: u8) -> usize {
     row * to.columns + column
 }
 
-/// Where each cell goes when a board is turned or flipped.
+/// Where each cell goes when a board is rotated or reflected.
 #[derive(Clone, Copy, Debug)]
-pub struct Turn(pub [u8; MAX_CELLS]);
+pub struct Symmetry(pub [u8; MAX_CELLS]);
 
-impl Turn {
-    /// Every turn and flip that makes a board of size `from` one of size `to`.
+impl Symmetry {
+    /// Every rotation and reflection that makes a board of size `from` one of size `to`.
     pub fn all(from: Size, to: Size) -> impl Iterator<Item = Self> {
         ways(from, to).map(move |way| Self::new(from, to, way))
     }

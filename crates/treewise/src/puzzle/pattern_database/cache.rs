@@ -1,4 +1,4 @@
-//! Pattern tables on disk. The cache only saves time: what cannot be read is built, and what cannot
+//! Pattern databases on disk. The cache only saves time: what cannot be read is built, and what cannot
 //! be written is built again by the next process.
 //!
 //! A file is `TWPT`, the version (32 bits), a checksum (64 bits) and the table's 64-bit words, all in
@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use bytemuck::{cast_slice, cast_slice_mut};
 use twox_hash::XxHash3_64;
 
+use super::database::Pattern;
 use super::index::{Index, clear_words};
-use super::table::Pattern;
 use crate::files::PendingFile;
 use crate::puzzle::Size;
 use crate::{Control, Result};
@@ -41,8 +41,22 @@ impl Entry {
         self.path.is_file()
     }
 
+    /// The stored table, or else the one from `build`, which it stores.
+    pub fn load_or_store(
+        &self,
+        index: &Index,
+        build: impl FnOnce() -> Result<Vec<u64>>,
+        control: &Control,
+    ) -> Result<Vec<u64>> {
+        match self.load(index, control)? {
+            Some(bits) => Ok(bits),
+            // A cache that is full or read-only costs time, not the answer.
+            None => build().inspect(|bits| _ = self.store(bits)),
+        }
+    }
+
     /// The table, if the file holds it undamaged.
-    pub fn load(&self, index: &Index, control: &Control) -> Result<Option<Vec<u64>>> {
+    fn load(&self, index: &Index, control: &Control) -> Result<Option<Vec<u64>>> {
         let Some(Ok(mut file)) = self.exists().then(|| File::open(&self.path)) else {
             return Ok(None);
         };
@@ -62,7 +76,7 @@ impl Entry {
     }
 
     /// Puts the whole file in place in one step.
-    pub fn store(&self, bits: &[u64]) -> io::Result<()> {
+    fn store(&self, bits: &[u64]) -> io::Result<()> {
         self.path.parent().map(std::fs::create_dir_all).transpose()?;
         let (pending, mut sum) = (PendingFile::create(&self.path)?, self.sum());
         sum.write(cast_slice(bits));

@@ -1,15 +1,15 @@
-//! Adds up finished tasks, and keeps the sum in a checkpoint file.
+//! Checkpoint files, from which a count resumes.
 
-use std::collections::BTreeMap;
 use std::io::{ErrorKind, Read};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use super::prefix_sum::PrefixSum;
 use crate::shard::Shard;
 use crate::text::printable;
-use crate::{Error, Result, files, text};
+use crate::{Error, InputKind, Result, files};
 
 const FORMAT: &str = "treewise queens checkpoint";
 const VERSION: u32 = 1;
@@ -39,16 +39,23 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// Reads a checkpoint file, and refuses one that is damaged. O(n).
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let refuse = |cause: String| Err(Error::invalid(cause));
-        let read: Self = match serde_json::from_str(&text::decode(bytes)?) {
+        // An editor may have added a byte order mark.
+        let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
+        let refuse = |kind: InputKind, cause: String| Err(kind.because(cause));
+        let read: Self = match serde_json::from_slice(bytes) {
             Ok(read) => read,
-            Err(cause) => return refuse(format!("not a queens checkpoint: {cause}")),
+            Err(cause) => {
+                return refuse(InputKind::Malformed, format!("not a queens checkpoint: {cause}"));
+            }
         };
         if (read.format.as_str(), read.version) != (FORMAT, VERSION) {
-            return refuse(format!("not a queens checkpoint of version {VERSION}"));
+            return refuse(
+                InputKind::Unsupported,
+                format!("not a queens checkpoint of version {VERSION}"),
+            );
         }
         if read.checksum != read.digest() || read.done > read.tasks || read.sum().is_none() {
-            return refuse("the checkpoint is damaged".into());
+            return refuse(InputKind::Damaged, "the checkpoint is damaged".into());
         }
         Ok(read)
     }
@@ -74,33 +81,27 @@ impl Checkpoint {
     }
 }
 
-/// The running total. Tasks finish in any order, but only an unbroken first stretch is saved.
-pub struct Ledger<'a> {
+/// Keeps the checkpoint file of one job up to date.
+pub struct CheckpointFile<'a> {
     job: Checkpoint,
-    file: Option<&'a Path>,
+    path: &'a Path,
     saved_at: Instant,
-    pub done: usize,
-    pub sum: u64,
-    /// For stretches finished early, by their first task: their length and sum.
-    ahead: BTreeMap<usize, (usize, u64)>,
 }
 
-impl<'a> Ledger<'a> {
-    /// Starts `job`, or resumes it from `file`. A file that holds anything else is left alone.
-    pub fn open(job: Checkpoint, file: Option<&'a Path>) -> Result<Self> {
-        let (saved_at, ahead) = (Instant::now(), BTreeMap::new());
-        let mut ledger = Self { job, file, saved_at, done: 0, sum: 0, ahead };
-        if let Some(file) = file {
-            ledger.resume(file).map_err(|cause| in_file(file, cause))?;
-        }
+impl<'a> CheckpointFile<'a> {
+    /// Starts `job`, or resumes it from `path` into `total`. A file that holds anything else is
+    /// left alone.
+    pub fn open(job: Checkpoint, path: &'a Path, total: &mut PrefixSum) -> Result<Self> {
+        let mut file = Self { job, path, saved_at: Instant::now() };
+        file.resume(total).map_err(|cause| in_file(path, cause))?;
         // Better to learn now than after an hour that the file cannot be written.
-        ledger.save()?;
-        Ok(ledger)
+        file.save(total)?;
+        Ok(file)
     }
 
-    fn resume(&mut self, file: &Path) -> Result<()> {
+    fn resume(&self, total: &mut PrefixSum) -> Result<()> {
         let mut bytes = Vec::new();
-        match std::fs::File::open(file) {
+        match std::fs::File::open(self.path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => 0,
             opened => opened?.take(MAX_BYTES).read_to_end(&mut bytes)?,
         };
@@ -112,38 +113,30 @@ impl<'a> Ledger<'a> {
         if theirs != ours {
             return Err(Error::invalid(format!("this checkpoint is of {theirs}, not of {ours}")));
         }
-        (self.done, self.sum) = (saved.done as usize, saved.sum().expect("checked by parse"));
+        total.add(0, saved.done as usize, saved.sum().expect("checked by parse"));
         Ok(())
     }
 
-    /// Enters the `sum` of `tasks` tasks from `first` on.
-    pub fn enter(&mut self, first: usize, tasks: usize, sum: u64) -> Result<()> {
-        self.ahead.insert(first, (tasks, sum));
-        while let Some((tasks, sum)) = self.ahead.remove(&self.done) {
-            self.done += tasks;
-            self.sum += sum;
-        }
-        if self.file.is_some() && self.saved_at.elapsed() >= SAVE_EVERY {
-            self.save()?;
-        }
-        Ok(())
+    pub fn save_if_due(&mut self, total: &PrefixSum) -> Result<()> {
+        if self.saved_at.elapsed() < SAVE_EVERY { Ok(()) } else { self.save(total) }
     }
 
-    pub fn save(&mut self) -> Result<()> {
-        let Some(file) = self.file else { return Ok(()) };
-        (self.job.done, self.job.sum) = (self.done as u64, self.sum.to_string());
+    pub fn save(&mut self, total: &PrefixSum) -> Result<()> {
+        (self.job.done, self.job.sum) = (total.done as u64, total.sum.to_string());
         self.job.checksum = self.job.digest();
         let line = serde_json::to_string(&self.job).expect("plain fields serialize") + "\n";
-        files::write_whole(file, line.as_bytes()).map_err(|cause| in_file(file, cause.into()))?;
+        files::write_whole(self.path, line.as_bytes())
+            .map_err(|cause| in_file(self.path, cause.into()))?;
         self.saved_at = Instant::now();
         Ok(())
     }
 }
 
-fn in_file(file: &Path, cause: Error) -> Error {
-    let message = format!("{}: {cause}", file.display());
+fn in_file(path: &Path, cause: Error) -> Error {
     match cause {
-        Error::Io(cause) => std::io::Error::new(cause.kind(), message).into(),
-        _ => Error::invalid(message),
+        Error::Io(cause) => {
+            std::io::Error::new(cause.kind(), format!("{}: {cause}", path.display())).into()
+        }
+        other => other.in_file(path.display()),
     }
 }

@@ -1,19 +1,17 @@
-//! One round of IDA*: the alphabetically first solution of a given length, on all threads.
+//! One iteration of IDA*: the alphabetically first solution of a given length, on all threads.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::expand::{Expander, MAX_BATCH};
 use super::rules::{MAX_MOVES, Node, Rules};
-use super::{Tables, Turn};
+use super::{PatternDatabases, Symmetry};
 use crate::control::{Meter, Stop};
 use crate::puzzle::Puzzle;
 use crate::puzzle::board::Move;
 use crate::simd::{Simd, compiled_for};
-use crate::{Control, Result};
+use crate::{Control, Result, parallel};
 
-/// A round is split into tasks of about this many nodes, but no more than [`MAX_TASKS`].
+/// An iteration is split into tasks of about this many nodes, but no more than [`MAX_TASKS`].
 const TASK_NODES: u64 = 4000;
 const MAX_TASKS: u64 = 1 << 14;
 
@@ -21,18 +19,23 @@ const MAX_TASKS: u64 = 1 << 14;
 const MIN_TASKS: u64 = 32;
 
 /// The search for one puzzle.
-pub struct Search<'a> {
+pub struct IdaStar<'a> {
     rules: Rules<'a>,
     simd: Simd,
 }
 
-impl<'a> Search<'a> {
-    /// The highest bound of a round.
+impl<'a> IdaStar<'a> {
+    /// The highest bound of an iteration.
     pub const MAX_BOUND: usize = MAX_MOVES;
 
-    /// `turn` leads from `puzzle`, which must be solvable, to the family of `tables`.
-    pub fn new(tables: &'a Tables, puzzle: &Puzzle, turn: &Turn, simd: Simd) -> Result<Self> {
-        Ok(Self { rules: Rules::new(tables, puzzle, turn)?, simd })
+    /// `symmetry` leads from `puzzle`, which must be solvable, to the family of `tables`.
+    pub fn new(
+        tables: &'a PatternDatabases,
+        puzzle: &Puzzle,
+        symmetry: &Symmetry,
+        simd: Simd,
+    ) -> Result<Self> {
+        Ok(Self { rules: Rules::new(tables, puzzle, symmetry)?, simd })
     }
 
     /// A lower bound on the length, with the parity of every solution.
@@ -42,10 +45,11 @@ impl<'a> Search<'a> {
 
     /// Looks for a solution of `bound` moves, which must be a lower bound of the right parity, and
     /// at least 1 and the estimate. Adds the boards tried to `nodes`; about `expected` are foreseen.
-    pub fn round(
+    pub fn iteration(
         &self,
         bound: usize,
         expected: u64,
+        is_parallel: bool,
         nodes: &AtomicU64,
         control: &Control,
     ) -> Result<Option<Vec<Move>>, Stop> {
@@ -81,13 +85,14 @@ impl<'a> Search<'a> {
                 }
             }
         };
-        let workers = (0..rayon::current_num_threads()).into_par_iter();
-        let found: Vec<_> = workers.map(work).collect::<Result<_, Stop>>()?;
+        let threads = if is_parallel { parallel::threads() } else { 1 };
+        let found: Vec<_> =
+            parallel::map(0..threads, work).into_iter().collect::<Result<_, _>>()?;
         Ok(found.into_iter().flatten().min_by_key(|&(task, _)| task).map(|(_, moves)| moves))
     }
 }
 
-/// One thread's share of a round.
+/// One thread's share of an iteration.
 struct Worker<'a> {
     simd: Simd,
     bound: usize,
@@ -102,7 +107,7 @@ struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     fn new(
-        search: &'a Search<'a>,
+        search: &'a IdaStar<'a>,
         bound: usize,
         batch: usize,
         nodes: &'a AtomicU64,

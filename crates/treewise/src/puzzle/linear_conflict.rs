@@ -1,5 +1,5 @@
 //! A lower bound that needs no tables, for boards of any size: Manhattan distance plus linear
-//! conflicts (Hansson, Mayer and Yung), and a round of IDA* on it.
+//! conflicts (Hansson, Mayer and Yung), and an iteration of IDA* on it.
 
 use super::board::Move;
 use super::{MAX_SIDE, Puzzle, Size};
@@ -123,7 +123,11 @@ impl Position {
 
     /// The alphabetically first solution of `bound` moves, which must be a lower bound of the right
     /// parity and at least the estimate. Each board tried is one tick of `meter`.
-    pub fn round(&self, bound: usize, meter: &mut Meter<'_>) -> Result<Option<Vec<Move>>, Stop> {
+    pub fn iteration(
+        &self,
+        bound: usize,
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Vec<Move>>, Stop> {
         let Self { size, mut homes, mut blank, .. } = self.clone();
         let mut slack = (bound - self.estimate()) / 2;
         // For each move made: which it was, where the blank stood, and the slack before it.

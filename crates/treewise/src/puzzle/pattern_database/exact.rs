@@ -1,27 +1,27 @@
 //! Boards so small that one table holds every tile. Its distances are exact, so no search is needed.
 
-use super::table::{Table, bit_of};
-use super::{Tables, Turn};
+use super::database::{PatternDatabase, bit_of};
+use super::{PatternDatabases, Symmetry};
 use crate::puzzle::Puzzle;
 use crate::puzzle::board::Move;
 use crate::simd::ones;
 
-impl Tables {
-    /// The alphabetically first shortest solution, if the tables are exact. `turn` leads from
+impl PatternDatabases {
+    /// The alphabetically first shortest solution, if the tables are exact. `symmetry` leads from
     /// `puzzle`, which must be solvable, to their family.
-    pub fn walk_home(&self, puzzle: &Puzzle, turn: &Turn) -> Option<Vec<Move>> {
+    pub fn walk_home(&self, puzzle: &Puzzle, symmetry: &Symmetry) -> Option<Vec<Move>> {
         let [group] = &self.plan.splits[0][..] else { return None };
         let (table, start) = (self.of(group), &puzzle.start);
         let (index, goal) = (&*table.index, table.pattern.class(&table.index));
-        let turned = |cell| group.turn.cell(turn.cell(cell));
+        let mapped = |cell| group.symmetry.cell(symmetry.cell(cell));
         let homes = puzzle.homes();
         let tiles = (0..homes.len()).filter(|&cell| cell != start.blank);
-        let mut blank = turned(start.blank);
+        let mut blank = mapped(start.blank);
         let (mut at, mut distance) =
-            table.locate(tiles.map(|cell| (turned(homes[cell].into()), turned(cell))), blank);
+            table.locate(tiles.map(|cell| (mapped(homes[cell].into()), mapped(cell))), blank);
 
         let [down, right] =
-            [start.size.columns, 1].map(|cell| turned(cell) as isize - turned(0) as isize);
+            [start.size.columns, 1].map(|cell| mapped(cell) as isize - mapped(0) as isize);
         let offsets = [down, -right, right, -down];
         let mut moves = Vec::with_capacity(32);
         while (at.class, at.order) != (goal, 0) {
@@ -33,7 +33,8 @@ impl Tables {
                 downhill |= u8::from(is_open & (table.bit(next) == bit_of(distance))) << step;
                 nexts[step] = next;
             }
-            let step = ones(downhill).next().filter(|_| moves.len() < Table::FARTHEST.into())?;
+            let step =
+                ones(downhill).next().filter(|_| moves.len() < PatternDatabase::FARTHEST.into())?;
             (at, blank) = (nexts[step], blank.wrapping_add_signed(offsets[step]));
             moves.push(Move::ALL[step]);
         }

@@ -3,10 +3,10 @@
 //! Moves lead from even classes to odd ones and back, so each level writes one half of the table
 //! and only reads the other.
 
+use super::database::{Pattern, bit_of};
 use super::index::{Index, clear_words, unpack};
 use super::orders::SetShifter;
 use super::run_tasks;
-use super::table::{Pattern, bit_of};
 use super::transpose::transpose;
 use crate::memory::prefetch;
 use crate::simd::{Simd, compiled_for};

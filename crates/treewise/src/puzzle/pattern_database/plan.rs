@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use super::cache::Entry;
-use super::grid::{Cells, Grid, MAX_CELLS, Turn};
+use super::database::Pattern;
+use super::grid::{Cells, Grid, MAX_CELLS, Symmetry};
 use super::orders::factorial;
-use super::table::Pattern;
 use crate::puzzle::{Board, Size};
 
 /// The most splits whose estimates are compared, and the most patterns in all of them together.
@@ -15,7 +14,7 @@ pub const MAX_PATTERNS: usize = 8;
 /// Smaller tables are built faster than anyone would notice, so they are never stored.
 const MIN_CACHED_BYTES: u64 = 512 << 10;
 
-/// All the goals that share tables: tiles can be renamed, and the board turned or flipped.
+/// All the goals that share tables: tiles can be renamed, and the board rotated or reflected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Family {
     /// At least as tall as wide.
@@ -24,15 +23,15 @@ pub struct Family {
 }
 
 impl Family {
-    /// The family of `goal` and the turn that leads there, if such boards have tables.
-    pub fn of(goal: &Board) -> Option<(Self, Turn)> {
+    /// The family of `goal` and the symmetry that leads there, if such boards have tables.
+    pub fn of(goal: &Board) -> Option<(Self, Symmetry)> {
         let Size { rows, columns } = goal.size;
         if goal.size.is_line() || goal.size.cells() > MAX_CELLS {
             return None;
         }
         let size = Size { rows: rows.max(columns), columns: rows.min(columns) };
-        let turn = Turn::lowering(goal.size, size, goal.blank)?;
-        Some((Self { size, blank: turn.cell(goal.blank) }, turn))
+        let symmetry = Symmetry::lowering(goal.size, size, goal.blank)?;
+        Some((Self { size, blank: symmetry.cell(goal.blank) }, symmetry))
     }
 
     /// Two ways to split the cells into groups of at most `tiles`.
@@ -87,11 +86,11 @@ impl Family {
     }
 }
 
-/// One group of tiles, and how to turn the board so that a table's pattern is that group.
+/// One group of tiles, and the symmetry of the board that makes it a table's pattern.
 #[derive(Clone)]
 pub struct Group {
     pub homes: Cells,
-    pub turn: Turn,
+    pub symmetry: Symmetry,
     pub pattern: Pattern,
 }
 
@@ -107,14 +106,15 @@ impl Plan {
     /// `None` if patterns of so few `tiles` would be too many.
     pub fn new(family: Family, tiles: usize) -> Option<Self> {
         let grid = Grid::new(family.size);
-        let turns: Vec<_> = Turn::all(family.size, family.size).collect();
+        let symmetries: Vec<_> = Symmetry::all(family.size, family.size).collect();
         let group = |homes: Cells| {
             let region = grid.region(homes, family.blank);
-            let turned = turns.iter().map(|&turn| {
-                let pattern = Pattern { homes: turn.cells(homes), region: turn.cells(region) };
-                Group { homes, turn, pattern }
+            let mapped = symmetries.iter().map(|&symmetry| {
+                let pattern =
+                    Pattern { homes: symmetry.cells(homes), region: symmetry.cells(region) };
+                Group { homes, symmetry, pattern }
             });
-            turned.min_by_key(|group| group.pattern).expect("there is always the identity")
+            mapped.min_by_key(|group| group.pattern).expect("there is always the identity")
         };
         let mut splits = family.splits(tiles).to_vec();
         splits.iter_mut().for_each(|split| split.sort_unstable());
@@ -159,14 +159,13 @@ impl Plan {
             + sizes.fold((0, 0), |(peak, held), bytes| (peak.max(held + 2 * bytes), held + bytes)).0
     }
 
-    /// The file for `pattern`, if it is worth one.
-    pub fn entry(&self, pattern: Pattern, cache: Option<&Path>) -> Option<Entry> {
-        let folder = cache.filter(|_| self.bytes(pattern) >= MIN_CACHED_BYTES)?;
-        Some(Entry::new(folder, self.grid.size, pattern))
+    /// Whether the table of `pattern` belongs in the cache.
+    pub fn is_worth_storing(&self, pattern: Pattern) -> bool {
+        cfg!(feature = "files") && self.bytes(pattern) >= MIN_CACHED_BYTES
     }
 
-    /// The length of the detours to forbid: finding them takes a fraction of the tables' time.
-    pub fn detour_length(&self) -> usize {
+    /// The length of the move sequences to prune: finding them takes a fraction of the tables' time.
+    pub fn pruning_depth(&self) -> usize {
         match self.peak_bytes() {
             ..1_000_000 => 6,
             1_000_000..4_000_000 => 8,
@@ -181,15 +180,20 @@ impl Plan {
             let (bytes, orders) = (self.bytes(pattern), factorial(pattern.tiles()) as u64);
             let classes = self.classes(pattern);
             let building = bytes / 2 + 20 * classes;
-            let filling = match self.entry(pattern, cache) {
-                Some(entry) if entry.exists() => bytes / 64,
+            let filling = match cache.filter(|_| self.is_worth_storing(pattern)) {
+                #[cfg(feature = "files")]
+                Some(folder)
+                    if super::cache::Entry::new(folder, self.grid.size, pattern).exists() =>
+                {
+                    bytes / 64
+                }
                 // Later runs gain from it too, so they bear half.
                 Some(_) => building / 2,
                 None => building,
             };
             3 * (classes + orders) + filling
         };
-        let detours = 3_u64.pow(self.detour_length() as u32 + 1);
-        detours + self.patterns().into_iter().map(price).sum::<u64>()
+        let pruner = 3_u64.pow(self.pruning_depth() as u32 + 1);
+        pruner + self.patterns().into_iter().map(price).sum::<u64>()
     }
 }

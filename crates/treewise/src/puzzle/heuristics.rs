@@ -1,7 +1,7 @@
-//! The tables that a solver keeps, and when larger ones pay.
+//! The pattern databases that a solver keeps, and when larger ones pay.
 //!
-//! It is the choice between renting and buying: search on with what is there until the work done
-//! and foreseen would have paid for something better.
+//! It is the ski-rental problem: search on with the heuristic at hand until the work done and
+//! foreseen would have paid for a better one.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use hashbrown::HashMap;
 
-use super::patterns::{Family, MAX_TILES, Plan, Tables};
+use super::pattern_database::{Family, MAX_TILES, PatternDatabases, Plan};
+use crate::control::Stop;
 use crate::simd::Simd;
 use crate::{Control, Error, Result};
 
@@ -28,21 +29,21 @@ const MAX_FIXED_BYTES: u64 = 8 << 30;
 
 /// The best tables so far for one family, and the work done with them.
 #[derive(Default)]
-pub struct Stock {
-    pub tables: Option<Tables>,
+pub struct Heuristic {
+    pub tables: Option<PatternDatabases>,
     next_price: AtomicU64,
     pub spent: AtomicU64,
     pub solved: AtomicU64,
 }
 
-impl Stock {
-    /// The nodes that better tables would help with, if that is enough to pay for some. A round of
+impl Heuristic {
+    /// The nodes that better tables would help with, if that is enough to pay for some. An iteration of
     /// `expected` nodes is next, and `waiting` more boards follow.
     pub fn outgrown(&self, expected: u64, waiting: usize) -> Option<u64> {
         // The first few boards say little about the rest.
         let share = waiting as f64 / (self.solved.load(Relaxed) + 10) as f64;
         let spent = self.spent.load(Relaxed);
-        // If the next round is the last, it ends early.
+        // If the next iteration is the last, it ends early.
         let foreseen = (spent as f64 * (1.0 + share)) as u64 + expected / 2;
         (foreseen >= self.next_price.load(Relaxed)).then_some(foreseen)
     }
@@ -52,28 +53,29 @@ impl Stock {
     }
 }
 
-/// The stock of each family.
-pub struct Shelf {
+/// The heuristic of each family.
+pub struct HeuristicStore {
     pub cache: Option<PathBuf>,
     pub fixed_tiles: Option<usize>,
     pub simd: Simd,
-    stocks: Mutex<HashMap<Family, Arc<Stock>>>,
+    heuristics: Mutex<HashMap<Family, Arc<Heuristic>>>,
     building: Mutex<()>,
 }
 
-impl Shelf {
+impl HeuristicStore {
     pub fn new(cache: Option<PathBuf>, fixed_tiles: Option<usize>, simd: Simd) -> Self {
-        Self { cache, fixed_tiles, simd, stocks: Mutex::default(), building: Mutex::default() }
+        Self { cache, fixed_tiles, simd, heuristics: Mutex::default(), building: Mutex::default() }
     }
 
-    pub fn stock(&self, family: Family) -> Arc<Stock> {
+    pub fn heuristic(&self, family: Family) -> Arc<Heuristic> {
         let next_price = if self.fixed_tiles.is_some() { 0 } else { LOWEST_PRICE };
-        let empty = || Arc::new(Stock { next_price: next_price.into(), ..Stock::default() });
-        Arc::clone(self.stocks().entry(family).or_insert_with(empty))
+        let empty =
+            || Arc::new(Heuristic { next_price: next_price.into(), ..Heuristic::default() });
+        Arc::clone(self.heuristics().entry(family).or_insert_with(empty))
     }
 
-    fn stocks(&self) -> MutexGuard<'_, HashMap<Family, Arc<Stock>>> {
-        self.stocks.lock().unwrap_or_else(PoisonError::into_inner)
+    fn heuristics(&self) -> MutexGuard<'_, HashMap<Family, Arc<Heuristic>>> {
+        self.heuristics.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Replaces tables of `tiles` by the largest that `foreseen` nodes pay for. Returns false if the
@@ -86,11 +88,14 @@ impl Shelf {
         control: &Control,
     ) -> Result<bool> {
         let _turn = self.wait_for_builder(control)?;
-        let stock = self.stock(family);
-        if stock.tiles() != tiles {
+        let heuristic = self.heuristic(family);
+        if heuristic.tiles() != tiles {
             return Ok(true);
         }
-        let fits = |plan: &Plan| control.check_memory(plan.peak_bytes() as usize);
+        let fits = |plan: &Plan| match isize::try_from(plan.peak_bytes()) {
+            Ok(bytes) => control.check_memory(bytes as usize),
+            Err(_) => Err(Stop::Memory),
+        };
         let (plan, next_price) = if let Some(tiles) = self.fixed_tiles {
             let plan = fixed_plan(family, tiles)?;
             fits(&plan)?;
@@ -104,16 +109,16 @@ impl Shelf {
                 |(plan, price): &(Plan, u64)| price / reach <= foreseen && fits(plan).is_ok();
             let Some(best) = offers.iter().rposition(pays) else {
                 let next_price = lowest(&offers).unwrap_or(u64::MAX);
-                stock.next_price.store(next_price, Relaxed);
+                heuristic.next_price.store(next_price, Relaxed);
                 return Ok(next_price > foreseen);
             };
             (offers[best].0.clone(), lowest(&offers[best + 1..]).unwrap_or(u64::MAX))
         };
-        let tables = Some(Tables::new(plan, self.cache.as_deref(), self.simd, control)?);
-        let better = Stock { tables, next_price: next_price.into(), ..Stock::default() };
-        let mut stocks = self.stocks();
-        if stocks[&family].tiles() < better.tiles() {
-            stocks.insert(family, Arc::new(better));
+        let tables = Some(PatternDatabases::new(plan, self.cache.as_deref(), self.simd, control)?);
+        let better = Heuristic { tables, next_price: next_price.into(), ..Heuristic::default() };
+        let mut heuristics = self.heuristics();
+        if heuristics[&family].tiles() < better.tiles() {
+            heuristics.insert(family, Arc::new(better));
         }
         Ok(true)
     }
@@ -133,7 +138,7 @@ impl Shelf {
     fn wait_for_builder(&self, control: &Control) -> Result<Option<MutexGuard<'_, ()>>> {
         loop {
             match self.building.try_lock() {
-                Err(TryLockError::WouldBlock) if rayon::current_thread_index().is_none() => {
+                Err(TryLockError::WouldBlock) if !is_pool_thread() => {
                     control.check()?;
                     std::thread::sleep(Duration::from_millis(1));
                 }
@@ -141,6 +146,13 @@ impl Shelf {
             }
         }
     }
+}
+
+fn is_pool_thread() -> bool {
+    #[cfg(feature = "threads")]
+    return rayon::current_thread_index().is_some();
+    #[cfg(not(feature = "threads"))]
+    false
 }
 
 fn fixed_plan(family: Family, tiles: usize) -> Result<Plan> {

@@ -41,7 +41,6 @@ pub mod simd;
 #[cfg(feature = "files")]
 #[doc(hidden)]
 pub mod files;
-#[cfg(feature = "readers")]
 #[doc(hidden)]
 pub mod table;
 #[doc(hidden)]

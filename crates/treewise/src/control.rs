@@ -145,6 +145,12 @@ impl Control {
         }
     }
 
+    /// The same job, for a side search that may spend at most `nodes` more.
+    pub(crate) fn capped(&self, nodes: u64) -> Self {
+        let cap = self.shared.nodes_spent.load(Relaxed).saturating_add(nodes);
+        self.clone().max_nodes(cap.min(self.max_nodes.unwrap_or(u64::MAX)))
+    }
+
     /// Whether a timeout or node budget will end the job.
     pub(crate) fn is_bounded(&self) -> bool {
         self.deadline.is_some() || self.max_nodes.is_some()

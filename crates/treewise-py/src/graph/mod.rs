@@ -45,10 +45,15 @@ fn pairs<'py>(nodes: &Nodes<'py>, ends: &[[Node; 2]]) -> PyResult<Vec<(Object<'p
         .collect()
 }
 
+/// An `int`, a `float` that prints as exactly this weight, or else a `Decimal`.
 fn number(py: Python<'_>, weight: Weight) -> PyResult<Object<'_>> {
-    weight
-        .whole()
-        .map_or_else(|| weight.to_f64().into_bound_py_any(py), |whole| whole.into_bound_py_any(py))
+    if let Some(whole) = weight.whole() {
+        return whole.into_bound_py_any(py);
+    }
+    match weight.to_lossless_f64() {
+        Some(float) => float.into_bound_py_any(py),
+        None => py.import("decimal")?.call_method1("Decimal", (weight.to_string(),)),
+    }
 }
 
 fn names(nodes: &Nodes<'_>) -> PyResult<Names> {

@@ -1,10 +1,11 @@
-//! The graph type.
+//! The graph type, in compressed sparse row (CSR) form.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
+pub(super) use super::huge_pages::{copied, huge_with_capacity, reserve, zeroed};
 use super::weight::{UnitWeights, Units, Weight};
-use crate::memory::{prefer_huge_pages, prefetch};
+use crate::memory::prefetch;
 use crate::{Error, Result};
 
 /// A node, numbered from 0.
@@ -276,39 +277,6 @@ impl Graph {
             return Ok(());
         }
         Err(Error::invalid(format!("there is no node {node} among {} nodes", self.node_count())))
-    }
-}
-
-/// `len` zeros, for access all over.
-#[inline]
-pub(super) fn zeroed<T: Clone + Default>(len: usize) -> Vec<T> {
-    let zeros = vec![T::default(); len];
-    prefer_huge_pages(&zeros);
-    zeros
-}
-
-/// A copy of `items`, for access all over.
-#[inline]
-pub(super) fn copied<T: Copy>(items: &[T]) -> Vec<T> {
-    let mut copy = huge_with_capacity(items.len());
-    copy.extend_from_slice(items);
-    copy
-}
-
-/// Room for `capacity` items.
-#[inline]
-pub(super) fn huge_with_capacity<T>(capacity: usize) -> Vec<T> {
-    let room = Vec::with_capacity(capacity);
-    prefer_huge_pages(&room);
-    room
-}
-
-/// Room for `more` items, which can be asked for often.
-#[inline]
-pub(super) fn reserve<T>(items: &mut Vec<T>, more: usize) {
-    if items.capacity() - items.len() < more {
-        items.reserve(more);
-        prefer_huge_pages(items);
     }
 }
 

@@ -20,6 +20,7 @@ mod depth_first;
 mod drawing;
 mod groups;
 mod heap;
+mod huge_pages;
 #[cfg(feature = "readers")]
 mod interner;
 mod names;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::csr::huge_with_capacity;
+use super::huge_pages::huge_with_capacity;
 use crate::text::quoted;
 use crate::{Error, Result};
 
@@ -14,7 +14,7 @@ const MAX_DIGITS: u32 = 36;
 /// Below 2^120, which leaves room to double, negate and add up sums in an `i128`.
 const UNITS_LIMIT: Units = 10u128.pow(MAX_DIGITS);
 
-/// An exact decimal that is not negative. It prints exactly; in JSON it is the nearest number.
+/// An exact decimal that is not negative. It prints exactly, in JSON too.
 ///
 /// ```
 /// use treewise::graph::Graph;
@@ -45,6 +45,11 @@ impl Weight {
     /// The nearest `f64`. O(1).
     pub fn to_f64(self) -> f64 {
         self.to_string().parse().expect("a decimal is a float")
+    }
+
+    /// The `f64` that prints as exactly this decimal, if there is one. O(1).
+    pub fn to_lossless_f64(self) -> Option<f64> {
+        Some(self.to_f64()).filter(|&float| Self::try_from(float).is_ok_and(|back| back == self))
     }
 }
 
@@ -129,11 +134,22 @@ impl fmt::Display for Weight {
 #[cfg(feature = "serde")]
 impl serde::Serialize for Weight {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.whole().and_then(|whole| u64::try_from(whole).ok()) {
-            Some(whole) => serializer.serialize_u64(whole),
-            None => serializer.serialize_f64(self.to_f64()),
+        match (self.whole().map(u64::try_from), self.to_lossless_f64()) {
+            (Some(Ok(whole)), _) => serializer.serialize_u64(whole),
+            (None, Some(float)) => serializer.serialize_f64(float),
+            _ => serialize_digits(self, serializer),
         }
     }
+}
+
+/// Writes a JSON number with all the digits that `number` prints.
+#[cfg(feature = "serde")]
+pub(super) fn serialize_digits<S: serde::Serializer>(
+    number: &impl fmt::Display,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let digits = serde_json::value::RawValue::from_string(number.to_string());
+    serde::Serialize::serialize(&digits.map_err(serde::ser::Error::custom)?, serializer)
 }
 
 /// The weights of all edges, in one unit.

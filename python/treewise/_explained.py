@@ -27,7 +27,9 @@ class Explained:
         if self._explainer is None:
             raise TypeError("this answer has no steps to show")
         explain, arguments = self._explainer
-        return explain(*arguments, timeout)
+        explanation = explain(*arguments, timeout)
+        sources = [path for given in arguments for path in getattr(given, "_sources", ())]
+        return explanation._read_from(sources) if sources else explanation
 
     def _repr_svg_(self) -> str | None:
         from treewise._errors import Error

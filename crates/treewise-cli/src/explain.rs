@@ -41,10 +41,12 @@ impl Explain {
         if !self.wanted() {
             return Ok(());
         }
-        let explanation = build()?;
+        let mut explanation = build()?;
         if let Some(path) = &self.picture {
             output::save(path, explanation.render(Format::of(path)?).as_bytes())?;
         }
+        // The command prints the answer itself.
+        explanation.answer.clear();
         if self.explain && session.json {
             io::stderr().write_all(explanation.text(takes_colour(io::stderr())).as_bytes())?;
         } else if self.explain {

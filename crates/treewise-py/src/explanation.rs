@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict};
 use treewise::picture;
 
 use crate::error::Result;
@@ -33,6 +34,25 @@ impl Explanation {
         self.0.summary.iter().map(String::as_str).collect()
     }
 
+    /// The whole answer as lines of text, whatever is drawn.
+    #[getter]
+    fn answer(&self) -> Vec<&str> {
+        self.0.answer.iter().map(String::as_str).collect()
+    }
+
+    /// The name and total of each counter of the work done.
+    #[getter]
+    fn cost<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.0.cost.clone().into_py_dict(py)
+    }
+
+    /// A copy that refuses to be saved over these files.
+    fn _read_from(&self, sources: Vec<PathBuf>) -> Self {
+        let mut explanation = self.0.clone();
+        explanation.sources.extend(sources);
+        Self(explanation)
+    }
+
     /// The still picture as SVG.
     fn svg(&self) -> String {
         self.0.svg()
@@ -53,7 +73,7 @@ impl Explanation {
         self.0.html()
     }
 
-    /// Writes a `.svg`, `.html` or `.dot` file, whole or not at all.
+    /// Writes a `.svg`, `.html` or `.dot` file, whole or not at all, and never over its input.
     fn save(&self, path: PathBuf) -> Result<()> {
         Ok(self.0.save(&path)?)
     }

@@ -1,8 +1,9 @@
 //! Graphviz input. Each panel is a cluster, and what is not a graph is a node that holds a table.
 
 use super::style::{INK, SHADE, escape};
+use super::svg::wrapped;
 use super::terminal::edge_text;
-use super::{Explanation, Figure, Graph, Item, Layout, Mark};
+use super::{Bar, Explanation, Figure, Graph, Item, Layout, Mark};
 
 /// `text` inside a quoted string, where Graphviz reads backslash escapes and entities.
 fn quoted(text: &str) -> String {
@@ -10,20 +11,23 @@ fn quoted(text: &str) -> String {
 }
 
 pub fn render(explanation: &Explanation) -> String {
-    let legend = explanation.legend_of(explanation.closing_scene());
-    let lines =
-        [&explanation.title].into_iter().chain(&explanation.summary).chain(&explanation.notes);
+    let scene = explanation.closing_scene();
+    let legend = explanation.legend_of(&scene);
+    let Explanation { title, summary, answer, notes, .. } = explanation;
+    let lines = [title].into_iter().chain(summary).chain(answer).chain(notes);
     // Graphviz limits the length of one quoted string, but joins several.
-    let label: Vec<_> = lines.map(|line| format!(r#""{}\l""#, quoted(line))).collect();
+    let label: Vec<_> = lines
+        .flat_map(|line| wrapped(line))
+        .map(|line| format!(r#""{}\l""#, quoted(&line)))
+        .collect();
     let mut dot = format!(
         "digraph {{\n  graph [label={}, labelloc=t, labeljust=l, fontname=Helvetica];\n  \
          node [shape=box, fontname=Helvetica, width=0.4, height=0.4];\n  \
          edge [fontname=Helvetica, fontsize=11];\n",
         label.join(" + ")
     );
-    let panels = explanation.closing_scene().into_iter().flat_map(|scene| &scene.panels);
     let key = Figure::sequence(legend.iter().map(|key| Item::new(key.meaning).mark(key.mark)));
-    let figures = panels.map(|panel| (panel.title.as_str(), &panel.figure));
+    let figures = scene.panels.iter().map(|panel| (panel.title.as_str(), &panel.figure));
     for (index, (title, figure)) in
         figures.chain((!legend.is_empty()).then_some(("Key", &key))).enumerate()
     {
@@ -98,6 +102,9 @@ fn table(figure: &Figure) -> String {
         |items: &[Item]| items.iter().map(|item| marked(&item.in_one_line(), item.mark)).collect();
     let mut rows: Vec<String> = match figure {
         Figure::Graph(_) => vec![],
+        Figure::Sketch(sketch) => {
+            sketch.words.iter().map(|line| marked(line, Mark::Plain)).collect()
+        }
         Figure::Sequence(members) => vec![items(members)],
         Figure::Table(table) => {
             let header = table.header.iter().map(|name| cell(name, Mark::Plain, SHADE)).collect();
@@ -110,8 +117,8 @@ fn table(figure: &Figure) -> String {
             rows.map(Iterator::collect).collect()
         }
         Figure::Bars(bars) => {
-            let most = bars.iter().map(|bar| bar.value).fold(1, u64::max);
-            let row = |bar: &super::Bar| {
+            let most = Bar::longest(bars);
+            let row = |bar: &Bar| {
                 marked(&bar.label, bar.mark)
                     + &marked(&format!("{} {}", bar.blocks(most), bar.value), Mark::Plain)
             };

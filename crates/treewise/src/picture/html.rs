@@ -1,10 +1,7 @@
-//! The page that plays the steps. Steps share most of their SVG elements, so each element is
-//! stored once and a frame lists its elements by number. The script only clones them.
+//! The page that plays the steps: a [film](super::film) and the player.
 
-use std::collections::HashMap;
-
-use super::style::escape;
-use super::{Explanation, svg};
+use super::style::{DARK, escape};
+use super::{Explanation, film, svg};
 
 pub fn page(explanation: &Explanation) -> String {
     format!(
@@ -25,62 +22,38 @@ pub fn page(explanation: &Explanation) -> String {
     )
 }
 
-fn each(lines: impl IntoIterator<Item = impl AsRef<str>>, tag: &str) -> String {
-    lines.into_iter().map(|line| format!("<{tag}>{}</{tag}>\n", escape(line.as_ref()))).collect()
+/// The player's style sheet, which gives each colour of a drawing its dark form.
+pub fn style_sheet() -> String {
+    let rules = DARK.iter().flat_map(|(light, dark)| {
+        ["fill", "stroke"].map(|paint| {
+            format!(
+                ".treewise-player [{paint}=\"{light}\"]{{{paint}:light-dark({light},{dark})}}\n"
+            )
+        })
+    });
+    include_str!("player.css").to_owned() + &rules.collect::<String>()
 }
 
+/// Holds the still picture until the script replaces it.
 pub fn player(explanation: &Explanation) -> String {
-    let (steps, closing) = svg::sheets(explanation);
-    let (mut numbers, mut elements) = (HashMap::new(), String::new());
-    let mut frames = vec![];
-    for sheet in steps.iter().chain([&closing]) {
-        let mut groups = vec![];
-        for (at, group) in &sheet.groups {
-            let members = group.iter().map(|element| {
-                let next = numbers.len();
-                *numbers.entry(element).or_insert_with(|| {
-                    elements += element;
-                    next
-                })
-            });
-            groups.push((at.to_string(), members.collect::<Vec<_>>()));
-        }
-        let size = sheet.outer_size();
-        frames.push(serde_json::json!({"width": size.x, "height": size.y, "groups": groups}));
-    }
+    // Only these two can end a script element early.
+    let film = film::json(explanation).replace("</", r"<\/").replace("<!", r"\u003c!");
     format!(
-        r#"<div class="treewise-player" tabindex="0" data-frames='{frames}'>
+        r#"<div class="treewise-embedded">
 <style>
 {style}</style>
-<h2>{title}</h2>
-<nav hidden>
-<button name="back" title="Previous step (left arrow)">Back</button>
-<button name="play" title="Play or pause (space)">Play</button>
-<button name="next" title="Next step (right arrow)">Next</button>
-<input type="range" min="0" max="{last}" value="0" aria-label="Step">
-<output></output>
-</nav>
-<p class="treewise-caption" aria-live="polite" hidden></p>
-<figure>{still}</figure>
-<section>
-{summary}</section>
-<aside>
-{notes}</aside>
-<ol hidden>
-{captions}</ol>
-<template><svg>{elements}</svg></template>
+<div class="treewise-still">{still}</div>
+<script type="application/json">{film}</script>
 <script>
-{script}</script>
+{{
+{script}
+embedPlayers();
+}}
+</script>
 </div>
 "#,
-        frames = serde_json::Value::from(frames),
-        style = include_str!("player.css"),
-        title = escape(&explanation.title),
-        last = steps.len(),
-        still = closing.document(&explanation.title),
-        summary = each(&explanation.summary, "p"),
-        notes = each(explanation.notes_on_steps(), "p"),
-        captions = each(explanation.steps.iter().map(|step| &step.caption), "li"),
-        script = include_str!("player.js"),
+        style = style_sheet(),
+        still = svg::still(explanation),
+        script = include_str!("player.js").replace("\nexport ", "\n"),
     )
 }

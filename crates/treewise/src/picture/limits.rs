@@ -1,46 +1,87 @@
 //! The most that is drawn. Renderers cut what passes these caps, and say so in a note.
 
-use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
-
-use super::{Explanation, Figure, Graph, Item, Layout, Scene, clip, layout};
+use super::change::{Edit, Patch};
+use super::labels::{Overlong, make_printable};
+use super::{Edge, Explanation, Figure, Graph, Item, Layout, Panel, layout};
 
 /// Steps in an explanation.
-pub const STEPS: usize = 200;
+pub const STEPS: usize = 5000;
+/// Nodes, edges, squares and cells that all the steps together change.
+pub const CHANGES: usize = 400_000;
+/// Steps whose figures are printed in a terminal. Later ones have only their captions.
+pub const PRINTED_STEPS: usize = 200;
+/// Bytes of the answer as text.
+pub const ANSWER_BYTES: usize = 1 << 20;
 /// Panels in a scene.
 pub const PANELS: usize = 100;
-/// Nodes in a graph. About 30 are comfortable to read.
-pub const GRAPH_NODES: usize = 80;
+/// Nodes in a graph.
+pub const GRAPH_NODES: usize = 128;
 /// Edges in a graph.
-pub const GRAPH_EDGES: usize = 200;
-/// Nodes in a forest. About 30 leaves fit the width of a page.
-pub const TREE_NODES: usize = 512;
+pub const GRAPH_EDGES: usize = 400;
+/// Nodes in a forest.
+pub const TREE_NODES: usize = 1024;
 /// Rows, and columns, of a board.
 pub const BOARD_SIDE: usize = 64;
 /// Rows or columns of a table, members of a sequence, and bars of a chart.
-pub const ITEMS: usize = 128;
-/// Terminal columns of a label or a note. A longer one loses its middle.
+pub const ITEMS: usize = 512;
+/// Shapes in a sketch.
+pub const SHAPES: usize = 50_000;
+/// Terminal columns of a label or a note. A longer one loses its middle, and stays distinct.
 pub const LABEL_WIDTH: usize = 48;
 /// Terminal columns of a table's cell or a panel's title.
 pub const CELL_WIDTH: usize = 100;
 /// Terminal columns of a caption or of a line of the summary.
 pub const SENTENCE_WIDTH: usize = 2000;
 
-/// A copy that is within the caps, and whose strings are all printable.
-pub(super) fn fit(explanation: &Explanation) -> Explanation {
-    let mut fitted = explanation.clone();
-    let mut cutter = Cutter::default();
-    fitted.steps_left_out += fitted.steps.len().saturating_sub(STEPS) as u64;
-    fitted.steps.truncate(STEPS);
-    for step in &mut fitted.steps {
-        cutter.text(&mut step.caption, SENTENCE_WIDTH);
-        cutter.scene(&mut step.scene);
+/// Whether `graph` is drawn without a cut.
+pub(super) fn holds(graph: &Graph) -> bool {
+    let (nodes, edges) = match graph.layout {
+        Layout::Forest => (TREE_NODES, TREE_NODES),
+        _ => (GRAPH_NODES, GRAPH_EDGES),
+    };
+    graph.nodes.len() <= nodes && graph.edges.len() <= edges
+}
+
+/// Brings it within the caps, and makes all its strings printable.
+pub(super) fn fit(mut explanation: Explanation) -> Explanation {
+    let mut overlong = Overlong::default();
+    let mut notes = cut(&mut explanation, &mut |text, cap| overlong.check(text, cap));
+    let short = overlong.shortened();
+    if !short.is_empty() {
+        cut(&mut explanation, &mut |text, cap| {
+            if let Some(form) =
+                (text.len() > cap).then(|| short.get(&(cap, text.clone()))).flatten()
+            {
+                text.clone_from(form);
+            }
+        });
+        notes.push("Long text is shortened in the middle (…).".into());
     }
-    fitted.still.iter_mut().for_each(|scene| cutter.scene(scene));
-    let meanings = fitted.legend.iter_mut().map(|(_, meaning)| meaning);
-    let lines = fitted.summary.iter_mut().chain(&mut fitted.notes).chain([&mut fitted.title]);
-    lines.chain(meanings).for_each(|line| cutter.text(line, SENTENCE_WIDTH));
-    fitted.notes.extend(cutter.notes);
-    fitted
+    explanation.answer.iter_mut().for_each(make_printable);
+    explanation.notes.extend(notes);
+    explanation
+}
+
+/// Cuts every list, and has `text` see every string with its cap. Returns the notes on the cuts.
+fn cut(explanation: &mut Explanation, text: &mut dyn FnMut(&mut String, usize)) -> Vec<String> {
+    let mut cutter = Cutter { notes: vec![], text };
+    for step in &mut explanation.steps {
+        (cutter.text)(&mut step.caption, SENTENCE_WIDTH);
+        if step.change.panels > PANELS {
+            step.change.edits.retain(|&(panel, _)| panel < PANELS);
+            cutter.note(PANELS, "figures");
+        }
+        step.change.edits.iter_mut().for_each(|(_, edit)| cutter.edit(edit));
+    }
+    if let Some(scene) = &mut explanation.still {
+        cutter.list(&mut scene.panels, PANELS, "figures");
+        scene.panels.iter_mut().for_each(|panel| cutter.panel(panel));
+    }
+    let Explanation { title, legend, summary, notes, pseudocode, cost, .. } = explanation;
+    let names = legend.iter_mut().map(|key| &mut key.1).chain(cost.iter_mut().map(|c| &mut c.0));
+    let lines = summary.iter_mut().chain(notes).chain(pseudocode).chain([title]);
+    lines.chain(names).for_each(|line| (cutter.text)(line, SENTENCE_WIDTH));
+    cutter.notes
 }
 
 impl Explanation {
@@ -54,13 +95,18 @@ impl Explanation {
     }
 }
 
-#[derive(Default)]
-struct Cutter {
+struct Cutter<'a> {
     notes: Vec<String>,
+    text: &'a mut dyn FnMut(&mut String, usize),
 }
 
-impl Cutter {
-    fn note(&mut self, note: String) {
+const ROWS: &str = "rows of a table";
+const MEMBERS: &str = "members of a sequence";
+const SKETCHED: &str = "shapes of a sketch";
+
+impl Cutter<'_> {
+    fn note(&mut self, cap: usize, what: &str) {
+        let note = format!("Only the first {cap} {what} are shown.");
         if !self.notes.contains(&note) {
             self.notes.push(note);
         }
@@ -69,49 +115,69 @@ impl Cutter {
     fn list<T>(&mut self, list: &mut Vec<T>, cap: usize, what: &str) {
         if list.len() > cap {
             list.truncate(cap);
-            self.note(format!("Only the first {cap} {what} are shown."));
+            self.note(cap, what);
         }
     }
 
-    fn text(&mut self, text: &mut String, cap: usize) {
-        if text.len() <= cap && text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
-            return;
+    fn patch<T: Clone + PartialEq>(&mut self, patch: &mut Patch<T>, cap: usize, what: &str) {
+        if patch.truncate(cap) {
+            self.note(cap, what);
         }
-        // XML has no way to write these two.
-        *text = crate::text::printable(&clip::sentence(&text))
-            .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-        if text.width() > cap {
-            let half = |characters: &mut dyn Iterator<Item = char>| -> usize {
-                let mut width = 0;
-                let kept = characters.take_while(|c| {
-                    width += c.width().unwrap_or(0).max(1);
-                    width < cap / 2
-                });
-                kept.map(char::len_utf8).sum()
-            };
-            let (head, tail) = (half(&mut text.chars()), half(&mut text.chars().rev()));
-            *text = format!("{}…{}", &text[..head], &text[head.max(text.len() - tail)..]);
-            self.note("Long text is shortened in the middle (…).".into());
-        }
+    }
+
+    fn texts<'a>(&mut self, texts: impl IntoIterator<Item = &'a mut String>, cap: usize) {
+        texts.into_iter().for_each(|text| (self.text)(text, cap));
     }
 
     fn items<'a>(&mut self, items: impl IntoIterator<Item = &'a mut Item>, cap: usize) {
         for item in items {
-            self.text(&mut item.label, cap);
-            self.text(&mut item.note, LABEL_WIDTH);
+            (self.text)(&mut item.label, cap);
+            (self.text)(&mut item.note, LABEL_WIDTH);
         }
     }
 
-    fn scene(&mut self, scene: &mut Scene) {
-        self.list(&mut scene.panels, PANELS, "figures");
-        for panel in &mut scene.panels {
-            self.text(&mut panel.title, CELL_WIDTH);
-            self.figure(&mut panel.figure);
+    fn rows<'a>(&mut self, rows: impl IntoIterator<Item = &'a mut Vec<Item>>) {
+        for row in rows {
+            self.list(row, ITEMS, "columns of a table");
+            self.items(row, CELL_WIDTH);
         }
     }
 
-    fn figure(&mut self, figure: &mut Figure) {
-        match figure {
+    fn edges<'a>(&mut self, edges: impl IntoIterator<Item = &'a mut Edge>) {
+        let texts = edges.into_iter().flat_map(|edge| [&mut edge.label, &mut edge.number]);
+        self.texts(texts, LABEL_WIDTH);
+    }
+
+    fn edit(&mut self, edit: &mut Edit) {
+        match edit {
+            Edit::Whole(panel) => self.panel(panel),
+            Edit::Title(title) => (self.text)(title, CELL_WIDTH),
+            Edit::Nodes(patch) => self.items(patch.members(), LABEL_WIDTH),
+            Edit::Edges(patch) => self.edges(patch.members()),
+            Edit::Squares(..) => {}
+            Edit::Rows(patch) => {
+                self.patch(patch, ITEMS, ROWS);
+                self.rows(patch.members());
+            }
+            Edit::Items(patch) => {
+                self.patch(patch, ITEMS, MEMBERS);
+                self.items(patch.members(), LABEL_WIDTH);
+            }
+            Edit::Bars(patch) => {
+                self.patch(patch, ITEMS, "bars");
+                self.texts(patch.members().map(|bar| &mut bar.label), LABEL_WIDTH);
+            }
+            Edit::Shapes(patch) => {
+                self.patch(patch, SHAPES, SKETCHED);
+                self.texts(patch.members().map(|shape| &mut shape.label), LABEL_WIDTH);
+            }
+            Edit::Words(patch) => self.texts(patch.members(), SENTENCE_WIDTH),
+        }
+    }
+
+    fn panel(&mut self, panel: &mut Panel) {
+        (self.text)(&mut panel.title, CELL_WIDTH);
+        match &mut panel.figure {
             Figure::Graph(graph) => self.graph(graph),
             Figure::Board(board) => {
                 self.list(&mut board.rows, BOARD_SIDE, "rows of a board");
@@ -120,21 +186,23 @@ impl Cutter {
                 }
             }
             Figure::Table(table) => {
-                self.list(&mut table.rows, ITEMS, "rows of a table");
+                self.list(&mut table.rows, ITEMS, ROWS);
                 self.list(&mut table.header, ITEMS, "columns of a table");
-                table.header.iter_mut().for_each(|name| self.text(name, LABEL_WIDTH));
-                for row in &mut table.rows {
-                    self.list(row, ITEMS, "columns of a table");
-                    self.items(row, CELL_WIDTH);
-                }
+                self.texts(&mut table.header, LABEL_WIDTH);
+                self.rows(&mut table.rows);
             }
             Figure::Sequence(items) => {
-                self.list(items, ITEMS, "members of a sequence");
+                self.list(items, ITEMS, MEMBERS);
                 self.items(items, LABEL_WIDTH);
             }
             Figure::Bars(bars) => {
                 self.list(bars, ITEMS, "bars");
-                bars.iter_mut().for_each(|bar| self.text(&mut bar.label, LABEL_WIDTH));
+                self.texts(bars.iter_mut().map(|bar| &mut bar.label), LABEL_WIDTH);
+            }
+            Figure::Sketch(sketch) => {
+                self.list(&mut sketch.shapes, SHAPES, SKETCHED);
+                self.texts(sketch.shapes.iter_mut().map(|shape| &mut shape.label), LABEL_WIDTH);
+                self.texts(&mut sketch.words, SENTENCE_WIDTH);
             }
         }
     }
@@ -165,7 +233,7 @@ impl Cutter {
             graph.row_names = names.collect();
         }
         self.items(&mut graph.nodes, LABEL_WIDTH);
-        let on_edges = graph.edges.iter_mut().flat_map(|edge| [&mut edge.label, &mut edge.number]);
-        on_edges.chain(&mut graph.row_names).for_each(|text| self.text(text, LABEL_WIDTH));
+        self.edges(&mut graph.edges);
+        self.texts(&mut graph.row_names, LABEL_WIDTH);
     }
 }

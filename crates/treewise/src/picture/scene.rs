@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-use super::clip;
+use super::{Sketch, clip};
 
 /// The state of a node, edge, square, cell or bar. Marks differ in outline or weight as well as in
 /// colour, and in text by the signs shown here.
@@ -113,6 +113,14 @@ impl Edge {
     pub fn mark(self, mark: Mark) -> Self {
         Self { mark, ..self }
     }
+
+    /// Its ends as far as they decide positions: in order only in a forest.
+    pub(super) fn ends(&self, layout: &Layout) -> [usize; 2] {
+        match self.from < self.to || matches!(layout, Layout::Forest) {
+            true => [self.from, self.to],
+            false => [self.to, self.from],
+        }
+    }
 }
 
 /// How the nodes of a [`Graph`] are placed.
@@ -185,7 +193,8 @@ impl Graph {
     }
 
     pub(super) fn shows(&self, edge: &Edge) -> bool {
-        ![edge.mark, self.nodes[edge.from].mark, self.nodes[edge.to].mark].contains(&Mark::Hidden)
+        let is_shown = |end: usize| self.nodes.get(end).is_some_and(|n| n.mark != Mark::Hidden);
+        edge.mark != Mark::Hidden && is_shown(edge.from) && is_shown(edge.to)
     }
 }
 
@@ -297,9 +306,14 @@ impl Bar {
     pub fn new(label: impl Display, value: u64) -> Self {
         Self { label: clip::label(label), value, mark: Mark::Plain }
     }
+
+    /// The value that fills the width of a chart.
+    pub(super) fn longest(bars: &[Self]) -> u64 {
+        bars.iter().map(|bar| bar.value).fold(1, u64::max)
+    }
 }
 
-/// One drawing. A [`Graph`], [`Board`], [`Table`] or `Vec<Bar>` converts into one.
+/// One drawing. A [`Graph`], [`Board`], [`Table`], [`Sketch`] or `Vec<Bar>` converts into one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -314,6 +328,8 @@ pub enum Figure {
     Sequence(Vec<Item>),
     /// A bar chart, from the top down.
     Bars(Vec<Bar>),
+    /// Shapes that the caller has placed.
+    Sketch(Sketch),
 }
 
 impl Figure {
@@ -323,8 +339,15 @@ impl Figure {
     }
 
     pub(super) fn edge_marks(&self) -> Vec<Mark> {
-        let Self::Graph(graph) = self else { return vec![] };
-        graph.edges.iter().filter(|edge| graph.shows(edge)).map(|edge| edge.mark).collect()
+        match self {
+            Self::Graph(graph) => {
+                graph.edges.iter().filter(|edge| graph.shows(edge)).map(|edge| edge.mark).collect()
+            }
+            Self::Sketch(sketch) => {
+                sketch.shapes.iter().filter(|shape| shape.is_line()).map(|s| s.mark).collect()
+            }
+            _ => vec![],
+        }
     }
 
     /// The marks of everything but edges.
@@ -335,6 +358,9 @@ impl Figure {
             Self::Table(table) => table.rows.iter().flatten().map(|cell| cell.mark).collect(),
             Self::Sequence(items) => items.iter().map(|item| item.mark).collect(),
             Self::Bars(bars) => bars.iter().map(|bar| bar.mark).collect(),
+            Self::Sketch(sketch) => {
+                sketch.shapes.iter().filter(|shape| !shape.is_line()).map(|s| s.mark).collect()
+            }
         }
     }
 }
@@ -348,7 +374,7 @@ macro_rules! figure_from {
         }
     )*};
 }
-figure_from!(Graph(Graph), Board(Board), Table(Table), Bars(Vec<Bar>));
+figure_from!(Graph(Graph), Board(Board), Table(Table), Bars(Vec<Bar>), Sketch(Sketch));
 
 /// A figure in a [`Scene`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -390,6 +416,50 @@ impl Scene {
     /// search tree, which is worth drawing at every step but too long to print each time.
     pub fn backdrop(self, title: impl Into<String>, figure: impl Into<Figure>) -> Self {
         self.add(title.into(), figure.into(), true, false)
+    }
+
+    /// Puts another figure in this panel, counted from 0.
+    ///
+    /// # Panics
+    /// If there is no such panel.
+    pub fn set(&mut self, panel: usize, figure: impl Into<Figure>) {
+        self.panels[panel].figure = figure.into();
+    }
+
+    /// The graph in this panel, to edit between steps.
+    ///
+    /// # Panics
+    /// If the panel is missing, or holds another kind of figure.
+    pub fn graph_mut(&mut self, panel: usize) -> &mut Graph {
+        let Figure::Graph(graph) = &mut self.panels[panel].figure else { panic!("no graph") };
+        graph
+    }
+
+    /// The board in this panel, to edit between steps.
+    ///
+    /// # Panics
+    /// If the panel is missing, or holds another kind of figure.
+    pub fn board_mut(&mut self, panel: usize) -> &mut Board {
+        let Figure::Board(board) = &mut self.panels[panel].figure else { panic!("no board") };
+        board
+    }
+
+    /// The table in this panel, to edit between steps.
+    ///
+    /// # Panics
+    /// If the panel is missing, or holds another kind of figure.
+    pub fn table_mut(&mut self, panel: usize) -> &mut Table {
+        let Figure::Table(table) = &mut self.panels[panel].figure else { panic!("no table") };
+        table
+    }
+
+    /// The sketch in this panel, to edit between steps.
+    ///
+    /// # Panics
+    /// If the panel is missing, or holds another kind of figure.
+    pub fn sketch_mut(&mut self, panel: usize) -> &mut Sketch {
+        let Figure::Sketch(sketch) = &mut self.panels[panel].figure else { panic!("no sketch") };
+        sketch
     }
 
     fn add(mut self, title: String, figure: Figure, backdrop: bool, starts_row: bool) -> Self {

@@ -15,7 +15,13 @@ const ORANGE: [&str; 2] = ["#ffd599", "#c96f00"];
 const BLUE: [&str; 2] = ["#cde6fb", "#0067b1"];
 const RED: [&str; 2] = ["#fde9e7", "#c0283c"];
 
-pub const DARK: [(&str, &str); 14] = [
+/// Fills that tell the pieces of a sketch apart.
+pub const TINTS: [&str; 12] = [
+    "#a9d3f5", "#fbd08a", "#a5dfc3", "#f3b5d0", "#cfc3f2", "#f5ea93", "#f7b59e", "#9fe0e3",
+    "#cfe39b", "#dcc3a7", "#b3bdf0", "#e7b6ee",
+];
+
+pub const DARK: [(&str, &str); 26] = [
     (PAPER, "#14181f"),
     (INK, "#e9eef4"),
     (MUTED, "#a9b3bf"),
@@ -30,6 +36,18 @@ pub const DARK: [(&str, &str); 14] = [
     (BLUE[1], "#62baff"),
     (RED[0], "#451d22"),
     (RED[1], "#ff8591"),
+    (TINTS[0], "#1f5680"),
+    (TINTS[1], "#7a5310"),
+    (TINTS[2], "#1c6346"),
+    (TINTS[3], "#7d2f52"),
+    (TINTS[4], "#4c3d87"),
+    (TINTS[5], "#666010"),
+    (TINTS[6], "#853c22"),
+    (TINTS[7], "#14636a"),
+    (TINTS[8], "#48611a"),
+    (TINTS[9], "#614830"),
+    (TINTS[10], "#343f8f"),
+    (TINTS[11], "#6b3375"),
 ];
 
 pub struct Style {

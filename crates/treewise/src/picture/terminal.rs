@@ -4,7 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::layout::Trees;
 use super::{
-    Bar, Board, Edge, Explanation, Figure, Graph, Item, Layout, Mark, Panel, Piece, Table,
+    Bar, Board, Edge, Explanation, Figure, Graph, Item, Layout, Mark, Panel, Piece, Scene, Table,
+    limits,
 };
 
 const WIDTH: usize = 100;
@@ -98,6 +99,8 @@ impl Printer {
             Figure::Table(table) => self.table(table),
             Figure::Sequence(items) => self.items(items),
             Figure::Bars(bars) => self.bars(bars),
+            Figure::Sketch(sketch) if sketch.words.is_empty() => return vec![],
+            Figure::Sketch(sketch) => sketch.words.iter().map(|line| Line::new(line)).collect(),
         };
         lines.extend(lines.is_empty().then(|| Line::new("(empty)")));
         if panel.title.is_empty() {
@@ -114,6 +117,24 @@ impl Printer {
         let rows = panels.chunk_by(|_, next| !next.starts_row);
         let lines = rows.flat_map(|row| flow(row.iter().map(|panel| self.panel(panel)), 4));
         lines.map(|line| format!("{INDENT}{}", line.text).trim_end().to_owned() + "\n").collect()
+    }
+
+    /// Each caption with its line of pseudocode, and the panels that changed.
+    fn steps(self, explanation: &Explanation) -> String {
+        let (mut text, mut scene) = (String::new(), Scene::new());
+        for (step, number) in explanation.steps.iter().zip(1..) {
+            let line = step.line.map(|line| self.paint(&format!("  (line {line})"), "2").text);
+            text += &format!("{number}. {}{}\n", step.caption, line.unwrap_or_default());
+            if number <= limits::PRINTED_STEPS {
+                step.change.apply(&mut scene);
+                let edited = step.change.edits.chunk_by(|a, b| a.0 == b.0);
+                let changed = edited.filter_map(|edits| scene.panels.get(edits[0].0));
+                let figures = self.panels(changed.filter(|panel| !panel.backdrop));
+                text += &figures;
+                text += if figures.lines().count() > 1 { "\n" } else { "" };
+            }
+        }
+        text
     }
 
     fn forest(self, graph: &Graph, trees: &Trees) -> Vec<Line> {
@@ -210,7 +231,7 @@ impl Printer {
     }
 
     fn bars(self, bars: &[Bar]) -> Vec<Line> {
-        let most = bars.iter().map(|bar| bar.value).fold(1, u64::max);
+        let most = Bar::longest(bars);
         let widest = bars.iter().map(|bar| bar.label.width()).max().unwrap_or(0);
         let line = |bar: &Bar| {
             let value = pad(&bar.value.to_string(), most.to_string().len(), true);
@@ -254,25 +275,24 @@ pub fn edge_text(edge: &Edge) -> String {
 pub fn render(explanation: &Explanation, colour: bool) -> String {
     let printer = Printer { colour };
     let mut paragraphs = vec![printer.paint(&explanation.title, "1").text + "\n"];
-    let legend = explanation.legend_of(explanation.scenes());
+    let legend = explanation.whole_legend();
     let keys = legend.iter().map(|key| vec![printer.marked(key.meaning, key.mark)]);
     paragraphs[0].extend(flow(keys, 2).into_iter().map(|line| line.text + "\n"));
 
-    let mut steps = String::new();
-    let mut before: &[Panel] = &[];
-    for (step, number) in explanation.steps.iter().zip(1..) {
-        let changed =
-            step.scene.panels.iter().filter(|panel| !panel.backdrop && !before.contains(panel));
-        let figures = printer.panels(changed);
-        let spacing = if figures.lines().count() > 1 { "\n" } else { "" };
-        steps += &format!("{number}. {}\n{figures}{spacing}", step.caption);
-        before = &step.scene.panels;
-    }
-    paragraphs.push(steps);
-    let closing = explanation.closing_scene().into_iter().flat_map(|scene| &scene.panels);
-    let not_yet_printed = |panel: &&Panel| panel.backdrop || explanation.still.is_some();
-    paragraphs.push(printer.panels(closing.filter(not_yet_printed)));
-    paragraphs.push(explanation.summary.iter().map(|line| format!("{line}\n")).collect());
+    let numbered = (1..).zip(&explanation.pseudocode);
+    paragraphs.push(numbered.map(|(number, line)| format!("{number:>3} │ {line}\n")).collect());
+    paragraphs.push(printer.steps(explanation));
+    let closing = explanation.closing_scene();
+    let not_yet_printed = |panel: &&Panel| {
+        panel.backdrop
+            || explanation.still.is_some()
+            || explanation.steps.len() > limits::PRINTED_STEPS
+    };
+    paragraphs.push(printer.panels(closing.panels.iter().filter(not_yet_printed)));
+    let cost: Vec<_> = explanation.cost.iter().map(|(name, n)| format!("{name} {n}")).collect();
+    let cost = (!cost.is_empty()).then(|| format!("Cost: {}", cost.join(", ")));
+    let lines = explanation.summary.iter().chain(&explanation.answer).chain(&cost);
+    paragraphs.push(lines.map(|line| format!("{line}\n")).collect());
     paragraphs
         .push(explanation.notes_on_steps().iter().map(|note| format!("Note: {note}\n")).collect());
     let paragraphs = paragraphs.iter().map(|text| text.trim_end()).filter(|text| !text.is_empty());

@@ -19,11 +19,11 @@ fn still(explanation: &Explanation) -> &picture::Graph {
 
 /// The first row of boxes, at each step.
 fn boxes(explanation: &Explanation) -> Vec<String> {
-    let row = |step: &picture::Step| match &step.scene.panels[1].figure {
+    let row = |scene: Scene| match &scene.panels[1].figure {
         Figure::Sequence(items) => items.iter().map(|item| item.label.as_str()).collect(),
         other => panic!("{other:?}"),
     };
-    explanation.steps.iter().map(row).collect()
+    explanation.scenes().map(row).collect()
 }
 
 fn chosen(graph: &picture::Graph) -> Vec<String> {
@@ -37,7 +37,8 @@ fn depth_first_shows_the_stack_the_times_and_every_kind_of_edge() {
     let told = explain::dfs(&graph, &names, None).unwrap();
     assert_eq!(boxes(&told), ["a", "ab", "abc", "abc", "ab", "a", "a", "", "d", "d", ""]);
     assert!(captions(&told)[3].ends_with("closes the cycle a → b → c → a."));
-    let colors: Vec<_> = drawing(&told.steps[4].scene).nodes.iter().map(|node| node.mark).collect();
+    let colors: Vec<_> =
+        drawing(&told.scene(4).unwrap()).nodes.iter().map(|node| node.mark).collect();
     assert_eq!(colors, [Mark::Waiting, Mark::Active, Mark::Done, Mark::Unvisited]);
     assert!(still(&told).nodes.iter().map(|node| &node.note).eq(["1/6", "2/5", "3/4", "7/8"]));
     assert!(

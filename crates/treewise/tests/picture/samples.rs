@@ -20,7 +20,9 @@ pub const MARKS: [Mark; 7] = [
 pub const MARKUP: &str = r#"</script><b a='1'>"&amp;\N]]>树"#;
 
 pub fn still(figure: impl Into<Figure>) -> Explanation {
-    Explanation { still: Some(Scene::new().with("", figure)), ..Explanation::new("Title") }
+    let mut explanation = Explanation::new("Title");
+    explanation.still = Some(Scene::new().with("", figure));
+    explanation
 }
 
 /// Nodes `n0`, `n1`, … of varied width, with loops and parallel edges unless it is a forest.

@@ -20,9 +20,9 @@ fn the_steps_are_the_boards_of_the_solution_and_the_levels_are_the_distances() {
     let puzzle = puzzle("413726580", "123456780");
     let (outcome, explanation) = explained(&puzzle);
     let solution = solve(&Solver::new(None), &puzzle, Method::Auto);
-    let mut steps = explanation.steps[1..].iter();
+    let mut steps = explanation.scenes().skip(1);
     let check = |tile: u16, board: &Board| {
-        let Figure::Board(drawn) = &steps.next().unwrap().scene.panels[0].figure else { panic!() };
+        let Figure::Board(drawn) = &steps.next().unwrap().panels[0].figure else { panic!() };
         for (square, &number) in drawn.rows.iter().flatten().zip(board.tiles()) {
             let piece = if number == 0 { Piece::Empty } else { Piece::Tile(number.into()) };
             assert_eq!((&square.piece, square.mark == Mark::Active), (&piece, number == tile));

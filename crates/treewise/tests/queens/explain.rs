@@ -39,7 +39,7 @@ fn the_steps_of_solving_end_in_the_answer() {
             let Figure::Board(drawn) = figure else { panic!() };
             drawn.rows.iter().flatten().map(|square| square.piece == Piece::Queen).collect()
         };
-        let last_step = &explanation.steps.last().unwrap().scene.panels[0].figure;
+        let last_step = &explanation.scenes().last().unwrap().panels[0].figure;
         assert_eq!(queens(last_step), queens(closing_figures(&explanation)[1]));
     }
     let (_, large) = explain_solve(&Board::new(10_000), 0, &Control::new()).unwrap();

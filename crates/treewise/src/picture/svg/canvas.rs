@@ -4,9 +4,9 @@ use std::fmt::{self, Display};
 
 use unicode_width::UnicodeWidthChar;
 
-use crate::picture::Mark;
 use crate::picture::layout::{Curve, Point, Rect, point};
 use crate::picture::style::{INK, MUTED, PAPER, escape};
+use crate::picture::{Align, Mark};
 
 /// A coordinate, written to a tenth of a pixel.
 pub struct Px(pub f64);
@@ -36,7 +36,7 @@ pub struct Font {
 }
 
 pub const BODY: Font = Font { size: 14.0, bold: false, colour: INK };
-pub const SMALL: Font = Font { size: 11.5, bold: false, colour: MUTED };
+pub const SMALL: Font = Font { size: 12.0, bold: false, colour: MUTED };
 pub const HEADING: Font = Font { size: 13.0, bold: true, colour: MUTED };
 
 impl Font {
@@ -56,13 +56,6 @@ impl Font {
         };
         text.chars().map(ems).sum::<f64>() * self.size * if self.bold { 1.08 } else { 1.0 }
     }
-}
-
-#[derive(Clone, Copy)]
-pub enum Align {
-    Left,
-    Centre,
-    Right,
 }
 
 #[derive(Default)]
@@ -119,8 +112,13 @@ impl Canvas {
 
     /// A box in the style of `mark`.
     pub fn marked_box(&mut self, rect: Rect, radius: f64, mark: Mark) {
+        self.filled_box(rect, radius, mark, mark.style().fill);
+    }
+
+    /// A box with the outline of `mark`.
+    pub fn filled_box(&mut self, rect: Rect, radius: f64, mark: Mark, fill: &str) {
         let style = mark.style();
-        self.rect_with(rect, radius, style.fill, &stroke(style.line, style.widths.0, style.dashes));
+        self.rect_with(rect, radius, fill, &stroke(style.line, style.widths.0, style.dashes));
         if mark == Mark::Chosen && rect.size.x.min(rect.size.y) > 8.0 {
             self.frame(rect.grown(-2.6), radius - 2.6, style.line);
         } else if mark == Mark::Rejected {
@@ -166,8 +164,13 @@ impl Canvas {
         }
         self.line(&path, style.line, style.widths.1, style.dashes);
         if arrow {
-            let (base, wing) = (tip + back * length, back.normal() * (length * 0.42));
-            self.polygon([tip, base + wing, base - wing], style.line);
+            self.arrowhead(tip, back, length, style.line);
         }
+    }
+
+    /// `back` is the unit direction from its tip to its base.
+    pub fn arrowhead(&mut self, tip: Point, back: Point, length: f64, colour: &str) {
+        let (base, wing) = (tip + back * length, back.normal() * (length * 0.42));
+        self.polygon([tip, base + wing, base - wing], colour);
     }
 }

@@ -1,94 +1,16 @@
-//! Draws boards, tables, sequences and bar charts.
+//! Draws tables, sequences and bar charts.
 
-use super::canvas::{Align, BODY, Canvas, Font, HEADING, SMALL};
+use super::canvas::{BODY, Canvas, HEADING, SMALL};
 use super::graph::{draw_item, item_size};
 use super::{GAP, PAGE_WIDTH};
 use crate::picture::layout::{Point, Rect, point};
-use crate::picture::style::{FAINT, INK, MUTED, SHADE};
-use crate::picture::{Bar, Board, Item, Mark, Piece, Square, Table};
+use crate::picture::style::{FAINT, INK, SHADE};
+use crate::picture::{Align, Bar, Item, Mark, Table};
 
-/// The squares of a board with their rectangles, and whether each is a dark one.
-fn squares(board: &Board, origin: Point, side: f64) -> impl Iterator<Item = (&Square, Rect, bool)> {
-    board.rows.iter().enumerate().flat_map(move |(row, squares)| {
-        squares.iter().enumerate().map(move |(column, square)| {
-            let corner = origin + point(column as f64, row as f64) * side;
-            (square, Rect::from_corner(corner, point(side, side)), (row + column) % 2 == 1)
-        })
-    })
-}
+const PADDING: f64 = 10.0;
 
-pub fn board(board: &Board) -> Canvas {
-    let (rows, columns) = (board.rows.len(), board.columns());
-    let tiles = board.has_tiles();
-    let side = match tiles {
-        true if rows * columns > 100 => 38.0,
-        true => 30.0,
-        false => (288 / rows.max(columns).max(1)).clamp(16, 36) as f64,
-    };
-    let origin = if tiles { point(3.0, 3.0) } else { point(18.0, 16.0) };
-    let area = Rect::from_corner(origin, point(columns as f64, rows as f64) * side);
-    let mut canvas = Canvas::new(area.end() + point(3.0, 3.0));
-    if tiles {
-        canvas.fill(area.grown(3.0), 6.0, SHADE);
-    } else {
-        let font = Font { size: (side * 0.56).min(SMALL.size), ..SMALL };
-        let middle = |index: usize| (index as f64 + 0.5) * side;
-        for row in 0..rows {
-            canvas.text(
-                origin + point(-5.0, middle(row)),
-                Align::Right,
-                font,
-                &(row + 1).to_string(),
-            );
-        }
-        for column in 0..columns {
-            canvas.text(
-                origin + point(middle(column), -9.0),
-                Align::Centre,
-                font,
-                &(column + 1).to_string(),
-            );
-        }
-        for (_, rect, _) in squares(board, origin, side).filter(|&(_, _, dark)| dark) {
-            canvas.fill(rect, 0.0, SHADE);
-        }
-        canvas.frame(area, 0.0, MUTED);
-    }
-    for (square, rect, _) in squares(board, origin, side).filter(|s| s.0.mark != Mark::Hidden) {
-        if square.mark != Mark::Plain || matches!(square.piece, Piece::Tile(_)) {
-            canvas.marked_box(rect.grown(-1.8), 3.5, square.mark);
-        }
-        match square.piece {
-            Piece::Empty => {}
-            Piece::Attacked => canvas.fill(Rect::at(rect.centre, rect.size * 0.17), side, MUTED),
-            Piece::Queen => queen(&mut canvas, rect),
-            Piece::Tile(number) => {
-                let font = BODY.in_colour(square.mark.style().text);
-                canvas.text(rect.centre, Align::Centre, font, &number.to_string());
-            }
-        }
-    }
-    canvas
-}
-
-/// A crown, drawn because not every font has one.
-fn queen(canvas: &mut Canvas, square: Rect) {
-    let unit = square.size.x / 40.0;
-    let at = |(x, y): (f64, f64)| square.centre + point(x, y) * unit;
-    let half = [(0.0, -10.5), (2.2, 0.0), (6.0, -9.0), (6.0, 1.0), (11.5, -5.5), (7.5, 7.5)];
-    let mirrored = half.into_iter().skip(1).rev().map(|(x, y)| (-x, y));
-    let outline: Vec<_> = half.into_iter().chain(mirrored).collect();
-    canvas.polygon(outline.iter().copied().map(at), INK);
-    for &tip in outline.iter().filter(|(_, y)| *y < 0.0) {
-        canvas.fill(Rect::at(at(tip), point(3.8, 3.8) * unit), 2.0 * unit, INK);
-    }
-    canvas.fill(Rect::at(at((0.0, 10.3)), point(17.0, 3.2) * unit), unit, INK);
-}
-
-pub fn table(table: &Table) -> Canvas {
-    const ROW: f64 = 24.0;
-    const PADDING: f64 = 10.0;
-    const LONG: usize = 24;
+/// Where each column of `table` starts, and where the last one ends.
+pub fn column_edges(table: &Table) -> Vec<f64> {
     let mut edges = vec![0.0];
     for column in 0..table.columns() {
         let cells = table.rows.iter().filter_map(|row| row.get(column));
@@ -96,6 +18,13 @@ pub fn table(table: &Table) -> Canvas {
         let width = cells.map(|cell| BODY.width(&cell.in_one_line())).fold(name, f64::max);
         edges.push(edges[column] + width + 2.0 * PADDING);
     }
+    edges
+}
+
+pub fn table(table: &Table) -> Canvas {
+    const ROW: f64 = 24.0;
+    const LONG: usize = 24;
+    let edges = column_edges(table);
     let anchor = |column: usize| match table.is_numeric(column) {
         true => (edges[column + 1] - PADDING, Align::Right),
         false => (edges[column] + PADDING, Align::Left),
@@ -165,7 +94,7 @@ pub fn bars(bars: &[Bar]) -> Canvas {
     const LONGEST: f64 = 400.0;
     let font = SMALL.in_colour(INK);
     let left = bars.iter().map(|bar| font.width(&bar.label)).fold(0.0, f64::max) + 7.0;
-    let most = bars.iter().map(|bar| bar.value).fold(1, u64::max);
+    let most = Bar::longest(bars);
     let size = point(left + LONGEST + 8.0 + font.width(&most.to_string()), ROW * bars.len() as f64);
     let mut canvas = Canvas::new(size);
     for (index, bar) in bars.iter().enumerate().filter(|(_, bar)| bar.mark != Mark::Hidden) {

@@ -1,11 +1,12 @@
 //! Draws graphs, laying out each shape once for all the steps that show it.
 
-use std::collections::HashMap;
+use foldhash::HashMap;
 
-use super::canvas::{Align, BODY, Canvas, Font, SMALL};
+use super::canvas::{BODY, Canvas, Font, SMALL};
+use crate::picture::change::Edit;
 use crate::picture::layout::{Placement, Point, Rect, Room, point};
 use crate::picture::style::{INK, PAPER};
-use crate::picture::{Edge, Figure, Graph, Item, Layout, Mark, Scene};
+use crate::picture::{Align, Edge, Explanation, Figure, Graph, Item, Layout, Mark, Scene};
 
 const LABEL: Font = Font { size: 12.0, ..BODY };
 const NUMBER: Font = Font { size: 11.0, bold: true, colour: PAPER };
@@ -15,11 +16,8 @@ const LABEL_HEIGHT: f64 = 17.0;
 type Shape = (Layout, usize, Vec<[usize; 2]>);
 
 fn shape(graph: &Graph) -> Shape {
-    let ends = |edge: &Edge| match graph.layout == Layout::Forest || edge.from < edge.to {
-        true => [edge.from, edge.to],
-        false => [edge.to, edge.from],
-    };
-    (graph.layout.clone(), graph.nodes.len(), graph.edges.iter().map(ends).collect())
+    let ends = graph.edges.iter().map(|edge| edge.ends(&graph.layout));
+    (graph.layout.clone(), graph.nodes.len(), ends.collect())
 }
 
 /// The size of a box that holds `item`. Where it comes out square, a node is a circle.
@@ -49,60 +47,162 @@ fn label_widths(edge: &Edge) -> (f64, f64) {
     (width(NUMBER, &edge.number, 7.0, LABEL_HEIGHT), width(LABEL, &edge.label, 5.0, 0.0))
 }
 
-fn room(graph: &Graph) -> Room {
-    let label = |edge| match label_widths(edge) {
+fn label_size(edge: &Edge) -> Point {
+    match label_widths(edge) {
         (0.0, 0.0) => Point::default(),
         (number, label) => point(number + label, LABEL_HEIGHT),
-    };
-    Room {
-        nodes: graph.nodes.iter().map(item_size).collect(),
-        labels: graph.edges.iter().map(label).collect(),
     }
 }
 
-/// The placement and bounds of each shape of graph in an explanation.
-pub struct Placements(HashMap<Shape, (Placement, Rect)>);
+/// Each shape of graph, with the room that its nodes and labels need in any step.
+#[derive(Default)]
+struct Rooms<'a> {
+    numbers: HashMap<Shape, usize>,
+    rooms: Vec<(&'a Graph, Room)>,
+}
 
-impl Placements {
-    pub fn new<'a>(scenes: impl IntoIterator<Item = &'a Scene>) -> Self {
-        let mut rooms: HashMap<Shape, (&Graph, Room)> = HashMap::new();
-        for panel in scenes.into_iter().flat_map(|scene| &scene.panels) {
-            let Figure::Graph(graph) = &panel.figure else { continue };
-            let needed = room(graph);
-            let (_, kept) = rooms.entry(shape(graph)).or_insert_with(|| (graph, room(graph)));
-            let sizes = kept.nodes.iter_mut().chain(&mut kept.labels);
-            sizes.zip(needed.nodes.iter().chain(&needed.labels)).for_each(|(a, b)| *a = a.max(*b));
+impl<'a> Rooms<'a> {
+    /// Makes room for `figure` if it is a graph, and returns the number of its shape.
+    fn admit(&mut self, figure: &'a Figure) -> Option<usize> {
+        let Figure::Graph(graph) = figure else { return None };
+        let number = *self.numbers.entry(shape(graph)).or_insert(self.rooms.len());
+        if number == self.rooms.len() {
+            let none = |count| vec![Point::default(); count];
+            let room = Room { nodes: none(graph.nodes.len()), labels: none(graph.edges.len()) };
+            self.rooms.push((graph, room));
         }
-        let place = |(shape, (graph, mut room)): (Shape, (&Graph, Room))| {
+        let room = &mut self.rooms[number].1;
+        grow(&mut room.nodes, graph.nodes.iter().map(item_size).enumerate());
+        grow(&mut room.labels, graph.edges.iter().map(label_size).enumerate());
+        Some(number)
+    }
+
+    fn place(mut self, scene: Option<&'a Scene>) -> Placements {
+        scene.iter().flat_map(|scene| &scene.panels).for_each(|p| _ = self.admit(&p.figure));
+        let place = |(graph, mut room): (&Graph, Room)| {
             // A tree may tell its leaves by their notes; other graphs look best with one shape.
             if graph.layout != Layout::Forest && room.nodes.iter().any(|size| size.x != size.y) {
                 let height = room.nodes.iter().map(|size| size.y).fold(0.0, f64::max);
                 room.nodes.iter_mut().for_each(|size| *size = size.max(point(42.0, height)));
             }
             let placement = Placement::new(graph, &room);
-            let bounds = placement.bounds(&room).grown(3.0);
-            (shape, (placement, bounds))
+            let bounds = placement.bounds(&room).grown(5.0);
+            let mut incident = vec![vec![]; graph.nodes.len()];
+            for (index, edge) in graph.edges.iter().enumerate() {
+                [edge.from, edge.to].into_iter().for_each(|end| incident[end].push(index));
+            }
+            (shape(graph), Placed { placement, bounds, incident })
         };
-        Self(rooms.into_iter().map(place).collect())
+        Placements(self.rooms.into_iter().map(place).collect())
+    }
+}
+
+fn grow(sizes: &mut [Point], needs: impl Iterator<Item = (usize, Point)>) {
+    for (index, need) in needs {
+        sizes.get_mut(index).into_iter().for_each(|size| *size = size.max(need));
+    }
+}
+
+struct Placed {
+    placement: Placement,
+    bounds: Rect,
+    /// The edges at each node.
+    incident: Vec<Vec<usize>>,
+}
+
+/// The layout of each shape of graph in an explanation.
+pub struct Placements(HashMap<Shape, Placed>);
+
+impl Placements {
+    pub fn of_scene(scene: &Scene) -> Self {
+        Rooms::default().place(Some(scene))
     }
 
-    pub fn draw(&self, graph: &Graph) -> Canvas {
-        let (placement, bounds) = &self.0[&shape(graph)];
-        let mut canvas = Canvas { elements: vec![], bounds: *bounds };
-        for (name, &y) in graph.row_names.iter().zip(&placement.rows) {
-            let end = point(bounds.start().x - 14.0, y);
-            canvas.text(end, Align::Right, SMALL, name);
-            let corners =
-                [canvas.bounds.start(), canvas.bounds.end(), end - point(SMALL.width(name), 0.0)];
-            canvas.bounds = Rect::around(corners.into_iter());
+    /// For every step, and the closing scene.
+    pub fn of_steps(explanation: &Explanation) -> Self {
+        let (mut rooms, mut shown) = (Rooms::default(), HashMap::default());
+        for (panel, edit) in explanation.steps.iter().flat_map(|step| &step.change.edits) {
+            let number: Option<usize> = shown.get(panel).copied().flatten();
+            match (edit, number.map(|number| &mut rooms.rooms[number].1)) {
+                (Edit::Whole(whole), _) => _ = shown.insert(panel, rooms.admit(&whole.figure)),
+                (Edit::Nodes(patch), Some(room)) => {
+                    grow(&mut room.nodes, patch.set.iter().map(|(at, n)| (*at, item_size(n))));
+                }
+                (Edit::Edges(patch), Some(room)) => {
+                    grow(&mut room.labels, patch.set.iter().map(|(at, e)| (*at, label_size(e))));
+                }
+                _ => {}
+            }
         }
-        let mut edges: Vec<_> = graph.edges.iter().zip(&placement.routes).collect();
-        edges.retain(|(edge, _)| graph.shows(edge));
-        // What matters most is drawn last, on top.
-        edges.sort_by_key(|(edge, _)| {
-            [Mark::Chosen, Mark::Active].iter().position(|&m| m == edge.mark)
-        });
-        for &(edge, route) in &edges {
+        rooms.place(explanation.still.as_ref())
+    }
+}
+
+/// Slot 0 has the names of the rows. The edges follow in three layers, and then the nodes.
+pub struct GraphDrawer<'a> {
+    graph: &'a Graph,
+    placed: &'a Placed,
+}
+
+/// Ordinary edges, the edges that matter most, and the labels.
+const LAYERS: usize = 3;
+const ROW_NAME_GAP: f64 = 14.0;
+
+impl<'a> GraphDrawer<'a> {
+    pub fn new(graph: &'a Graph, placements: &'a Placements) -> Self {
+        Self { graph, placed: &placements.0[&shape(graph)] }
+    }
+
+    pub fn bounds(&self) -> Rect {
+        let bounds = self.placed.bounds;
+        let names = self.graph.row_names.iter().map(|name| SMALL.width(name) + ROW_NAME_GAP);
+        let margin = point(names.fold(0.0, f64::max), 0.0);
+        Rect::from_corner(bounds.start() - margin, bounds.size + margin)
+    }
+
+    fn first_node(&self) -> usize {
+        1 + LAYERS * self.graph.edges.len()
+    }
+
+    pub fn slots(&self) -> usize {
+        self.first_node() + self.graph.nodes.len()
+    }
+
+    pub fn slots_of_edge(&self, edge: usize) -> impl Iterator<Item = usize> {
+        let edges = self.graph.edges.len();
+        (0..LAYERS).filter(move |_| edge < edges).map(move |layer| 1 + layer * edges + edge)
+    }
+
+    /// Those of `node` and of its edges, which are hidden with it.
+    pub fn slots_around(&self, node: usize) -> impl Iterator<Item = usize> {
+        let edges = self.placed.incident.get(node).into_iter().flatten();
+        let own = self.first_node().saturating_add(node);
+        edges.flat_map(|&edge| self.slots_of_edge(edge)).chain([own])
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, slot: usize) -> Mark {
+        let (graph, Placed { placement, bounds, .. }) = (self.graph, self.placed);
+        if slot == 0 {
+            for (name, &y) in graph.row_names.iter().zip(&placement.rows) {
+                canvas.text(point(bounds.start().x - ROW_NAME_GAP, y), Align::Right, SMALL, name);
+            }
+            return Mark::Plain;
+        }
+        if let Some(index) = slot.checked_sub(self.first_node()) {
+            let (node, rect) = (&graph.nodes[index], placement.nodes[index]);
+            if node.mark != Mark::Hidden {
+                draw_item(canvas, node, rect, rect.radius());
+            }
+            return node.mark;
+        }
+        let (layer, index) = ((slot - 1) / graph.edges.len(), (slot - 1) % graph.edges.len());
+        let (edge, route) = (&graph.edges[index], &placement.routes[index]);
+        if !graph.shows(edge) {
+            return Mark::Hidden;
+        }
+        if layer == LAYERS - 1 {
+            draw_label(canvas, edge, route.label);
+        } else if layer == usize::from(matches!(edge.mark, Mark::Chosen | Mark::Active)) {
             let mut curve = route.curve.clone();
             if route.from != edge.from {
                 curve.0.reverse();
@@ -115,13 +215,7 @@ impl Placements {
                 canvas.cross(if labelled { curve.at(0.18) } else { route.label }, 4.5);
             }
         }
-        edges.iter().for_each(|(edge, route)| draw_label(&mut canvas, edge, route.label));
-        for (node, &rect) in graph.nodes.iter().zip(&placement.nodes) {
-            if node.mark != Mark::Hidden {
-                draw_item(&mut canvas, node, rect, rect.radius());
-            }
-        }
-        canvas
+        edge.mark
     }
 }
 

@@ -1,17 +1,21 @@
 //! SVG: arranges the panels of a scene, and sets title, legend and summary around them.
 
+mod board;
 mod canvas;
+mod drawer;
 mod figures;
 mod graph;
+mod sketch;
 
 use std::collections::HashMap;
 use std::mem::{Discriminant, discriminant};
 
 use super::layout::{Curve, Point, Rect, point};
+use super::legend::Key;
 use super::style::{DARK, INK, MUTED, PAPER, escape};
-use super::{Explanation, Figure, Key, Mark, Panel, Scene};
-use canvas::{Align, BODY, Canvas, Font, HEADING, Px};
-use graph::Placements;
+use super::{Align, Explanation, Figure, Mark, Panel, Scene};
+use canvas::{BODY, Canvas, Font, HEADING, Px};
+pub use {drawer::Drawer, figures::column_edges, graph::Placements};
 
 /// Panels wrap at this width, unless one is wider.
 const PAGE_WIDTH: f64 = 1000.0;
@@ -20,11 +24,30 @@ const MARGIN: f64 = 18.0;
 const TITLE: Font = Font { size: 17.0, bold: true, colour: INK };
 const NOTE: Font = Font { size: 12.5, bold: false, colour: MUTED };
 
+/// About the pixels that `text` takes as a label, for laying out a [`Sketch`](super::Sketch).
+pub fn text_width(text: &str) -> f64 {
+    BODY.width(text)
+}
+
+/// A sample of a legend's mark, 22 pixels square.
+pub fn swatch(key: &Key) -> Canvas {
+    let (mut canvas, middle) = (Canvas::default(), point(11.0, 11.0));
+    if key.only_on_edges {
+        canvas.edge(&Curve::line(point(0.0, 11.0), point(22.0, 11.0)), key.mark, false);
+        if key.mark == Mark::Rejected {
+            canvas.cross(middle, 3.2);
+        }
+    } else {
+        canvas.marked_box(Rect::at(middle, point(20.0, 14.0)), 5.0, key.mark);
+    }
+    canvas
+}
+
 /// Groups of elements, each with how far it is moved.
 #[derive(Default)]
-pub struct Sheet {
-    pub groups: Vec<(Point, Vec<String>)>,
-    pub size: Point,
+struct Sheet {
+    groups: Vec<(Point, Vec<String>)>,
+    size: Point,
 }
 
 impl Sheet {
@@ -43,32 +66,23 @@ impl Sheet {
     }
 
     fn paragraphs<'a>(texts: impl IntoIterator<Item = &'a String>, font: Font, width: f64) -> Self {
-        let mut sheet = Self::default();
+        let (mut canvas, mut size) = (Canvas::default(), Point::default());
         for line in texts.into_iter().flat_map(|text| wrap(text, font, width)) {
-            let mut canvas = Canvas::new(point(font.width(&line), font.size * 1.45));
-            canvas.text(point(0.0, canvas.bounds.centre.y), Align::Left, font, &line);
-            sheet.put(point(0.0, sheet.size.y), canvas);
+            canvas.text(point(0.0, size.y + font.size * 0.725), Align::Left, font, &line);
+            size = point(size.x.max(font.width(&line)), size.y + font.size * 1.45);
         }
-        sheet
+        let group = (size.y > 0.0).then_some((Point::default(), canvas.elements));
+        Self { groups: Vec::from_iter(group), size }
     }
 
     fn legend(entries: &[Key], width: f64) -> Self {
         let (mut sheet, mut corner) = (Self::default(), Point::default());
-        for &Key { mark, meaning, only_on_edges } in entries {
+        for key @ &Key { meaning, .. } in entries {
             let size = point(28.0 + NOTE.width(meaning), 22.0);
             if corner.x > 0.0 && corner.x + size.x > width {
                 corner = point(0.0, corner.y + size.y);
             }
-            let mut canvas = Canvas::new(size);
-            let swatch = Rect::at(point(11.0, 11.0), point(20.0, 14.0));
-            if only_on_edges {
-                canvas.edge(&Curve::line(point(0.0, 11.0), point(22.0, 11.0)), mark, false);
-                if mark == Mark::Rejected {
-                    canvas.cross(swatch.centre, 3.2);
-                }
-            } else {
-                canvas.marked_box(swatch, 5.0, mark);
-            }
+            let mut canvas = Canvas { elements: swatch(key).elements, ..Canvas::new(size) };
             canvas.text(point(28.0, 11.0), Align::Left, NOTE, meaning);
             sheet.put(corner, canvas);
             corner.x += size.x + 16.0;
@@ -82,17 +96,20 @@ impl Sheet {
     }
 
     /// Its size with the margin, in whole pixels.
-    pub fn outer_size(&self) -> Point {
+    fn outer_size(&self) -> Point {
         point((self.size.x + 2.0 * MARGIN).ceil(), (self.size.y + 2.0 * MARGIN).ceil())
     }
 
     /// A whole SVG document. It brings its own background, so it is legible on any page.
-    pub fn document(&self, title: &str) -> String {
+    fn document(&self, title: &str) -> String {
         let (width, height) = (Px(self.outer_size().x), Px(self.outer_size().y));
         let rule = |(light, dark)| {
             format!(
                 r#".treewise [fill="{light}"]{{fill:{dark}}}.treewise [stroke="{light}"]{{stroke:{dark}}}"#
             )
+        };
+        let is_used = |&(light, _): &(&str, _)| {
+            light == PAPER || self.groups.iter().flat_map(|g| &g.1).any(|e| e.contains(light))
         };
         let mut svg = format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" class="treewise" role="img" width="{width}" height="{height}" viewBox="-{MARGIN} -{MARGIN} {width} {height}" font-family="Helvetica,Arial,'Liberation Sans',sans-serif">
@@ -101,7 +118,7 @@ impl Sheet {
 <rect x="-{MARGIN}" y="-{MARGIN}" width="100%" height="100%" rx="8" fill="{PAPER}"/>
 "#,
             escape(title),
-            DARK.map(rule).concat()
+            DARK.into_iter().filter(is_used).map(rule).collect::<String>()
         );
         for (at, elements) in &self.groups {
             svg += &format!("<g transform=\"translate({at})\">\n{}\n</g>\n", elements.join("\n"));
@@ -110,12 +127,17 @@ impl Sheet {
     }
 }
 
+/// `text` in lines as wide as a page.
+pub fn wrapped(text: &str) -> Vec<String> {
+    wrap(text, BODY, PAGE_WIDTH)
+}
+
 /// Breaks `text` at spaces, and anywhere in a word that is longer than a line.
 fn wrap(text: &str, font: Font, width: f64) -> Vec<String> {
     let (mut lines, mut line, mut used) = (vec![], String::new(), 0.0);
     for word in text.split_inclusive(' ') {
-        let pieces = word.split_inclusive(|c: char| c == ' ' || font.width(word) > width);
-        for piece in pieces {
+        let is_overlong = font.width(word) > width;
+        for piece in word.split_inclusive(|_| is_overlong) {
             if used > 0.0 && used + font.width(piece.trim_end()) > width {
                 lines.push(std::mem::take(&mut line).trim_end().to_owned());
                 used = 0.0;
@@ -130,8 +152,9 @@ fn wrap(text: &str, font: Font, width: f64) -> Vec<String> {
 
 fn draw_panel(panel: &Panel, placements: &Placements) -> Sheet {
     let canvas = match &panel.figure {
-        Figure::Graph(graph) => placements.draw(graph),
-        Figure::Board(board) => figures::board(board),
+        Figure::Graph(graph) => Drawer::graph(graph, placements).draw_all(),
+        Figure::Board(board) => Drawer::board(board).draw_all(),
+        Figure::Sketch(sketch) => Drawer::Sketch(sketch).draw_all(),
         Figure::Table(table) => figures::table(table),
         Figure::Sequence(items) => figures::sequence(items),
         Figure::Bars(bars) => figures::bars(bars),
@@ -165,7 +188,7 @@ fn arrange(panels: &[Panel], sizes: &[Point]) -> Vec<Point> {
 
 /// Draws `scenes`. Those with the same kinds of figures get the same arrangement, so that nothing
 /// jumps from step to step.
-fn draw_scenes(scenes: &[&Scene], placements: &Placements) -> Vec<Sheet> {
+fn draw_scenes(scenes: &[Scene], placements: &Placements) -> Vec<Sheet> {
     let kinds = |scene: &Scene| -> Vec<Discriminant<Figure>> {
         scene.panels.iter().map(|panel| discriminant(&panel.figure)).collect()
     };
@@ -178,7 +201,7 @@ fn draw_scenes(scenes: &[&Scene], placements: &Placements) -> Vec<Sheet> {
         sizes.iter_mut().zip(&panels).for_each(|(size, panel)| *size = size.max(panel.size));
         drawn.push(panels);
     }
-    let compose = |(scene, panels): (&&Scene, Vec<Sheet>)| {
+    let compose = |(scene, panels): (&Scene, Vec<Sheet>)| {
         let (mut sheet, sizes) = (Sheet::default(), &slots[&kinds(scene)]);
         for ((corner, panel), &size) in
             arrange(&scene.panels, sizes).into_iter().zip(panels).zip(sizes)
@@ -191,34 +214,10 @@ fn draw_scenes(scenes: &[&Scene], placements: &Placements) -> Vec<Sheet> {
     scenes.iter().zip(drawn).map(compose).collect()
 }
 
-/// Draws `scenes` with their legend.
-fn with_legend(
-    explanation: &Explanation,
-    scenes: &[&Scene],
-    placements: &Placements,
-) -> Vec<Sheet> {
-    let legend = explanation.legend_of(scenes.iter().copied());
-    let mut sheets = draw_scenes(scenes, placements);
-    for sheet in sheets.iter_mut().filter(|sheet| !sheet.groups.is_empty()) {
-        sheet.append(14.0, Sheet::legend(&legend, sheet.text_width()));
-    }
-    sheets
-}
-
-/// A sheet for each step, and one for the closing scene.
-pub fn sheets(explanation: &Explanation) -> (Vec<Sheet>, Sheet) {
-    let placements = Placements::new(explanation.scenes());
-    let steps: Vec<_> = explanation.steps.iter().map(|step| &step.scene).collect();
-    (with_legend(explanation, &steps, &placements), closing_sheet(explanation, &placements))
-}
-
-fn closing_sheet(explanation: &Explanation, placements: &Placements) -> Sheet {
-    let scenes = Vec::from_iter(explanation.closing_scene());
-    with_legend(explanation, &scenes, placements).pop().unwrap_or_default()
-}
-
-fn titled(title: &String, picture: Sheet, below: &[(&[String], Font)]) -> String {
+/// A document of `picture` between the title and the legend, and then paragraphs in their fonts.
+fn titled(title: &String, mut picture: Sheet, keys: &[Key], below: &[(&[String], Font)]) -> String {
     let width = picture.text_width();
+    picture.append(14.0, Sheet::legend(keys, width));
     let mut sheet = Sheet::paragraphs([title], TITLE, width);
     sheet.append(12.0, picture);
     for &(lines, font) in below {
@@ -228,15 +227,21 @@ fn titled(title: &String, picture: Sheet, below: &[(&[String], Font)]) -> String
 }
 
 pub fn still(explanation: &Explanation) -> String {
-    let picture = closing_sheet(explanation, &Placements::new(explanation.closing_scene()));
-    titled(&explanation.title, picture, &[(&explanation.summary, BODY), (&explanation.notes, NOTE)])
+    let scene = explanation.closing_scene();
+    let keys = explanation.legend_of(&scene);
+    let picture =
+        draw_scenes(std::slice::from_ref(&scene), &Placements::of_scene(&scene)).remove(0);
+    let Explanation { title, summary, answer, notes, .. } = explanation;
+    titled(title, picture, &keys, &[(summary, BODY), (answer, BODY), (notes, NOTE)])
 }
 
 pub fn slides(explanation: &Explanation) -> Vec<String> {
-    let steps = sheets(explanation).0.into_iter().zip(&explanation.steps).zip(1..);
+    let scenes: Vec<_> = explanation.scenes().collect();
+    let sheets = draw_scenes(&scenes, &Placements::of_steps(explanation));
+    let keys = explanation.whole_legend();
     let slide = |((sheet, step), number): ((Sheet, &super::Step), usize)| {
         let caption = [format!("{number}. {}", step.caption)];
-        titled(&explanation.title, sheet, &[(&caption, BODY)])
+        titled(&explanation.title, sheet, &keys, &[(&caption, BODY)])
     };
-    steps.map(slide).collect()
+    sheets.into_iter().zip(&explanation.steps).zip(1..).map(slide).collect()
 }

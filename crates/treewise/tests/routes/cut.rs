@@ -112,6 +112,51 @@ fn beyond_the_budget_the_cut_is_marked_minimal_and_repeatable() {
 }
 
 #[test]
+fn a_larger_budget_never_gives_a_worse_answer() {
+    // Two hard components, so that the first could starve the second.
+    let mut random = Random::new(12);
+    let mut ends = random_ends(&mut random, 60, 700);
+    ends.extend(random_ends(&mut random, 150, 900).iter().map(|ends| ends.map(|node| node + 60)));
+    let graph = with_weights(Graph::directed(210, ends).unwrap(), 1, &mut random);
+    let answer = |nodes| {
+        let cut = checked_cut(&graph, &Control::new().max_nodes(nodes));
+        (cut.cost.to_f64(), cut.lower_bound.to_f64())
+    };
+    let answers = [1000, 2000, 5000, 10_000, 30_000, 60_000].map(answer);
+    assert!(answers.is_sorted_by(|a, b| a.0 >= b.0 && a.1 <= b.1), "{answers:?}");
+    assert!(answers[0].0 > answers[5].0 && answers[0].1 < answers[5].1, "{answers:?}");
+}
+
+#[test]
+fn threads_do_not_change_the_answer() {
+    let graph = tournament(&mut Random::new(13), 60);
+    let on = |threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| checked_cut(&graph, &Control::new().max_nodes(30_000)))
+    };
+    assert_eq!(on(1), on(3));
+}
+
+/// A vertex cover as a cut: each vertex is an edge, and each pair to cover joins two into a cycle.
+/// The relaxation halves every vertex, and branching alone would take 2^40 steps to do better.
+#[test]
+fn a_ring_of_triangles_is_proven() {
+    let triangles = 40;
+    let mut ends: Vec<_> = (0..3 * triangles).map(|vertex| [2 * vertex, 2 * vertex + 1]).collect();
+    for first in (0..3 * triangles).step_by(3) {
+        let next = (first + 3) % (3 * triangles);
+        for [a, b] in
+            [[first, first + 1], [first + 1, first + 2], [first + 2, first], [first + 2, next]]
+        {
+            ends.extend([[2 * a + 1, 2 * b], [2 * b + 1, 2 * a]]);
+        }
+    }
+    let graph = Graph::directed(6 * triangles as usize, ends).unwrap();
+    let cut = checked_cut(&graph, &Control::new().max_nodes(500_000));
+    assert_eq!((cut.edges.len(), cut.optimal), (2 * triangles as usize, true));
+}
+
+#[test]
 fn a_long_ring_loses_the_edge_that_closes_it() {
     let ends = (0..200_000).map(|node| [node, (node + 1) % 200_000]).collect();
     let cut = checked_cut(&Graph::directed(200_000, ends).unwrap(), &Control::new());

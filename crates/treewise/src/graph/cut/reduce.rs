@@ -9,18 +9,18 @@
 use std::cmp::Ordering;
 
 use super::budget::Budget;
+use super::component::{Component, Solution};
 use super::sets::Sets;
-use super::tangle::{Solution, Tangle};
 use crate::control::Stop;
 use crate::graph::{Direction, Graph, Node, Units, strong_components};
 
 /// Nodes of the graph that stay together: the first and last of a linked list.
 type Run = [Node; 2];
 
-/// A row of all nodes in which only the tangles are still to be ordered.
+/// A row of all nodes in which only the components are still to be ordered.
 pub(super) struct Reduced {
-    pub tangles: Vec<Tangle>,
-    /// Where each tangle's nodes begin in `row`.
+    pub components: Vec<Component>,
+    /// Where each component's nodes begin in `row`.
     offsets: Vec<usize>,
     row: Vec<Run>,
     /// The node behind each in its run.
@@ -37,7 +37,7 @@ struct Part {
 
 pub(super) fn reduce(graph: &Graph, budget: &mut Budget) -> Result<Reduced, Stop> {
     let next = vec![0; graph.node_count()];
-    let mut reduced = Reduced { tangles: vec![], offsets: vec![], row: vec![], next };
+    let mut reduced = Reduced { components: vec![], offsets: vec![], row: vec![], next };
     let runs: Vec<Run> = graph.nodes().map(|node| [node, node]).collect();
     let mut waiting = split(graph, &runs, |edge| graph.units(edge as u32), false);
     while let Some(mut part) = waiting.pop() {
@@ -55,7 +55,7 @@ pub(super) fn reduce(graph: &Graph, budget: &mut Budget) -> Result<Reduced, Stop
         let (ends, weights): (Vec<_>, Vec<_>) = part.edges.into_iter().unzip();
         if part.is_final {
             reduced.offsets.push(reduced.row.len());
-            reduced.tangles.push(Tangle::new(part.runs.len(), ends, weights));
+            reduced.components.push(Component::new(part.runs.len(), ends, weights));
             reduced.row.extend(part.runs);
         } else {
             let is_final = before - ends.len() <= before / 256;
@@ -152,7 +152,7 @@ impl Part {
 }
 
 impl Reduced {
-    /// All nodes of the graph in a row, with each tangle ordered as its solution says.
+    /// All nodes of the graph in a row, with each component ordered as its solution says.
     pub fn order(&self, solutions: &[Solution]) -> Vec<Node> {
         let mut row = self.row.clone();
         for (&offset, solution) in self.offsets.iter().zip(solutions) {

@@ -1,10 +1,10 @@
-//! Finds cycles that a fractional cut does not cut enough.
+//! The separation routine: finds cycles that a fractional cut does not cut enough.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::budget::Budget;
-use super::tangle::Tangle;
+use super::component::Component;
 use crate::control::Stop;
 use crate::graph::{Edge, Node};
 
@@ -16,19 +16,20 @@ const TOO_LITTLE: u64 = WHOLE - (WHOLE >> 8);
 
 /// Cycles whose edges' `shares` add up to less than 1, by Dijkstra's search from each head of an
 /// edge of `cut`: every cycle has one of those.
-pub(super) fn uncut_cycles(
-    tangle: &Tangle,
+pub(super) fn violated_cycles(
+    component: &Component,
     shares: &[f64],
     cut: impl Iterator<Item = Edge>,
     budget: &mut Budget,
 ) -> Result<Vec<Vec<Edge>>, Stop> {
     let lengths: Vec<u64> =
         shares.iter().map(|share| (share * WHOLE as f64) as u64 + HOP).collect();
-    let (mut distances, mut ways) = (vec![TOO_LITTLE; tangle.nodes()], vec![0; tangle.nodes()]);
+    let (mut distances, mut ways) =
+        (vec![TOO_LITTLE; component.nodes()], vec![0; component.nodes()]);
     let (mut queue, mut settled) = (BinaryHeap::new(), Vec::<Node>::new());
     let mut cycles = Vec::new();
     let open = cut.filter(|&edge| lengths[edge as usize] < TOO_LITTLE);
-    for start in open.map(|edge| tangle.ends(edge)[1]) {
+    for start in open.map(|edge| component.ends(edge)[1]) {
         // A start keeps its distance of 0, which bars later searches from finding its cycles again.
         if std::mem::take(&mut distances[start as usize]) == 0 {
             continue;
@@ -46,8 +47,8 @@ pub(super) fn uncut_cycles(
             } else if settled.len() > patience {
                 continue;
             }
-            budget.spend(50 + 4 * tangle.forward.neighbors(node).len())?;
-            for (edge, to) in tangle.forward.arcs(node) {
+            budget.spend(50 + 4 * component.forward.neighbors(node).len())?;
+            for (edge, to) in component.forward.arcs(node) {
                 let through = distance + lengths[edge as usize];
                 if through < distances[to as usize] {
                     (distances[to as usize], ways[to as usize]) = (through, edge);
@@ -60,7 +61,7 @@ pub(super) fn uncut_cycles(
         closings.sort_unstable();
         for &(_, closing) in closings.iter().take(CYCLES_PER_START) {
             let before = |&edge: &Edge| {
-                let [tail, _] = tangle.ends(edge);
+                let [tail, _] = component.ends(edge);
                 (tail != start).then(|| ways[tail as usize])
             };
             cycles.push(std::iter::successors(Some(closing), before).collect());

@@ -23,10 +23,16 @@ const FEASIBLE: f64 = 1e-6;
 const COST_NOISE: f64 = 1e-11;
 const NONE: u32 = u32::MAX;
 
-/// The shares of `edges` must add up to at least 1.
+/// Whether `share` is clearly neither 0 nor 1.
+pub(super) fn is_fractional(share: f64) -> bool {
+    (1e-4..1.0 - 1e-4).contains(&share)
+}
+
+/// The shares of `edges`, which may repeat, must add up to at least `demand`.
 #[derive(Clone)]
 pub(super) struct Row {
-    pub edges: std::rc::Rc<[Edge]>,
+    pub edges: std::sync::Arc<[Edge]>,
+    pub demand: u32,
     surplus: f64,
     steepness: f64,
     /// How many solutions in a row have not needed it.
@@ -107,10 +113,15 @@ impl Simplex {
         }
     }
 
-    pub fn add_row(&mut self, edges: &[Edge]) {
+    pub fn add_row(&mut self, edges: &[Edge], demand: u32) {
         self.load_row_of(edges);
         let steepness = 1.0 + dot(&self.by_row, &self.by_row);
-        self.loose.push(Row { edges: edges.into(), surplus: 0.0, steepness, idle: 0 });
+        self.loose.push(Row { edges: edges.into(), demand, surplus: 0.0, steepness, idle: 0 });
+    }
+
+    /// The rows that the shares meet exactly.
+    pub fn binding_rows(&self) -> impl Iterator<Item = &Row> {
+        self.tight.iter().chain(self.loose.iter().filter(|row| row.surplus < FEASIBLE))
     }
 
     pub fn drop_idle_rows(&mut self) {
@@ -185,7 +196,7 @@ impl Simplex {
             let bound = self.bounds[edge][usize::from(is_high)];
             *share = if self.slots[edge] == NONE { bound.into() } else { 0.0 };
         }
-        let lack = |row: &Row, shares: &[f64]| 1.0 - row.sum(shares);
+        let lack = |row: &Row, shares: &[f64]| f64::from(row.demand) - row.sum(shares);
         let lacks: Vec<f64> = self.tight.iter().map(|row| lack(row, &self.shares)).collect();
         for basic in &self.basics {
             self.shares[basic.edge as usize] = dot(&basic.inverse, &lacks);

@@ -1,31 +1,30 @@
-//! Picks the edge to branch on: by trial at first, then by what the trials gained.
+//! Pseudocost branching: picks the edge to branch on by strong branching at first, and then by
+//! what those trials gained.
 
 use super::budget::Budget;
-use super::simplex::{FREE, Simplex};
+use super::simplex::{FREE, Simplex, is_fractional};
 use crate::control::Stop;
 use crate::graph::Edge;
 
-/// A share this close to 0 or 1 counts as whole.
-const WHOLE: f64 = 1e-4;
 const CANDIDATES: usize = 8;
 const TRIALS_PER_EDGE: u32 = 2;
 const PIVOTS_PER_TRIAL: usize = 15;
 
-pub(super) struct Chooser {
+pub(super) struct Pseudocosts {
     /// For keeping and for cutting each edge, the objective gained per share moved, summed over
     /// its trials.
     gains: Vec<[f64; 2]>,
     trials: Vec<u32>,
 }
 
-impl Chooser {
+impl Pseudocosts {
     pub fn new(edges: usize) -> Self {
         Self { gains: vec![[0.0; 2]; edges], trials: vec![0; edges] }
     }
 
     /// The edge whose two choices both raise the objective most, and the share to try first.
     /// `None` if all edges are fixed.
-    pub fn choose(
+    pub fn branching_edge(
         &mut self,
         simplex: &Simplex,
         cutoff: f64,
@@ -33,7 +32,7 @@ impl Chooser {
     ) -> Result<Option<(Edge, u8)>, Stop> {
         let shares = &simplex.shares;
         let free = (0..shares.len()).filter(|&edge| simplex.bounds[edge] == FREE);
-        let is_split = |&edge: &usize| (WHOLE..1.0 - WHOLE).contains(&shares[edge]);
+        let is_split = |&edge: &usize| is_fractional(shares[edge]);
         let expected = |edge| (edge, self.expected_gains(simplex, edge));
         let mut candidates: Vec<_> = free.clone().filter(is_split).map(expected).collect();
         let score = |gains: &[f64; 2]| gains[0].max(1e-9) * gains[1].max(1e-9);

@@ -3,14 +3,14 @@
 use crate::graph::{Direction, Edge, Graph, Node, Units};
 
 /// A strongly connected graph with at most one edge between any two nodes, and no loop.
-pub(super) struct Tangle {
+pub(super) struct Component {
     pub forward: Graph,
-    /// The same edges, turned.
+    /// Its transpose.
     pub backward: Graph,
     pub weights: Vec<Units>,
 }
 
-impl Tangle {
+impl Component {
     pub fn new(nodes: usize, ends: Vec<[Node; 2]>, weights: Vec<Units>) -> Self {
         let forward = Graph::build(Direction::Directed, nodes, ends);
         Self { backward: forward.reversed(), forward, weights }
@@ -45,22 +45,25 @@ pub(super) fn ranks(order: &[Node]) -> Vec<u32> {
     ranks
 }
 
-/// The best order of a tangle so far.
+/// The best order of a component so far.
+#[derive(Clone)]
 pub(super) struct Solution {
     pub order: Vec<Node>,
     pub cost: Units,
     /// No order costs less.
     pub bound: Units,
+    /// Whether each edge of the cut is known to close a cycle.
+    pub is_minimal: bool,
 }
 
 impl Solution {
-    pub fn new(tangle: &Tangle, order: Vec<Node>) -> Self {
-        Self { cost: tangle.cost(&order), order, bound: 0 }
+    pub fn new(component: &Component, order: Vec<Node>) -> Self {
+        Self { cost: component.cost(&order), order, bound: 0, is_minimal: false }
     }
 
     /// Takes `order` unless it costs more, and says whether it costs less.
-    pub fn offer(&mut self, tangle: &Tangle, order: &[Node]) -> bool {
-        let (before, cost) = (self.cost, tangle.cost(order));
+    pub fn offer(&mut self, component: &Component, order: &[Node]) -> bool {
+        let (before, cost) = (self.cost, component.cost(order));
         if cost <= before {
             self.order.copy_from_slice(order);
             self.cost = cost;
@@ -69,13 +72,13 @@ impl Solution {
     }
 }
 
-/// An order as spaced-out numbers, so that a node can move without shifting the others. Two nodes
+/// An order as spaced-out numbers (list labelling), so that a node can move without shifting the others. Two nodes
 /// may share a number only if no edge joins them.
-pub(super) struct Line {
+pub(super) struct Labels {
     pub places: Vec<u64>,
 }
 
-impl Line {
+impl Labels {
     pub const SPACING: u64 = 1 << 32;
 
     pub fn new(order: &[Node]) -> Self {

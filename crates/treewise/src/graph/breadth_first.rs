@@ -3,7 +3,7 @@
 use std::iter::repeat_n;
 
 use super::queue::{Queue, QueueStep};
-use super::{Graph, Groups, Node};
+use super::{Graph, Groups, Node, Starts};
 use crate::{Observer, Result, Unobserved};
 
 /// The answer of [`bfs`].
@@ -11,7 +11,7 @@ use crate::{Observer, Result, Unobserved};
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Levels<N = Node> {
-    /// The start, the nodes one edge away, and so on, each level in the order of its visits.
+    /// The starts, the nodes one edge away, and so on, each level in the order of its visits.
     pub levels: Groups<N>,
 }
 
@@ -22,26 +22,30 @@ impl<N> Levels<N> {
     }
 }
 
-/// Searches breadth-first `from` a node, taking edges in the order given. O(nodes + edges).
+/// Searches breadth-first `from` some nodes, taking edges in the order given. O(nodes + edges).
 ///
 /// Without a start it visits everything: first from all nodes that no edge leads to, which gives a
 /// tree's level order, and then from each node still not reached, which joins level 0.
-pub fn bfs(graph: &Graph, from: Option<Node>) -> Result<Levels> {
+///
+/// # Errors
+/// If a start is not a node.
+#[doc(alias("breadth_first_search", "descendants", "reachable"))]
+pub fn bfs(graph: &Graph, from: impl Into<Starts>) -> Result<Levels> {
     observed(graph, from, &mut Unobserved)
 }
 
 pub(super) fn observed(
     graph: &Graph,
-    from: Option<Node>,
+    from: impl Into<Starts>,
     observer: &mut impl Observer<QueueStep>,
 ) -> Result<Levels> {
     let mut unseen = vec![true; graph.node_count()];
     let unseen = &mut unseen[..];
     let mut discover = move |node: Node| std::mem::take(&mut unseen[node as usize]);
     let mut queue = Queue::new(graph);
-    if let Some(start) = from {
-        graph.check_node(start)?;
-        queue.seed([start], &mut discover, observer);
+    if let Starts::Nodes(starts) = from.into() {
+        graph.check_nodes(&starts)?;
+        queue.seed(starts, &mut discover, observer);
         queue.run(discover, observer);
         return Ok(Levels { levels: queue.into_waves() });
     }

@@ -22,6 +22,7 @@ impl<N> Components<N> {
 
 /// The [`strong_components`], each ascending, in an order that respects every edge between two of
 /// them: the nearest thing to an order that a graph with cycles has. O(nodes + edges).
+#[doc(alias = "condensation")]
 pub fn components(graph: &Graph, first: First) -> Components {
     let groups = strong_components(graph);
     let mut labels = groups.labels(graph.node_count());
@@ -34,6 +35,7 @@ pub fn components(graph: &Graph, first: First) -> Components {
 /// The largest groups of nodes that all reach each other; in an undirected graph, its connected
 /// parts. Every edge between two groups leads from a later group to an earlier one.
 /// O(nodes + edges).
+#[doc(alias("scc", "tarjan", "strongly_connected_components", "connected_components"))]
 pub fn strong_components(graph: &Graph) -> Groups {
     if graph.is_directed() { tarjan::strong_components(graph) } else { connected_parts(graph) }
 }

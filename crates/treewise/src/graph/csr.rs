@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 pub(super) use super::huge_pages::{copied, huge_with_capacity, reserve, zeroed};
 use super::weight::{UnitWeights, Units, Weight};
 use crate::memory::prefetch;
-use crate::{Error, Result};
+use crate::{Error, InputKind, Result};
 
 /// A node, numbered from 0.
 pub type Node = u32;
@@ -35,7 +35,7 @@ pub enum Direction {
     Undirected,
 }
 
-/// An immutable graph in flat arrays. Loops and parallel edges are kept.
+/// An immutable graph in compressed sparse row (CSR) form. Loops and parallel edges are kept.
 ///
 /// ```
 /// use treewise::graph::Graph;
@@ -45,6 +45,7 @@ pub enum Direction {
 /// # Ok::<(), treewise::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[doc(alias("CSR", "adjacency list", "digraph", "multigraph"))]
 pub struct Graph {
     direction: Direction,
     ends: Vec<[Node; 2]>,
@@ -66,6 +67,9 @@ pub struct Graph {
 
 impl Graph {
     /// The graph on nodes `0..nodes` whose edges have these `ends`. O(nodes + edges).
+    ///
+    /// # Errors
+    /// If an end is out of range, or past [`MAX_NODES`] or [`MAX_EDGES`].
     pub fn new(direction: Direction, nodes: usize, ends: Vec<[Node; 2]>) -> Result<Self> {
         if nodes > MAX_NODES || ends.len() > MAX_EDGES {
             let limit = format!("a graph can have {MAX_NODES} nodes and {MAX_EDGES} edges");
@@ -120,8 +124,10 @@ impl Graph {
         }
     }
 
-    /// Gives the edges these `weights`, in order. Fails if the counts differ, or if their sum
-    /// has more than 36 digits, decimals included. O(edges).
+    /// Gives the edges these `weights`, in order. O(edges).
+    ///
+    /// # Errors
+    /// If the counts differ, or if their sum has more than 36 digits, decimals included.
     pub fn with_weights(mut self, weights: &[Weight]) -> Result<Self> {
         let (given, edges) = (weights.len(), self.edge_count());
         if given != edges {
@@ -132,6 +138,7 @@ impl Graph {
     }
 
     /// The same nodes, edge numbers and weights, with every arrow reversed. O(nodes + edges).
+    #[doc(alias = "transpose")]
     pub fn reversed(&self) -> Self {
         Self { weights: self.weights.clone(), ..self.build_transposed() }
     }
@@ -152,6 +159,11 @@ impl Graph {
     }
 
     /// Whether edges are arrows. O(1).
+    pub fn direction(&self) -> Direction {
+        self.direction
+    }
+
+    /// Whether that is [`Direction::Directed`]. O(1).
     #[inline]
     pub fn is_directed(&self) -> bool {
         self.direction == Direction::Directed
@@ -182,7 +194,10 @@ impl Graph {
     }
 
     /// Where the edges from `node` lead, in the order given. An undirected edge is listed at both
-    /// its ends, so an undirected loop is listed twice. O(1). Panics if there is no such node.
+    /// its ends, so an undirected loop is listed twice. O(1).
+    ///
+    /// # Panics
+    /// If there is no such node.
     #[inline]
     pub fn neighbors(&self, node: Node) -> &[Node] {
         &self.neighbors[self.span(node)]
@@ -203,7 +218,10 @@ impl Graph {
     }
 
     /// The [`Graph::neighbors`] of `node`, each after the edge that leads there. The first call
-    /// takes O(nodes + edges), later ones O(1). Panics if there is no such node.
+    /// takes O(nodes + edges), later ones O(1).
+    ///
+    /// # Panics
+    /// If there is no such node.
     #[inline]
     pub fn arcs(&self, node: Node) -> impl Iterator<Item = (Edge, Node)> + '_ {
         self.edges_from(node).iter().copied().zip(self.neighbors(node).iter().copied())
@@ -256,6 +274,9 @@ impl Graph {
 
     /// The weight of `edge` as a whole number of this graph's unit; 1 without weights. All edges
     /// together weigh less than 2^120 units. O(1).
+    ///
+    /// # Panics
+    /// If the graph has weights, but no such edge.
     #[inline]
     pub fn units(&self, edge: Edge) -> Units {
         self.weights.as_ref().map_or(1, |weights| weights.units[edge as usize])
@@ -271,12 +292,33 @@ impl Graph {
         Weight::new(units, self.weights.as_ref().map_or(0, |weights| weights.decimals))
     }
 
+    /// For each node, whether it is among `nodes`.
+    pub(super) fn flags(&self, nodes: &[Node]) -> Vec<bool> {
+        let mut flags = vec![false; self.node_count()];
+        nodes.iter().for_each(|&node| flags[node as usize] = true);
+        flags
+    }
+
+    /// Fails if one of the `nodes` is not there.
+    pub(super) fn check_nodes(&self, nodes: &[Node]) -> Result<()> {
+        nodes.iter().try_for_each(|&node| self.check_node(node))
+    }
+
+    /// Fails if edges have no arrows, without which there is no such `thing`.
+    pub(super) fn check_directed(&self, thing: &str) -> Result<()> {
+        if self.is_directed() {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("an undirected graph has no {thing}; its edges need arrows")))
+    }
+
     /// Fails if there is no such `node`. O(1).
     pub(super) fn check_node(&self, node: Node) -> Result<()> {
         if self.nodes().contains(&node) {
             return Ok(());
         }
-        Err(Error::invalid(format!("there is no node {node} among {} nodes", self.node_count())))
+        let nodes = self.node_count();
+        Err(InputKind::NotFound.because(format!("there is no node {node} among {nodes} nodes")))
     }
 }
 

@@ -1,9 +1,8 @@
 //! Depth-first search, as a stream of events.
 
-use std::ops::Range;
-
 use super::csr::{GLANCE, huge_with_capacity};
-use super::{Edge, Graph, Node};
+use super::starts::Roots;
+use super::{Edge, Graph, Node, Starts};
 use crate::Result;
 
 /// How far a depth-first search has come with a node.
@@ -102,7 +101,7 @@ impl<N> Event<N> {
 #[derive(Clone, Debug)]
 pub struct DepthFirst<'a> {
     graph: &'a Graph,
-    roots: Range<Node>,
+    roots: Roots,
     colors: Vec<Color>,
     discovered_at: Vec<u32>,
     clock: u32,
@@ -114,17 +113,18 @@ pub struct DepthFirst<'a> {
 }
 
 impl<'a> DepthFirst<'a> {
-    /// A search `from` one node or, without one, from each node that is still white. O(nodes).
-    pub fn new(graph: &'a Graph, from: Option<Node>) -> Result<Self> {
-        let Some(root) = from else { return Ok(Self::everywhere(graph)) };
-        graph.check_node(root)?;
-        Ok(Self { roots: root..root + 1, ..Self::everywhere(graph) })
+    /// A search `from` each start that is still white. With `None`, every node is one. O(nodes).
+    ///
+    /// # Errors
+    /// If a start is not a node.
+    pub fn new(graph: &'a Graph, from: impl Into<Starts>) -> Result<Self> {
+        Ok(Self { roots: from.into().roots(graph)?, ..Self::everywhere(graph) })
     }
 
     pub(super) fn everywhere(graph: &'a Graph) -> Self {
         Self {
             graph,
-            roots: graph.nodes(),
+            roots: graph.nodes().chain(Vec::new()),
             colors: vec![Color::White; graph.node_count()],
             discovered_at: vec![0; graph.node_count()],
             clock: 0,
@@ -219,14 +219,18 @@ impl<N> Visits<N> {
 }
 
 /// The order in which [`DepthFirst`] discovers and finishes nodes. O(nodes + edges).
-pub fn dfs(graph: &Graph, from: Option<Node>) -> Result<Visits> {
-    from.map(|root| graph.check_node(root)).transpose()?;
+///
+/// # Errors
+/// If a start is not a node.
+#[doc(alias("depth_first_search", "preorder", "postorder"))]
+pub fn dfs(graph: &Graph, from: impl Into<Starts>) -> Result<Visits> {
+    let roots = from.into().roots(graph)?;
     let nodes = graph.node_count();
     let (mut preorder, mut postorder) = (huge_with_capacity(nodes), huge_with_capacity(nodes));
     // Each caller, and where its edges that are left start and end.
     let (unseen, mut callers) = (&mut vec![1; nodes][..], huge_with_capacity::<[u32; 3]>(nodes));
     // No edge is reported, so several are passed over at a glance.
-    for mut node in from.map_or(graph.nodes(), |root| root..root + 1) {
+    for mut node in roots {
         'discovered: while std::mem::take(&mut unseen[node as usize]) == 1 {
             preorder.push(node);
             if let Some(to) = graph.sole_neighbor(node).filter(|&to| unseen[to as usize] == 1) {

@@ -11,8 +11,12 @@ pub mod euler;
 pub mod explain;
 pub mod postman;
 
+mod all_paths;
+#[cfg(feature = "readers")]
+mod baseline;
 mod breadth_first;
 mod components;
+mod critical;
 mod csr;
 mod cycles;
 mod depth_first;
@@ -25,10 +29,14 @@ mod huge_pages;
 mod interner;
 mod names;
 mod order;
+mod packages;
 mod path;
 mod queue;
 #[cfg(feature = "readers")]
 mod read;
+mod reduction;
+mod rules;
+mod starts;
 mod tarjan;
 #[cfg(feature = "readers")]
 mod tsort;
@@ -36,17 +44,23 @@ mod weight;
 #[cfg(feature = "readers")]
 mod words;
 
+pub use all_paths::{AllPaths, all_paths};
+#[cfg(feature = "readers")]
+pub use baseline::Baseline;
 pub use breadth_first::{Levels, bfs};
 pub use components::{Components, components, strong_components};
 pub use csr::{Direction, Edge, Graph, MAX_EDGES, MAX_NODES, Node};
-#[cfg(feature = "readers")]
-pub use cycles::Baseline;
-pub use cycles::{Cycles, Tangle, cycles, shortest_cycle};
+pub use critical::{Critical, Schedule, Task, critical};
+pub use cycles::{Culprits, Cycles, Tangle, cycles, shortest_cycle};
 pub use depth_first::{Color, DepthFirst, EdgeKind, Event, Visits, dfs};
 pub use groups::Groups;
-pub use names::Names;
+pub use names::{FileNodes, Names};
 pub use order::{First, Layers, Order, layers, order, order_by_key};
-pub use path::{Path, path};
+pub use packages::{Merge, Packages, Subgraph, filter, group};
+pub use path::{Path, path, path_between};
+pub use reduction::{Reduction, reduce};
+pub use rules::{Check, Rule, Violation, check};
+pub use starts::Starts;
 #[cfg(feature = "readers")]
 pub use read::{
     DotNames, DropRule, Format, MAX_INPUT_BYTES, NamedGraph, ReadOptions, Weights, read,

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use super::csr::copied;
 use super::queue::{Queue, QueueStep};
 use super::{Graph, Groups, Node, shortest_cycle};
-use crate::{Control, Error, Observer, Result, Unobserved};
+use crate::{Control, Observer, Result, Unobserved};
 
 /// Which end of an edge must come first in an order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,9 +29,7 @@ impl First {
 
     /// `graph` with each arrow pointing at the end that comes later.
     pub(super) fn forward(self, graph: &Graph) -> Result<&Graph> {
-        if !graph.is_directed() {
-            return Err(Error::invalid("an undirected graph has no order; its edges need arrows"));
-        }
+        graph.check_directed("order")?;
         Ok(if self == Self::Source { graph } else { graph.transposed() })
     }
 }
@@ -88,6 +86,10 @@ impl<N> Layers<N> {
 /// assert_eq!(order(&graph, First::Source, &control)?, Order::Order(vec![2, 0, 1]));
 /// # Ok::<(), treewise::Error>(())
 /// ```
+///
+/// # Errors
+/// If the graph is undirected, or if `control` stops the search for a cycle.
+#[doc(alias("topological_sort", "toposort", "kahn"))]
 pub fn order(graph: &Graph, first: First, control: &Control) -> Result<Order> {
     Ok(match layers(graph, first, control)? {
         Layers::Layers(layers) => Order::Order(layers.members),
@@ -97,6 +99,10 @@ pub fn order(graph: &Graph, first: First, control: &Control) -> Result<Order> {
 
 /// What can run side by side. The first layer is ascending, and later ones list nodes as they
 /// become ready. O(nodes + edges), or the time of [`shortest_cycle`] if there are none.
+///
+/// # Errors
+/// As [`order`].
+#[doc(alias = "topological_generations")]
 pub fn layers(graph: &Graph, first: First, control: &Control) -> Result<Layers> {
     let layers = peel(first.forward(graph)?, |_| {}, &mut Unobserved);
     Ok(match blocking_cycle(graph, layers.members.len(), control)? {
@@ -107,6 +113,10 @@ pub fn layers(graph: &Graph, first: First, control: &Control) -> Result<Layers> 
 
 /// The topological order that always takes the ready node with the smallest `key` (then the
 /// smallest node). O(nodes log nodes + edges), or the time of [`shortest_cycle`] if there is none.
+///
+/// # Errors
+/// If the graph is undirected, or if `control` stops it.
+#[doc(alias = "lexicographical_topological_sort")]
 pub fn order_by_key<K: Ord>(
     graph: &Graph,
     first: First,
@@ -121,7 +131,7 @@ fn blocking_cycle(graph: &Graph, placed: usize, control: &Control) -> Result<Opt
     if placed == graph.node_count() { Ok(None) } else { shortest_cycle(graph, control) }
 }
 
-/// The layers of the nodes that no cycle leads to. `arrange` may reorder the first.
+/// Kahn's algorithm: the layers of the nodes that no cycle leads to. `arrange` may reorder the first.
 pub(super) fn peel(
     graph: &Graph,
     arrange: impl FnOnce(&mut [Node]),

@@ -45,19 +45,37 @@ pub(super) enum PathStep {
 /// A shortest path, by weight where there are weights. With up to 100 edges, ties go to the way
 /// that a search from the start finds first; larger graphs are searched from both ends.
 /// O(nodes + edges), and O(edges log edges) with weights. A second call is often far faster.
+///
+/// # Errors
+/// If an end is not a node, or if `control` stops it.
+#[doc(alias("shortest_path", "dijkstra"))]
 pub fn path(graph: &Graph, from: Node, to: Node, control: &Control) -> Result<Path> {
-    graph.check_node(from)?;
-    graph.check_node(to)?;
+    path_between(graph, &[from], &[to], control)
+}
+
+/// A shortest [`path`] from any of the `starts` to any of the `goals`, in the same time.
+///
+/// # Errors
+/// If an end is not a node, or if `control` stops it.
+#[doc(alias = "multi_source_dijkstra")]
+pub fn path_between(
+    graph: &Graph,
+    starts: &[Node],
+    goals: &[Node],
+    control: &Control,
+) -> Result<Path> {
+    graph.check_nodes(starts)?;
+    graph.check_nodes(goals)?;
     if graph.edge_count() > MAX_ONE_SIDED
-        && from != to
-        && let Some(found) = from_both_ends(graph, from, to, control)?
+        && let Some(found) = from_both_ends(graph, starts, goals, control)?
     {
         return Ok(found);
     }
-    from_start(graph, from, to, control, &mut Unobserved)
+    from_starts(graph, starts, goals, control, &mut Unobserved)
 }
 
 /// The textbook search, between two nodes of `graph`.
+#[cfg(feature = "pictures")]
 pub(super) fn from_start(
     graph: &Graph,
     from: Node,
@@ -65,14 +83,25 @@ pub(super) fn from_start(
     control: &Control,
     observer: &mut impl Observer<PathStep>,
 ) -> Result<Path> {
-    let mut side = Side::new(graph, graph, from);
+    from_starts(graph, &[from], &[to], control, observer)
+}
+
+/// The textbook search, between nodes of `graph`.
+pub(super) fn from_starts(
+    graph: &Graph,
+    starts: &[Node],
+    goals: &[Node],
+    control: &Control,
+    observer: &mut impl Observer<PathStep>,
+) -> Result<Path> {
+    let (mut side, is_goal) = (Side::new(graph, graph, starts), graph.flags(goals));
     let (mut reachable, mut meter) = (Vec::with_capacity(side.labels.capacity()), control.meter());
     while let Some(label) = side.nearest() {
         meter.tick()?;
         observer.observe(PathStep::Settle(label.node, label.distance));
-        if label.node == to {
+        if is_goal[label.node as usize] {
             reachable.clear();
-            reachable.extend(side.way_back(to));
+            reachable.extend(side.way_back(label.node));
             reachable.reverse();
             let length = Some(graph.weight(label.distance));
             return Ok(Path { path: Some(reachable), length, reachable: Vec::new() });
@@ -85,10 +114,24 @@ pub(super) fn from_start(
     Ok(Path { path: None, length: None, reachable })
 }
 
-fn from_both_ends(graph: &Graph, from: Node, to: Node, control: &Control) -> Result<Option<Path>> {
-    let mut sides = [Side::new(graph, graph, from), Side::new(graph, graph.transposed(), to)];
+/// The distance from the `starts` to each node within `radius`, and `Units::MAX` for the others.
+pub(super) fn distances(graph: &Graph, starts: &[Node], radius: Units, control: &Control) -> Result<Vec<Units>> {
+    let (mut side, mut meter) = (Side::new(graph, graph, starts), control.meter());
+    let mut distances = vec![Units::MAX; graph.node_count()];
+    while let Some(label) = side.nearest().filter(|label| label.distance <= radius) {
+        meter.tick()?;
+        distances[label.node as usize] = label.distance;
+        side.settle(label, |_, _, _| {});
+    }
+    Ok(distances)
+}
+
+/// Bidirectional search.
+fn from_both_ends(graph: &Graph, starts: &[Node], goals: &[Node], control: &Control) -> Result<Option<Path>> {
+    let mut sides = [Side::new(graph, graph, starts), Side::new(graph, graph.transposed(), goals)];
+    let shared = starts.iter().find(|&&start| sides[1].label(start).is_some());
     // The length of the best way so far, and a node on it that both sides have reached.
-    let (mut best, mut meter) = ((Units::MAX, from), control.meter());
+    let (mut best, mut meter) = (shared.map_or((Units::MAX, 0), |&node| (0, node)), control.meter());
     // Without weights, every node as near as the next one is already reached.
     let lead = Units::from(!graph.is_weighted());
     let (mut turn, mut last_distance) = (0, 0);
@@ -122,7 +165,7 @@ fn from_both_ends(graph: &Graph, from: Node, to: Node, control: &Control) -> Res
 struct Label {
     distance: Units,
     node: Node,
-    /// The node itself at the start.
+    /// The node itself at a start.
     parent: Node,
 }
 
@@ -140,16 +183,20 @@ struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn new(graph: &'a Graph, followed: &'a Graph, start: Node) -> Self {
+    fn new(graph: &'a Graph, followed: &'a Graph, starts: &[Node]) -> Self {
         let room = graph.node_count().min(1024);
-        let (mut places, mut labels) = (vec![0; graph.node_count()], Vec::with_capacity(room));
-        places[start as usize] = 1;
-        labels.push(Label { distance: 0, node: start, parent: start });
-        let mut heap = Heap::new(graph.total_units(), if graph.is_weighted() { room } else { 0 });
-        if graph.is_weighted() {
-            heap.push(0, start);
+        let (places, labels) = (vec![0; graph.node_count()], Vec::with_capacity(room));
+        let heap = Heap::new(graph.total_units(), if graph.is_weighted() { room } else { 0 });
+        let mut side = Self { graph, followed, places, labels, settled: 0, heap };
+        for &node in starts {
+            if side.label(node).is_none() {
+                side.add(Label { distance: 0, node, parent: node });
+                if graph.is_weighted() {
+                    side.heap.push(0, node);
+                }
+            }
         }
-        Self { graph, followed, places, labels, settled: 0, heap }
+        side
     }
 
     #[inline]

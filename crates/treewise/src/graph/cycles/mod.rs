@@ -1,14 +1,14 @@
 //! Tangles, and the shortest cycle of each.
 
-#[cfg(feature = "readers")]
-mod baseline;
 mod girth;
+#[cfg(feature = "readers")]
+mod new_cycles;
 mod short;
 
 #[cfg(feature = "readers")]
-pub use baseline::Baseline;
+pub(super) use new_cycles::{cycle_edges, new_cycles};
 
-use super::csr::zeroed;
+use super::huge_pages::zeroed;
 use super::{DepthFirst, Direction, Event, Graph, Node, strong_components};
 use crate::{Control, Result};
 
@@ -17,11 +17,25 @@ use crate::{Control, Result};
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Cycles<N = Node> {
+    /// Against a [`Baseline`](super::Baseline), what to remove to restore it, if there are new cycles.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Option::is_none"))]
+    pub culprits: Option<Culprits<N>>,
     /// Each tangle, ordered by its smallest node. There are none if the graph has no cycle.
     pub groups: Vec<Tangle<N>>,
 }
 
-/// A largest group of nodes that cycles hold together.
+/// The new edges whose removal leaves no new cycle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[non_exhaustive]
+pub struct Culprits<N = Node> {
+    /// The two ends of each, tangle by tangle.
+    pub edges: Vec<[N; 2]>,
+    /// Whether it is proven that no fewer will do.
+    pub optimal: bool,
+}
+
+/// A largest group of nodes that cycles hold together: a strongly connected component with a cycle.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
@@ -29,9 +43,9 @@ pub struct Tangle<N = Node> {
     /// Its nodes, ascending.
     pub nodes: Vec<N>,
     /// A cycle with the fewest edges, along the arrows, from its smallest node. Against a
-    /// [`Baseline`]: a shortest cycle through one of `new_edges`.
+    /// [`Baseline`](super::Baseline): a shortest cycle through one of `new_edges`.
     pub cycle: Vec<N>,
-    /// Against a [`Baseline`], the edges of this tangle that it does not list, in the order given.
+    /// Against a [`Baseline`](super::Baseline), the edges of this tangle that it does not list, in the order given.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub new_edges: Vec<[N; 2]>,
 }
@@ -53,7 +67,12 @@ impl<N> Cycles<N> {
             cycle: tangle.cycle.into_iter().map(&mut name).collect(),
             new_edges: tangle.new_edges.into_iter().map(|ends| ends.map(&mut name)).collect(),
         });
-        Cycles { groups: groups.collect() }
+        let groups = groups.collect();
+        let culprits = self.culprits.map(|Culprits { edges, optimal }| Culprits {
+            edges: edges.into_iter().map(|ends| ends.map(&mut name)).collect(),
+            optimal,
+        });
+        Cycles { culprits, groups }
     }
 }
 
@@ -70,6 +89,10 @@ impl<N> Cycles<N> {
 /// assert_eq!((&found.groups[0].nodes, &found.groups[0].cycle), (&vec![1, 2, 3], &vec![2, 3]));
 /// # Ok::<(), treewise::Error>(())
 /// ```
+///
+/// # Errors
+/// If `control` stops it.
+#[doc(alias("find_cycle", "circular dependencies"))]
 pub fn cycles(graph: &Graph, control: &Control) -> Result<Cycles> {
     let (mut groups, mut meter, mut tangles) = (Vec::new(), control.meter(), tangles(graph));
     if graph.is_directed() && !tangles.is_empty() {
@@ -81,15 +104,19 @@ pub fn cycles(graph: &Graph, control: &Control) -> Result<Cycles> {
             false
         });
     }
-    for part in parts_of(graph, tangles) {
-        let cycle = girth::shortest_cycle(&part.graph, &mut meter, control)?;
-        groups.push(part.into_tangle(cycle, Vec::new()));
+    for component in subgraphs(graph, tangles) {
+        let cycle = girth::shortest_cycle(&component.graph, &mut meter, control)?;
+        groups.push(component.into_tangle(cycle, Vec::new()));
     }
     groups.sort_by_key(|tangle| tangle.nodes[0]);
-    Ok(Cycles { groups })
+    Ok(Cycles { culprits: None, groups })
 }
 
 /// The first of the shortest cycles of [`cycles`], in the same time.
+///
+/// # Errors
+/// If `control` stops it.
+#[doc(alias = "girth")]
 pub fn shortest_cycle(graph: &Graph, control: &Control) -> Result<Option<Vec<Node>>> {
     let groups = cycles(graph, control)?.groups;
     Ok(groups.into_iter().map(|tangle| tangle.cycle).min_by_key(Vec::len))
@@ -97,16 +124,20 @@ pub fn shortest_cycle(graph: &Graph, control: &Control) -> Result<Option<Vec<Nod
 
 /// A tangle as a graph of its own, in which node `i` stands for `nodes[i]`. They are numbered as
 /// the search for components found them, which keeps neighbors close in memory.
-struct Part {
+struct Component {
     nodes: Vec<Node>,
     graph: Graph,
 }
 
-impl Part {
+impl Component {
+    /// The numbers that two of its nodes have in the whole graph.
+    fn outer(&self, ends: [Node; 2]) -> [Node; 2] {
+        ends.map(|node| self.nodes[node as usize])
+    }
+
     fn into_tangle(self, cycle: Vec<Node>, new_edges: Vec<[Node; 2]>) -> Tangle {
-        let outer = |node: Node| self.nodes[node as usize];
-        let cycle = cycle.into_iter().map(outer).collect();
-        let new_edges = new_edges.into_iter().map(|ends| ends.map(outer)).collect();
+        let cycle = cycle.into_iter().map(|node| self.nodes[node as usize]).collect();
+        let new_edges = new_edges.into_iter().map(|ends| self.outer(ends)).collect();
         Tangle::new(self.nodes, cycle, new_edges)
     }
 }
@@ -123,14 +154,14 @@ fn tangles(graph: &Graph) -> Vec<Vec<Node>> {
 }
 
 /// The tangles of `graph`, ordered by their smallest node.
-fn parts(graph: &Graph) -> impl Iterator<Item = Part> {
+fn cyclic_components(graph: &Graph) -> impl Iterator<Item = Component> {
     let mut tangles = tangles(graph);
     tangles.sort_by_cached_key(|nodes| nodes.iter().min().copied());
-    parts_of(graph, tangles)
+    subgraphs(graph, tangles)
 }
 
-fn parts_of(graph: &Graph, tangles: Vec<Vec<Node>>) -> impl Iterator<Item = Part> {
-    let direction = if graph.is_directed() { Direction::Directed } else { Direction::Undirected };
+fn subgraphs(graph: &Graph, tangles: Vec<Vec<Node>>) -> impl Iterator<Item = Component> {
+    let direction = graph.direction();
     let (nodes, ends) =
         if tangles.is_empty() { (0, &[][..]) } else { (graph.node_count(), graph.ends()) };
     // For each node: its tangle counted from 1 (0 for none), and its number in there.
@@ -145,11 +176,11 @@ fn parts_of(graph: &Graph, tangles: Vec<Vec<Node>>) -> impl Iterator<Item = Part
             inside[tangle as usize - 1].push([from, to]);
         }
     }
-    let part = move |(nodes, ends): (Vec<_>, _)| Part {
+    let subgraph = move |(nodes, ends): (Vec<_>, _)| Component {
         graph: Graph::build(direction, nodes.len(), ends),
         nodes,
     };
-    tangles.into_iter().zip(inside).map(part)
+    tangles.into_iter().zip(inside).map(subgraph)
 }
 
 /// Each edge turned the way a depth-first search takes it. By Robbins' theorem, only the edges

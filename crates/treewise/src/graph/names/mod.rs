@@ -1,8 +1,14 @@
 //! The names of nodes.
 
+mod files;
+mod patterns;
+
 use std::ops::Index;
 
-use super::Node;
+pub use files::FileNodes;
+pub(super) use patterns::{Specificity, prefixes};
+
+use super::{Graph, Node};
 use crate::{Error, Result};
 
 /// A name for each node: `&names[node]`.
@@ -18,19 +24,12 @@ impl Names {
         (0..self.ends.len() as Node).map(|node| &self[node])
     }
 
-    /// The node called `name`, or an error that suggests similar names. O(all names).
-    pub fn find(&self, name: &str) -> Result<Node> {
-        if let Some(node) = self.iter().position(|other| other == name) {
-            return Ok(node as Node);
+    /// Fails unless there is a name for each node of `graph`.
+    pub(super) fn check_for(&self, graph: &Graph) -> Result<()> {
+        if self.ends.len() == graph.node_count() {
+            return Ok(());
         }
-        let wanted = name.to_lowercase();
-        let similar = self.iter().filter(|other| other.to_lowercase().contains(&wanted));
-        let similar: Vec<_> = similar.take(3).map(|other| format!("{other:?}")).collect();
-        let hint = match similar.is_empty() {
-            true => String::new(),
-            false => format!("; did you mean {}?", similar.join(" or ")),
-        };
-        Err(Error::invalid(format!("there is no node called {name:?}{hint}")))
+        Err(Error::invalid("each node needs one name"))
     }
 
     /// The place of each node among the sorted names: by value if all are whole numbers, else by

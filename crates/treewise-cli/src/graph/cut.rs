@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use anyhow::Result;
-use treewise::graph::{NamedGraph, cut, explain};
+use treewise::graph::{Merge, NamedGraph, cut, explain};
 
+use super::scope::Scope;
 use super::show;
-use super::source::Source;
 use crate::explain::Explain;
 use crate::session::{Exit, Session};
 
@@ -16,6 +16,7 @@ pub enum Verb {
     #[command(after_help = "\
 Examples:
   madge --json src | treewise graph cut
+  treewise graph cut imports.json --group 2
   treewise graph cut imports.csv --weight uses --timeout 60
 
 The search stops after a fixed amount of work, or at --timeout if that is given. A cut that it has
@@ -28,7 +29,7 @@ pub struct CutArguments {
     #[command(flatten)]
     explain: Explain,
     #[command(flatten)]
-    source: Source,
+    scope: Scope,
 }
 
 impl Verb {
@@ -39,14 +40,17 @@ impl Verb {
 }
 
 fn cut(arguments: &CutArguments, session: &Session) -> Result<Exit> {
+    let scope = &arguments.scope;
     // Running out of time still gives a cut, so only the reading is ended by force.
     let (NamedGraph { graph, names, .. }, ()) =
-        arguments.source.solve_weighted(session, |_, _| Ok(()))?;
+        scope.solve_weighted(session, Merge::Sum, |_, _| Ok(()))?;
     let found = cut::cheapest(&graph, &session.control())?;
     arguments.explain.deliver(session, || explain::cut(&graph, &names, &found))?;
-    show::answer(session, &found.map(|node| &names[node]), |output, found| {
+    let steps = found.edges.clone();
+    scope.answer(session, &found.map(|node| &names[node]), steps, |output, found| {
         for &edge in &found.edge_numbers {
             writeln!(output, "{}", show::edge(&graph, &names, edge))?;
+            scope.write_behind(output, "  ", graph.ends()[edge as usize])?;
         }
         match (found.cost, found.lower_bound) {
             (cost, _) if found.edges.is_empty() => writeln!(output, "cost: {cost} (no cycles)"),

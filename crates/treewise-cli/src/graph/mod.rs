@@ -1,8 +1,11 @@
 //! The graph commands.
 
+mod checks;
 mod cut;
-mod dependencies;
+mod orders;
+mod reduce;
 mod routes;
+mod scope;
 mod show;
 mod source;
 mod traversals;
@@ -27,7 +30,11 @@ pub enum Command {
 #[derive(clap::Subcommand)]
 pub enum Verb {
     #[command(flatten)]
-    Dependencies(dependencies::Verb),
+    Orders(orders::Verb),
+    #[command(flatten)]
+    Checks(checks::Verb),
+    #[command(flatten)]
+    Reduce(reduce::Verb),
     #[command(flatten)]
     Traversals(traversals::Verb),
     #[command(flatten)]
@@ -40,7 +47,9 @@ impl Command {
     pub fn run(self, session: &Session) -> Result<Exit> {
         match self {
             Self::Graph { verb } => match *verb {
-                Verb::Dependencies(verb) => verb.run(session),
+                Verb::Orders(verb) => verb.run(session),
+                Verb::Checks(verb) => verb.run(session),
+                Verb::Reduce(verb) => verb.run(session),
                 Verb::Traversals(verb) => verb.run(session),
                 Verb::Cut(verb) => verb.run(session),
                 Verb::Routes(verb) => verb.run(session),

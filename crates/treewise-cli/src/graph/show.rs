@@ -1,6 +1,8 @@
 //! Names in text meant for people and pipes.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::LazyLock;
 
@@ -43,6 +45,26 @@ pub fn row(names: &[&str]) -> String {
     name(&row).into_owned()
 }
 
+/// Up to `most` of the `edges`, one a line after `indent`.
+pub fn edge_lines(
+    output: &mut Output,
+    indent: &str,
+    edges: &[[&str; 2]],
+    most: usize,
+) -> io::Result<()> {
+    edges.iter().take(most).try_for_each(|ends| writeln!(output, "{indent}{}", chain(ends)))?;
+    match edges.len().saturating_sub(most) {
+        0 => Ok(()),
+        more => writeln!(output, "{indent}and {more} more (see --json)"),
+    }
+}
+
+/// `1 edge`, `2 edges`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
 /// A [`row`] a line.
 pub fn rows<'a>(
     output: &mut Output,
@@ -58,6 +80,11 @@ pub fn column(output: &mut Output, names: &[&str]) -> io::Result<()> {
         output.write_all(line.as_bytes())?;
         output.write_all(b"\n")
     })
+}
+
+/// A JSON object of one field.
+pub fn json_field<T>(name: &'static str, value: T) -> BTreeMap<&'static str, T> {
+    [(name, value)].into()
 }
 
 /// Prints `value` as JSON if that was asked for, and otherwise lets `text` write it.

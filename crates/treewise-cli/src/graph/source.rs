@@ -12,7 +12,7 @@ use crate::{input, output};
 #[derive(clap::Args)]
 pub struct Source {
     /// The graph [default: standard input]
-    file: Option<PathBuf>,
+    pub file: Option<PathBuf>,
     /// pairs, csv, tsv, dot, json, cargo, pipdeptree, make or go [default: by extension or content]
     #[arg(long, value_name = "F", help_heading = INPUT)]
     format: Option<Format>,

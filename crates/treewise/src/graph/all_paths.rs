@@ -64,7 +64,12 @@ impl Iterator for AllPaths {
 /// If an end is not a node, if edges of weight 0 form a cycle along the way (counting is then
 /// #P-hard), or if `control` stops it.
 #[doc(alias = "all_shortest_paths")]
-pub fn all_paths(graph: &Graph, starts: &[Node], goals: &[Node], control: &Control) -> Result<AllPaths> {
+pub fn all_paths(
+    graph: &Graph,
+    starts: &[Node],
+    goals: &[Node],
+    control: &Control,
+) -> Result<AllPaths> {
     graph.check_nodes(starts)?;
     graph.check_nodes(goals)?;
     let mut radius = 0;
@@ -96,7 +101,8 @@ fn tight_edges(
 ) -> Result<Vec<[Node; 2]>> {
     let distances = distances(graph, starts, radius, control)?;
     let (is_start, is_goal) = (graph.flags(starts), graph.flags(goals));
-    let mut open = Vec::from_iter(goals.iter().copied().filter(|&goal| distances[goal as usize] == radius));
+    let mut open =
+        Vec::from_iter(goals.iter().copied().filter(|&goal| distances[goal as usize] == radius));
     let (mut seen, mut ends) = (graph.flags(&open), Vec::new());
     while let Some(to) = open.pop() {
         if is_start[to as usize] {
@@ -123,7 +129,8 @@ fn count_paths(dag: &Graph, root: Node, control: &Control) -> Result<UBig> {
         let cause = "the shortest paths cannot be counted, as edges of weight 0 lead in a circle";
         return Err(Error::invalid(cause).remedy("to count edges", "unweighted", Setting::On));
     }
-    let (mut ways, mut total, mut meter) = (vec![UBig::ZERO; order.len()], UBig::ZERO, control.meter());
+    let (mut ways, mut total, mut meter) =
+        (vec![UBig::ZERO; order.len()], UBig::ZERO, control.meter());
     ways[root as usize] = UBig::ONE;
     for node in order {
         // Counts can be long, so each is freed once it is passed on.

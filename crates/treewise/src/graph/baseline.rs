@@ -23,7 +23,9 @@ enum Kind {
 impl Kind {
     /// The kind that a first `line` announces, and the rest of that line.
     fn of(line: &str) -> Option<(Self, &str)> {
-        [Self::Cycles, Self::Rules].into_iter().find_map(|kind| Some((kind, line.strip_prefix(kind.header())?)))
+        [Self::Cycles, Self::Rules]
+            .into_iter()
+            .find_map(|kind| Some((kind, line.strip_prefix(kind.header())?)))
     }
 
     fn header(self) -> &'static str {
@@ -81,11 +83,21 @@ impl Baseline {
     ///
     /// # Panics
     /// If the names of the listed edges pass 4 GiB.
-    pub fn of_rules(graph: &Graph, names: &Names, rules: &[Rule], control: &Control) -> Result<Self> {
+    pub fn of_rules(
+        graph: &Graph,
+        names: &Names,
+        rules: &[Rule],
+        control: &Control,
+    ) -> Result<Self> {
         Ok(Self::listing(Kind::Rules, chain_edges(graph, names, rules, control)?, graph, names))
     }
 
-    fn listing(kind: Kind, edges: impl IntoIterator<Item = [Node; 2]>, graph: &Graph, names: &Names) -> Self {
+    fn listing(
+        kind: Kind,
+        edges: impl IntoIterator<Item = [Node; 2]>,
+        graph: &Graph,
+        names: &Names,
+    ) -> Self {
         let mut baseline = Self { kind, ..Self::default() };
         edges.into_iter().for_each(|ends| baseline.push(named(ends, graph, names)));
         baseline.sorted()
@@ -132,7 +144,8 @@ impl Baseline {
         let (number, header) = lines.next().unwrap_or((1, ""));
         let Some((kind, version)) = Kind::of(header) else {
             let [cycles, rules] = [Kind::Cycles, Kind::Rules].map(Kind::header);
-            let cause = format!("a baseline starts with `{cycles} {VERSION}` or `{rules} {VERSION}`");
+            let cause =
+                format!("a baseline starts with `{cycles} {VERSION}` or `{rules} {VERSION}`");
             return Err(Error::at_line(number, cause));
         };
         if version.trim() != VERSION {
@@ -141,7 +154,8 @@ impl Baseline {
         }
         let mut baseline = Self { kind, ..Self::default() };
         for (number, line) in lines {
-            let [from, to] = parse_edge(line).ok_or_else(|| Error::at_line(number, "expected `NAME -> NAME`"))?;
+            let [from, to] = parse_edge(line)
+                .ok_or_else(|| Error::at_line(number, "expected `NAME -> NAME`"))?;
             baseline.push([&from, &to]);
         }
         Ok(baseline.sorted())
@@ -152,17 +166,26 @@ impl Baseline {
     #[doc(hidden)]
     pub fn check_replaces(&self, bytes: &[u8]) -> Result<()> {
         let header = self.kind.header();
-        if bytes.is_empty() || text_of(bytes).is_ok_and(|text| text.lines().any(|line| line.starts_with(header))) {
+        if bytes.is_empty()
+            || text_of(bytes).is_ok_and(|text| text.lines().any(|line| line.starts_with(header)))
+        {
             return Ok(());
         }
-        Err(Error::invalid(format!("this file is not a baseline of {}s, so it is not replaced", self.kind.noun())))
+        Err(Error::invalid(format!(
+            "this file is not a baseline of {}s, so it is not replaced",
+            self.kind.noun()
+        )))
     }
 
     fn check_kind(&self, wanted: Kind) -> Result<()> {
         if self.kind == wanted {
             return Ok(());
         }
-        Err(Error::invalid(format!("this is a baseline of {}s, not of {}s", self.kind.noun(), wanted.noun())))
+        Err(Error::invalid(format!(
+            "this is a baseline of {}s, not of {}s",
+            self.kind.noun(),
+            wanted.noun()
+        )))
     }
 
     /// The tangles of `graph` that have a cycle which this baseline lacks, in the order of
@@ -195,7 +218,13 @@ impl Baseline {
     ///
     /// # Errors
     /// If this is a baseline of cycles, and as [`check`](super::check).
-    pub fn new_violations(&self, graph: &Graph, names: &Names, rules: &[Rule], control: &Control) -> Result<Check> {
+    pub fn new_violations(
+        &self,
+        graph: &Graph,
+        names: &Names,
+        rules: &[Rule],
+        control: &Control,
+    ) -> Result<Check> {
         self.check_kind(Kind::Rules)?;
         new_chains(graph, names, rules, |ends| self.lists(named(ends, graph, names)), control)
     }
@@ -220,7 +249,9 @@ fn named<'a>(ends: [Node; 2], graph: &Graph, names: &'a Names) -> [&'a str; 2] {
 
 /// The lines that are neither empty nor comments, each after its number.
 fn content_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+    (1..)
+        .zip(text.lines().map(str::trim))
+        .filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
 }
 
 fn parse_edge(line: &str) -> Option<[Cow<'_, str>; 2]> {
@@ -251,7 +282,10 @@ impl fmt::Display for Baseline {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let noun = self.kind.noun();
         writeln!(out, "{} {VERSION}", self.kind.header())?;
-        writeln!(out, "# Each edge that lies on a known {noun}. A {noun} over any other edge is new.")?;
+        writeln!(
+            out,
+            "# Each edge that lies on a known {noun}. A {noun} over any other edge is new."
+        )?;
         self.iter().try_for_each(|[from, to]| writeln!(out, "{} -> {}", spelled(from), spelled(to)))
     }
 }

@@ -51,8 +51,17 @@ impl<N> Critical<N> {
             Self::Cycle(nodes) => Critical::Cycle(nodes.into_iter().map(name).collect()),
             Self::Schedule(Schedule { path, length, tasks }) => {
                 let path = path.into_iter().map(&mut name).collect();
-                let renamed = |Task { task, start, finish, slack }| Task { task: name(task), start, finish, slack };
-                Critical::Schedule(Schedule { path, length, tasks: tasks.into_iter().map(renamed).collect() })
+                let renamed = |Task { task, start, finish, slack }| Task {
+                    task: name(task),
+                    start,
+                    finish,
+                    slack,
+                };
+                Critical::Schedule(Schedule {
+                    path,
+                    length,
+                    tasks: tasks.into_iter().map(renamed).collect(),
+                })
             }
         }
     }
@@ -78,7 +87,12 @@ impl<N> Critical<N> {
 /// If the graph is undirected, if the `durations` are not one for each node or sum to more than 36
 /// digits, or if `control` stops it.
 #[doc(alias("longest_path", "critical_path", "CPM", "PERT"))]
-pub fn critical(graph: &Graph, first: First, durations: Option<&[Weight]>, control: &Control) -> Result<Critical> {
+pub fn critical(
+    graph: &Graph,
+    first: First,
+    durations: Option<&[Weight]>,
+    control: &Control,
+) -> Result<Critical> {
     let times = Times::new(graph, durations)?;
     let mut order = match order(graph, first, control)? {
         Order::Order(order) => order,
@@ -86,7 +100,8 @@ pub fn critical(graph: &Graph, first: First, durations: Option<&[Weight]>, contr
     };
     let forward = first.forward(graph)?;
     // The longest paths that end before each task, and that begin with it.
-    let (mut start, mut rest): (Vec<Units>, Vec<Units>) = (vec![0; order.len()], vec![0; order.len()]);
+    let (mut start, mut rest): (Vec<Units>, Vec<Units>) =
+        (vec![0; order.len()], vec![0; order.len()]);
     for &node in &order {
         let finish = start[node as usize] + times.of_node(node);
         for (edge, to) in forward.arcs(node) {
@@ -102,7 +117,8 @@ pub fn critical(graph: &Graph, first: First, durations: Option<&[Weight]>, contr
     let head = order.iter().copied().find(|&node| rest[node as usize] == length);
     let path = std::iter::successors(head, |&node| {
         let after = rest[node as usize] - times.of_node(node);
-        let is_tight = |&(edge, to): &(Edge, Node)| times.of_edge(edge) + rest[to as usize] == after;
+        let is_tight =
+            |&(edge, to): &(Edge, Node)| times.of_edge(edge) + rest[to as usize] == after;
         forward.arcs(node).find(is_tight).map(|(_, to)| to)
     });
     let (path, weight) = (path.collect(), |units| Weight::new(units, times.decimals));

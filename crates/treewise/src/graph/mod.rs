@@ -49,8 +49,8 @@ pub use all_paths::{AllPaths, all_paths};
 pub use baseline::Baseline;
 pub use breadth_first::{Levels, bfs};
 pub use components::{Components, components, strong_components};
-pub use csr::{Direction, Edge, Graph, MAX_EDGES, MAX_NODES, Node};
 pub use critical::{Critical, Schedule, Task, critical};
+pub use csr::{Direction, Edge, Graph, MAX_EDGES, MAX_NODES, Node};
 pub use cycles::{Culprits, Cycles, Tangle, cycles, shortest_cycle};
 pub use depth_first::{Color, DepthFirst, EdgeKind, Event, Visits, dfs};
 pub use groups::Groups;
@@ -58,13 +58,13 @@ pub use names::{FileNodes, Names};
 pub use order::{First, Layers, Order, layers, order, order_by_key};
 pub use packages::{Merge, Packages, Subgraph, filter, group};
 pub use path::{Path, path, path_between};
-pub use reduction::{Reduction, reduce};
-pub use rules::{Check, Rule, Violation, check};
-pub use starts::Starts;
 #[cfg(feature = "readers")]
 pub use read::{
     DotNames, DropRule, Format, MAX_INPUT_BYTES, NamedGraph, ReadOptions, Weights, read,
 };
+pub use reduction::{Reduction, reduce};
+pub use rules::{Check, Rule, Violation, check};
+pub use starts::Starts;
 #[cfg(feature = "readers")]
 pub use tsort::{Sorted, tsort, tsort_file};
 pub use weight::{Units, Weight};

@@ -26,7 +26,12 @@ pub struct Subgraph {
 /// # Errors
 /// If a pattern covers nothing, or if the names are not one for each node.
 #[doc(alias = "induced_subgraph")]
-pub fn filter(graph: &Graph, names: &Names, only: &[impl AsRef<str>], exclude: &[impl AsRef<str>]) -> Result<Subgraph> {
+pub fn filter(
+    graph: &Graph,
+    names: &Names,
+    only: &[impl AsRef<str>],
+    exclude: &[impl AsRef<str>],
+) -> Result<Subgraph> {
     names.check_for(graph)?;
     let mut stays = vec![only.is_empty(); graph.node_count()];
     let only = only.iter().map(|pattern| (pattern.as_ref(), true));
@@ -36,11 +41,14 @@ pub fn filter(graph: &Graph, names: &Names, only: &[impl AsRef<str>], exclude: &
     let nodes = Vec::from_iter(graph.nodes().filter(|&node| stays[node as usize]));
     let mut numbers = vec![0; graph.node_count()];
     (0..).zip(&nodes).for_each(|(number, &node)| numbers[node as usize] = number);
-    let edges = (0..).zip(graph.ends()).filter(|(_, ends)| ends.iter().all(|&node| stays[node as usize]));
+    let edges =
+        (0..).zip(graph.ends()).filter(|(_, ends)| ends.iter().all(|&node| stays[node as usize]));
     let ends = edges.clone().map(|(_, ends)| ends.map(|node| numbers[node as usize])).collect();
     let mut kept = Graph::build(graph.direction(), nodes.len(), ends);
     if graph.is_weighted() {
-        kept = kept.with_weights(&Vec::from_iter(edges.map(|(edge, _)| graph.weight(graph.units(edge)))))?;
+        kept = kept.with_weights(&Vec::from_iter(
+            edges.map(|(edge, _)| graph.weight(graph.units(edge))),
+        ))?;
     }
     Ok(Subgraph { graph: kept, names: nodes.iter().map(|&node| &names[node]).collect(), nodes })
 }
@@ -73,7 +81,9 @@ pub struct Packages {
 impl Packages {
     /// The numbers of the original edges behind the edge between two packages. O(1).
     pub fn behind(&self, ends: [Node; 2]) -> &[Edge] {
-        self.edge_between.get(&key(&self.graph, ends)).map_or(&[], |&edge| &self.originals[edge as usize])
+        self.edge_between
+            .get(&key(&self.graph, ends))
+            .map_or(&[], |&edge| &self.originals[edge as usize])
     }
 
     /// The sum of the `durations` of each package's members. O(original nodes).
@@ -83,7 +93,10 @@ impl Packages {
     pub fn durations(&self, durations: &[Weight]) -> Result<Vec<Weight>> {
         let UnitWeights { units, decimals, .. } = UnitWeights::new(durations)?;
         let mut sums: Vec<Units> = vec![0; self.graph.node_count()];
-        self.package_of.iter().zip(units).for_each(|(&package, units)| sums[package as usize] += units);
+        self.package_of
+            .iter()
+            .zip(units)
+            .for_each(|(&package, units)| sums[package as usize] += units);
         Ok(sums.into_iter().map(|sum| Weight::new(sum, decimals)).collect())
     }
 }
@@ -106,7 +119,8 @@ impl Packages {
 #[doc(alias("quotient_graph", "collapse", "squash"))]
 pub fn group(graph: &Graph, names: &Names, depth: usize, merge: Merge) -> Result<Packages> {
     names.check_for(graph)?;
-    let last_part = depth.checked_sub(1).ok_or_else(|| Error::invalid("the depth of a group is at least 1"))?;
+    let last_part =
+        depth.checked_sub(1).ok_or_else(|| Error::invalid("the depth of a group is at least 1"))?;
     let (mut numbers, mut packages) = (HashMap::default(), Vec::new());
     let package_of = Vec::from_iter(names.iter().map(|name| {
         let package = prefixes(name).nth(last_part).unwrap_or(name);
@@ -141,7 +155,13 @@ pub fn group(graph: &Graph, names: &Names, depth: usize, merge: Merge) -> Result
         });
         merged = merged.with_weights(&Vec::from_iter(weights))?;
     }
-    Ok(Packages { graph: merged, names: packages.into_iter().collect(), package_of, originals, edge_between })
+    Ok(Packages {
+        graph: merged,
+        names: packages.into_iter().collect(),
+        package_of,
+        originals,
+        edge_between,
+    })
 }
 
 /// `ends`, sorted if the edge has no arrow.

@@ -74,18 +74,6 @@ pub fn path_between(
     from_starts(graph, starts, goals, control, &mut Unobserved)
 }
 
-/// The textbook search, between two nodes of `graph`.
-#[cfg(feature = "pictures")]
-pub(super) fn from_start(
-    graph: &Graph,
-    from: Node,
-    to: Node,
-    control: &Control,
-    observer: &mut impl Observer<PathStep>,
-) -> Result<Path> {
-    from_starts(graph, &[from], &[to], control, observer)
-}
-
 /// The textbook search, between nodes of `graph`.
 pub(super) fn from_starts(
     graph: &Graph,
@@ -115,7 +103,12 @@ pub(super) fn from_starts(
 }
 
 /// The distance from the `starts` to each node within `radius`, and `Units::MAX` for the others.
-pub(super) fn distances(graph: &Graph, starts: &[Node], radius: Units, control: &Control) -> Result<Vec<Units>> {
+pub(super) fn distances(
+    graph: &Graph,
+    starts: &[Node],
+    radius: Units,
+    control: &Control,
+) -> Result<Vec<Units>> {
     let (mut side, mut meter) = (Side::new(graph, graph, starts), control.meter());
     let mut distances = vec![Units::MAX; graph.node_count()];
     while let Some(label) = side.nearest().filter(|label| label.distance <= radius) {
@@ -127,11 +120,17 @@ pub(super) fn distances(graph: &Graph, starts: &[Node], radius: Units, control: 
 }
 
 /// Bidirectional search.
-fn from_both_ends(graph: &Graph, starts: &[Node], goals: &[Node], control: &Control) -> Result<Option<Path>> {
+fn from_both_ends(
+    graph: &Graph,
+    starts: &[Node],
+    goals: &[Node],
+    control: &Control,
+) -> Result<Option<Path>> {
     let mut sides = [Side::new(graph, graph, starts), Side::new(graph, graph.transposed(), goals)];
     let shared = starts.iter().find(|&&start| sides[1].label(start).is_some());
     // The length of the best way so far, and a node on it that both sides have reached.
-    let (mut best, mut meter) = (shared.map_or((Units::MAX, 0), |&node| (0, node)), control.meter());
+    let (mut best, mut meter) =
+        (shared.map_or((Units::MAX, 0), |&node| (0, node)), control.meter());
     // Without weights, every node as near as the next one is already reached.
     let lead = Units::from(!graph.is_weighted());
     let (mut turn, mut last_distance) = (0, 0);

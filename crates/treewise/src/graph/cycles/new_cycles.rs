@@ -13,13 +13,20 @@ const CULPRIT_NODES: u64 = 1 << 20;
 
 /// Every edge that lies on a cycle.
 pub(in crate::graph) fn cycle_edges(graph: &Graph) -> impl Iterator<Item = [Node; 2]> {
-    cyclic_components(graph).flat_map(|tangle| Vec::from_iter(tangle.graph.ends().iter().map(|&ends| tangle.outer(ends))))
+    cyclic_components(graph).flat_map(|tangle| {
+        Vec::from_iter(tangle.graph.ends().iter().map(|&ends| tangle.outer(ends)))
+    })
 }
 
 /// The tangles that have an edge which is not `known`.
-pub(in crate::graph) fn new_cycles(graph: &Graph, known: impl Fn([Node; 2]) -> bool, control: &Control) -> Result<Cycles> {
+pub(in crate::graph) fn new_cycles(
+    graph: &Graph,
+    known: impl Fn([Node; 2]) -> bool,
+    control: &Control,
+) -> Result<Cycles> {
     let (mut groups, mut meter) = (Vec::new(), control.meter());
-    let (mut culprits, side_search) = (Culprits { edges: Vec::new(), optimal: true }, control.capped(CULPRIT_NODES));
+    let (mut culprits, side_search) =
+        (Culprits { edges: Vec::new(), optimal: true }, control.capped(CULPRIT_NODES));
     for tangle in cyclic_components(graph) {
         let (ends, mut listed) = (tangle.graph.ends(), HashSet::default());
         let (mut old, mut new) = (Vec::new(), Vec::new());
@@ -43,10 +50,14 @@ pub(in crate::graph) fn new_cycles(graph: &Graph, known: impl Fn([Node; 2]) -> b
         let cycle = if old.is_empty() {
             girth::shortest_cycle(&tangle.graph, &mut meter, control)?
         } else {
-            let cycles = blamed.iter().take(EDGES_TRIED).map(|&edge| cycle_through(&tangle.graph, edge, control));
+            let cycles = blamed
+                .iter()
+                .take(EDGES_TRIED)
+                .map(|&edge| cycle_through(&tangle.graph, edge, control));
             cycles.collect::<Result<Vec<_>>>()?.into_iter().min_by_key(Vec::len).unwrap_or_default()
         };
-        let new_edges = new.into_iter().map(|edge| ends[edge]).filter(|pair| listed.remove(pair)).collect();
+        let new_edges =
+            new.into_iter().map(|edge| ends[edge]).filter(|pair| listed.remove(pair)).collect();
         groups.push(tangle.into_tangle(cycle, new_edges));
     }
     Ok(Cycles { culprits: (!groups.is_empty()).then_some(culprits), groups })
@@ -54,7 +65,12 @@ pub(in crate::graph) fn new_cycles(graph: &Graph, known: impl Fn([Node; 2]) -> b
 
 /// The fewest of the `new` edges whose removal leaves no other on a cycle, and whether that is
 /// proven. With the components of the `old` edges contracted, they are a minimum feedback arc set.
-fn fewest_to_remove(tangle: &Component, old: &[[Node; 2]], new: &[usize], control: &Control) -> Result<(Vec<usize>, bool)> {
+fn fewest_to_remove(
+    tangle: &Component,
+    old: &[[Node; 2]],
+    new: &[usize],
+    control: &Control,
+) -> Result<(Vec<usize>, bool)> {
     let (direction, nodes) = (tangle.graph.direction(), tangle.nodes.len());
     let components = strong_components(&Graph::build(direction, nodes, old.to_vec()));
     let labels = components.labels(nodes);
@@ -64,8 +80,12 @@ fn fewest_to_remove(tangle: &Component, old: &[[Node; 2]], new: &[usize], contro
     // One old edge costs more than all the new ones.
     let mut weights = vec![Weight::from(1); new.len()];
     weights.resize(ends.len(), Weight::from(new.len() as u64 + 1));
-    let found = cut::cheapest(&Graph::build(direction, components.len(), ends).with_weights(&weights)?, control)?;
-    let blamed: Option<Vec<_>> = found.edge_numbers.iter().map(|&edge| new.get(edge as usize).copied()).collect();
+    let found = cut::cheapest(
+        &Graph::build(direction, components.len(), ends).with_weights(&weights)?,
+        control,
+    )?;
+    let blamed: Option<Vec<_>> =
+        found.edge_numbers.iter().map(|&edge| new.get(edge as usize).copied()).collect();
     Ok(blamed.map_or_else(|| (new.to_vec(), false), |blamed| (blamed, found.optimal)))
 }
 
@@ -81,4 +101,3 @@ fn cycle_through(tangle: &Graph, edge: usize, control: &Control) -> Result<Vec<N
     };
     Ok(way_back.path.expect("every edge of a tangle lies on a cycle"))
 }
-

@@ -3,7 +3,7 @@
 use super::{LISTED, Story, counted, edges_around};
 use crate::Result;
 use crate::graph::drawing::Drawing;
-use crate::graph::{self, Cycles, DepthFirst, EdgeKind, Event, Graph, Names, Node};
+use crate::graph::{self, Cycles, DepthFirst, EdgeKind, Event, Graph, Names, Node, Starts};
 use crate::picture::{Explanation, Mark};
 
 const COLORS: [(Mark, &str); 5] = [
@@ -15,9 +15,10 @@ const COLORS: [(Mark, &str); 5] = [
 ];
 
 /// The colors, the stack and the kind of each edge, at every step of [`graph::dfs`].
-pub fn dfs(graph: &Graph, names: &Names, from: Option<Node>) -> Result<Explanation> {
-    let visits = graph::dfs(graph, from)?;
-    let tree_edges = DepthFirst::new(graph, from)?.filter_map(|event| match event {
+pub fn dfs(graph: &Graph, names: &Names, from: impl Into<Starts>) -> Result<Explanation> {
+    let from = from.into();
+    let visits = graph::dfs(graph, from.clone())?;
+    let tree_edges = DepthFirst::new(graph, from.clone())?.filter_map(|event| match event {
         Event::Edge { edge, kind: EdgeKind::Tree, .. } => Some(edge),
         _ => None,
     });
@@ -92,7 +93,7 @@ impl Story<'_> {
     }
 
     /// Tells a whole search, and gives its tree edges the mark `tree`.
-    fn search(&mut self, from: Option<Node>, tree: Mark) -> Result<()> {
+    fn search(&mut self, from: impl Into<Starts>, tree: Mark) -> Result<()> {
         let mut search = DepthFirst::new(self.graph, from)?;
         self.drawing.mark_all(Mark::Unvisited);
         let mut time = 0;

@@ -18,7 +18,7 @@ mod queues;
 mod routes;
 
 pub use depth_first::{cycles, dfs};
-pub use path::path;
+pub use path::{path, path_between};
 pub use queues::{bfs, layers, order};
 pub use routes::{cut, euler, postman};
 

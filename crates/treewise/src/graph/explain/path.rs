@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::HashMap;
 
 use super::{LISTED, Story, counted, edges_along, shortened};
-use crate::graph::path::{PathStep, from_start};
+use crate::graph::path::{PathStep, from_starts};
 use crate::graph::{self, Edge, Graph, Names, Node, Path, Units};
 use crate::picture::{Explanation, Figure, Item, Layout, Mark, limits};
 use crate::{Control, Result};
@@ -25,10 +25,21 @@ pub fn path(
     to: Node,
     control: &Control,
 ) -> Result<Explanation> {
+    path_between(graph, names, &[from], &[to], control)
+}
+
+/// As [`path`], for [`graph::path_between`].
+pub fn path_between(
+    graph: &Graph,
+    names: &Names,
+    starts: &[Node],
+    goals: &[Node],
+    control: &Control,
+) -> Result<Explanation> {
     let (mut turns, mut left_out) = (Vec::<Turn>::new(), 0);
     let mut distances = vec![None; graph.node_count()];
-    let found = graph::path(graph, from, to, control)?;
-    from_start(graph, from, to, control, &mut |step| match step {
+    let found = graph::path_between(graph, starts, goals, control)?;
+    from_starts(graph, starts, goals, control, &mut |step| match step {
         PathStep::Settle(node, distance) => {
             distances[node as usize] = Some(distance);
             match turns.len() < limits::STEPS {
@@ -48,13 +59,13 @@ pub fn path(
     })?;
     let Path { path, length, reachable } = found;
     let edges = edges_along(graph, path.as_deref().unwrap_or_default());
-    let key_nodes = [to].into_iter().chain(reachable.iter().copied());
+    let key_nodes = goals.iter().take(LISTED).chain(&reachable).copied();
     let mut story = Story::new("Shortest path", graph, names, edges.iter().copied(), key_nodes)?;
     if graph.is_weighted() {
         story.drawing.figure.layout = Layout::Spread;
     } else {
         story.in_rows(
-            &graph::bfs(graph, Some(from))?.levels,
+            &graph::bfs(graph, starts.to_vec())?.levels,
             |row| format!("Level {row}"),
             "Not reached",
         );
@@ -66,7 +77,7 @@ pub fn path(
         (Mark::Chosen, "a shortest way"),
     ]);
     let plain = story.drawing.clone();
-    story.settle_in_turn(&turns, to);
+    story.settle_in_turn(&turns, goals);
     story.explanation.steps_left_out += left_out;
 
     story.drawing = plain;
@@ -88,12 +99,13 @@ pub fn path(
 }
 
 impl Story<'_> {
-    fn settle_in_turn(&mut self, turns: &[Turn], goal: Node) {
+    fn settle_in_turn(&mut self, turns: &[Turn], goals: &[Node]) {
         let (graph, names) = (self.graph, self.names);
         // Ties are taken by node from a heap, and by arrival from a plain queue.
         let (mut queue, mut best) = (BTreeSet::new(), HashMap::default());
         for &Turn { node, distance, ref improved } in turns {
-            queue.pop_first();
+            // A start was never queued here.
+            best.get(&node).map(|(entry, _)| queue.remove(entry));
             self.drawing.mark_node(node, Mark::Done);
             self.drawing.annotate(node, graph.weight(distance));
             for &(edge, next, distance) in improved {
@@ -116,7 +128,7 @@ impl Story<'_> {
                     .map(|item| item.label)
                     .collect();
                 let outcome = match better.is_empty() {
-                    _ if node == goal => "It is the goal.".into(),
+                    _ if goals.contains(&node) => "It is the goal.".into(),
                     true => "It brings nothing nearer.".into(),
                     false => format!("It reaches {}.", better.join(", ")),
                 };

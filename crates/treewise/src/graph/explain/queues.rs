@@ -3,7 +3,7 @@
 use super::{LISTED, Story, counted, edges_around};
 use crate::graph::order::{peel, peel_by_key};
 use crate::graph::queue::QueueStep;
-use crate::graph::{self, Edge, First, Graph, Groups, Layers, Names, Node, breadth_first};
+use crate::graph::{self, Edge, First, Graph, Groups, Layers, Names, Node, Starts, breadth_first};
 use crate::picture::{Explanation, Layout, Mark, limits};
 use crate::{Control, Observer, Result};
 
@@ -120,7 +120,7 @@ impl Story<'_> {
 }
 
 /// The queue at every step of [`graph::bfs`], and the levels.
-pub fn bfs(graph: &Graph, names: &Names, from: Option<Node>) -> Result<Explanation> {
+pub fn bfs(graph: &Graph, names: &Names, from: impl Into<Starts>) -> Result<Explanation> {
     let mut turns = Turns::new(graph);
     let levels = breadth_first::observed(graph, from, &mut turns)?.levels;
     let first_nodes = levels.members().iter().copied();

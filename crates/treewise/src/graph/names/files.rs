@@ -50,16 +50,22 @@ impl Names {
                 found.unknown.push(file);
                 continue;
             };
-            found.nodes.extend(nodes.iter().filter(|&&node| !std::mem::replace(&mut taken[node as usize], true)));
+            found.nodes.extend(
+                nodes.iter().filter(|&&node| !std::mem::replace(&mut taken[node as usize], true)),
+            );
             found.roots.extend(Some(root.to_owned()).filter(|root| !matches!(&**root, "" | "./")));
         }
         found.roots.sort_unstable();
         found.roots.dedup();
         match (&found.nodes[..], found.unknown.first()) {
             ([], Some(file)) => {
-                let like = self.iter().next().map(|name| format!("; nodes have names like {}", quoted(name)));
+                let like = self
+                    .iter()
+                    .next()
+                    .map(|name| format!("; nodes have names like {}", quoted(name)));
                 let (file, like) = (quoted(file), like.unwrap_or_default());
-                Err(InputKind::NotFound.because(format!("no listed file, such as {file}, is a node{like}")))
+                Err(InputKind::NotFound
+                    .because(format!("no listed file, such as {file}, is a node{like}")))
             }
             _ => Ok(found),
         }
@@ -89,8 +95,13 @@ fn unquoted(line: &str) -> String {
     while let Some(byte) = bytes.next() {
         path.push(match (byte == b'\\').then(|| bytes.next()).flatten() {
             None => byte,
-            Some(high @ b'0'..=b'3') => bytes.by_ref().take(2).fold(high & 7, |value, digit| value * 8 + (digit & 7)),
-            Some(letter) => b"abtnvfr".iter().position(|&known| known == letter).map_or(letter, |place| 7 + place as u8),
+            Some(high @ b'0'..=b'3') => {
+                bytes.by_ref().take(2).fold(high & 7, |value, digit| value * 8 + (digit & 7))
+            }
+            Some(letter) => b"abtnvfr"
+                .iter()
+                .position(|&known| known == letter)
+                .map_or(letter, |place| 7 + place as u8),
         });
     }
     String::from_utf8_lossy(&path).into_owned()

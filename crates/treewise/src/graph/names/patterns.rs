@@ -69,7 +69,8 @@ impl Names {
         for pattern in patterns.iter().map(AsRef::as_ref) {
             let mut found = Vec::from_iter(self.position(pattern));
             if let Some(glob) = glob(pattern).filter(|_| found.is_empty()) {
-                found.extend((0..self.ends.len() as Node).filter(|&node| glob.matches(&self[node])));
+                found
+                    .extend((0..self.ends.len() as Node).filter(|&node| glob.matches(&self[node])));
             }
             if found.is_empty() {
                 let member = self.iter().find(|name| prefixes(name).any(|outer| outer == pattern));
@@ -119,8 +120,12 @@ fn not_found<'a>(pattern: &str, candidates: impl Iterator<Item = &'a str>) -> Er
         let close = slips > 0 && other.len().abs_diff(wanted.len()) <= slips;
         let distance = close.then(|| strsim::osa_distance(&other, &wanted)).filter(|&d| d <= slips);
         let distance = distance.or_else(|| other.contains(&wanted).then_some(slips + 1));
-        if let Some(distance) = distance.filter(|&distance| !near.contains(&(distance, candidate))) {
-            near.insert(near.partition_point(|&(known, _)| known <= distance), (distance, candidate));
+        if let Some(distance) = distance.filter(|&distance| !near.contains(&(distance, candidate)))
+        {
+            near.insert(
+                near.partition_point(|&(known, _)| known <= distance),
+                (distance, candidate),
+            );
             near.truncate(SUGGESTED);
         }
     }
@@ -129,6 +134,10 @@ fn not_found<'a>(pattern: &str, candidates: impl Iterator<Item = &'a str>) -> Er
         None => format!("there is no node called {}", quoted(pattern)),
     };
     let near = Vec::from_iter(near.iter().map(|(_, name)| format!("{name:?}")));
-    let hint = if near.is_empty() { String::new() } else { format!("; did you mean {}?", near.join(" or ")) };
+    let hint = if near.is_empty() {
+        String::new()
+    } else {
+        format!("; did you mean {}?", near.join(" or "))
+    };
     InputKind::NotFound.because(cause + &hint)
 }

@@ -25,7 +25,8 @@ const MIN_PARALLEL_WORK: u64 = 1 << 24;
 pub(super) fn implied_edges(dag: &Graph, control: &Control) -> Result<Vec<Edge>> {
     let mut is_column = vec![false; dag.node_count()];
     for &[from, to] in dag.ends() {
-        is_column[to as usize] |= dag.neighbors(from).len() > 1 && dag.in_degrees()[to as usize] > 1;
+        is_column[to as usize] |=
+            dag.neighbors(from).len() > 1 && dag.in_degrees()[to as usize] > 1;
     }
     let (mut columns, mut count) = (vec![0; dag.node_count()], 0);
     for (column, &wanted) in columns.iter_mut().zip(&is_column) {
@@ -57,7 +58,11 @@ pub(super) fn implied_edges(dag: &Graph, control: &Control) -> Result<Vec<Edge>>
             if worker == 0 {
                 control.report("reducing", block as u64, Some(blocks.len() as u64));
             }
-            compiled_for(Simd::active(), #[inline(always)] || sweep.run(&blocks[block]))?;
+            compiled_for(
+                Simd::active(),
+                #[inline(always)]
+                || sweep.run(&blocks[block]),
+            )?;
         }
         Ok(sweep.implied)
     };

@@ -1,6 +1,7 @@
 //! The transitive reduction: the edges that no other path implies.
 
 mod acyclic;
+mod dot;
 mod strong;
 
 use super::{Direction, Edge, Graph, Node, strong_components};
@@ -77,7 +78,8 @@ pub fn reduce(graph: &Graph, control: &Control) -> Result<Reduction> {
 
     let minimal = components.len() == graph.node_count()
         || strong::keep_connected(graph, &components, &labels, &mut stays, control)?;
-    let edge_numbers = Vec::from_iter((0..stays.len() as Edge).filter(|&edge| stays[edge as usize]));
+    let edge_numbers =
+        Vec::from_iter((0..stays.len() as Edge).filter(|&edge| stays[edge as usize]));
     let edges = edge_numbers.iter().map(|&edge| graph.ends()[edge as usize]).collect();
     Ok(Reduction { edges, minimal, edge_numbers })
 }

@@ -20,7 +20,8 @@ pub(super) fn keep_connected(
 ) -> Result<bool> {
     let mut trees = Vec::new();
     for followed in [graph, graph.transposed()] {
-        let mut queue = Vec::from_iter(components.iter().filter(|nodes| nodes.len() > 1).map(|nodes| nodes[0]));
+        let mut queue =
+            Vec::from_iter(components.iter().filter(|nodes| nodes.len() > 1).map(|nodes| nodes[0]));
         let (mut seen, mut head) = (graph.flags(&queue), 0);
         while let Some(&node) = queue.get(head) {
             head += 1;
@@ -77,13 +78,20 @@ impl<'a> Side<'a> {
 
 /// Whether `present` edges lead from one of the `ends` to the other. Both sides do equal work, so
 /// a "no" costs only twice the smaller one.
-fn meet(sides: &mut [Side; 2], ends: [Node; 2], search: Edge, present: &[bool], meter: &mut Meter) -> Result<bool> {
+fn meet(
+    sides: &mut [Side; 2],
+    ends: [Node; 2],
+    search: Edge,
+    present: &[bool],
+    meter: &mut Meter,
+) -> Result<bool> {
     for (side, end) in sides.iter_mut().zip(ends) {
         side.queue.clear();
         side.visit(end, search);
     }
     let (mut heads, mut work) = ([0; 2], [0; 2]);
-    while let [Some(&ahead), Some(&behind)] = [0, 1].map(|turn| sides[turn].queue.get(heads[turn])) {
+    while let [Some(&ahead), Some(&behind)] = [0, 1].map(|turn| sides[turn].queue.get(heads[turn]))
+    {
         let next = [ahead, behind];
         let after = [0, 1].map(|turn| work[turn] + sides[turn].graph.neighbors(next[turn]).len());
         let turn = usize::from(after[1] < after[0]);

@@ -41,7 +41,9 @@ pub(super) fn min_cut(
         }
         if arrivals.is_empty() {
             let reached = network.flags(&queue);
-            let crosses = |&(_, &[from, to]): &(Edge, &[Node; 2])| reached[from as usize] && !reached[to as usize];
+            let crosses = |&(_, &[from, to]): &(Edge, &[Node; 2])| {
+                reached[from as usize] && !reached[to as usize]
+            };
             return Ok((0..).zip(ends).filter(crosses).map(|(edge, _)| edge).collect());
         }
         // One search serves every path in its tree that still has room.

@@ -6,9 +6,9 @@ mod min_cut;
 mod new_chains;
 mod parts;
 
-use parts::{NO_PART, Parts};
 #[cfg(feature = "readers")]
 pub(super) use new_chains::{chain_edges, new_chains};
+use parts::{NO_PART, Parts};
 
 use super::{Graph, Names, Node};
 use crate::text::quoted;
@@ -50,8 +50,11 @@ impl Rule {
         let text = quoted(text);
         match (fitting.next().or_else(|| splits.clone().next()), fitting.next()) {
             (Some((from, to)), None) => Ok(Self::Forbid(from.into(), to.into())),
-            (None, _) => Err(InputKind::Malformed.because(format!("the rule {text} is not FROM:TO"))),
-            _ => Err(InputKind::Ambiguous.because(format!("the rule {text} splits into FROM:TO at more than one colon"))),
+            (None, _) => {
+                Err(InputKind::Malformed.because(format!("the rule {text} is not FROM:TO")))
+            }
+            _ => Err(InputKind::Ambiguous
+                .because(format!("the rule {text} splits into FROM:TO at more than one colon"))),
         }
     }
 
@@ -96,11 +99,13 @@ pub struct Violation<N = Node> {
 impl<N> Check<N> {
     /// The same answer with each node renamed. O(nodes listed).
     pub fn map<M>(self, mut name: impl FnMut(N) -> M) -> Check<M> {
-        let broken = self.broken.into_iter().map(|Violation { rule, from, to, chain, direct, culprits }| {
-            let chain = chain.into_iter().map(&mut name).collect();
-            let [direct, culprits] = [direct, culprits].map(|edges| edges.into_iter().map(|ends| ends.map(&mut name)).collect());
-            Violation { rule, from, to, chain, direct, culprits }
-        });
+        let broken =
+            self.broken.into_iter().map(|Violation { rule, from, to, chain, direct, culprits }| {
+                let chain = chain.into_iter().map(&mut name).collect();
+                let [direct, culprits] = [direct, culprits]
+                    .map(|edges| edges.into_iter().map(|ends| ends.map(&mut name)).collect());
+                Violation { rule, from, to, chain, direct, culprits }
+            });
         Check { broken: broken.collect() }
     }
 }
@@ -168,7 +173,9 @@ fn for_each_breach(
     names.check_for(graph)?;
     for (number, rule) in rules.iter().enumerate() {
         let parts = &Parts::of(rule, names)?;
-        for from in (0..parts.count()).filter(|&from| (0..parts.count()).any(|to| parts.forbids(from, to))) {
+        for from in
+            (0..parts.count()).filter(|&from| (0..parts.count()).any(|to| parts.forbids(from, to)))
+        {
             control.check()?;
             let mut entries = vec![Vec::new(); parts.count()];
             let ahead = &Reach::new(graph, parts.nodes(from), |ends @ [_, head]| {
@@ -217,6 +224,8 @@ impl Reach {
 
     /// The nodes from `node`, which is reached, back to a root.
     fn way_back(&self, node: Node) -> impl Iterator<Item = Node> {
-        std::iter::successors(Some(node), |&node| (!self.is_root(node)).then(|| self.parents[node as usize]))
+        std::iter::successors(Some(node), |&node| {
+            (!self.is_root(node)).then(|| self.parents[node as usize])
+        })
     }
 }

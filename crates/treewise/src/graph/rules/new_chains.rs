@@ -8,7 +8,12 @@ use crate::graph::{Graph, Names, Node};
 use crate::{Control, Result};
 
 /// Every edge that lies on a chain which the `rules` forbid.
-pub(in crate::graph) fn chain_edges(graph: &Graph, names: &Names, rules: &[Rule], control: &Control) -> Result<HashSet<[Node; 2]>> {
+pub(in crate::graph) fn chain_edges(
+    graph: &Graph,
+    names: &Names,
+    rules: &[Rule],
+    control: &Control,
+) -> Result<HashSet<[Node; 2]>> {
     let mut edges = HashSet::default();
     for_each_breach(graph, names, rules, control, |breach| {
         edges.extend(breach.edges(graph, &breach.behind(graph, |_| true)));
@@ -28,18 +33,23 @@ pub(in crate::graph) fn new_chains(
     let mut broken = Vec::new();
     for_each_breach(graph, names, rules, control, |breach| {
         let behind = breach.behind(graph, |_| true);
-        let (old, new): (HashSet<_>, HashSet<_>) = breach.edges(graph, &behind).partition(|&ends| known(ends));
+        let (old, new): (HashSet<_>, HashSet<_>) =
+            breach.edges(graph, &behind).partition(|&ends| known(ends));
         if new.is_empty() {
             return Ok(());
         }
         let culprits = breach.culprits(graph, &old, &new, control)?;
         let lengths = [breach.ahead, &behind].map(Reach::depths);
         let length = |&[from, to]: &[Node; 2]| lengths[0][from as usize] + lengths[1][to as usize];
-        let [from, to] = culprits.iter().copied().min_by_key(length).expect("a new chain needs a cut");
+        let [from, to] =
+            culprits.iter().copied().min_by_key(length).expect("a new chain needs a cut");
         let mut chain = Vec::from_iter(breach.ahead.way_back(from));
         chain.reverse();
         chain.extend(behind.way_back(to));
-        broken.push(super::Violation { culprits, ..breach.violation(chain, |ends| new.contains(&ends)) });
+        broken.push(super::Violation {
+            culprits,
+            ..breach.violation(chain, |ends| new.contains(&ends))
+        });
         Ok(())
     })?;
     Ok(Check { broken })
@@ -77,10 +87,17 @@ impl Breach<'_> {
         let mut new = Vec::from_iter(new.iter().copied());
         new.sort_unstable();
         let cuttable = new.iter().map(|&[from, to]| {
-            ([if ahead.has(from) { source } else { from }, if behind.has(to) { sink } else { to }], 1)
+            (
+                [
+                    if ahead.has(from) { source } else { from },
+                    if behind.has(to) { sink } else { to },
+                ],
+                1,
+            )
         });
         let between = old.iter().filter(|&&[from, to]| !ahead.has(from) && !behind.has(to));
-        let (ends, capacities): (_, Vec<_>) = cuttable.chain(between.map(|&ends| (ends, UNCUTTABLE))).unzip();
+        let (ends, capacities): (_, Vec<_>) =
+            cuttable.chain(between.map(|&ends| (ends, UNCUTTABLE))).unzip();
         let cut = min_cut(graph.node_count() + 2, ends, &capacities, [source, sink], control)?;
         Ok(cut.into_iter().map(|edge| new[edge as usize]).collect())
     }

@@ -20,7 +20,10 @@ impl<'a> Parts<'a> {
     pub fn of(rule: &'a Rule, nodes: &Names) -> Result<Self> {
         let names: Vec<(usize, &str)> = match rule {
             Rule::Forbid(from, to) => vec![(1, from), (0, to)],
-            Rule::Layers(layers) => (0..).zip(layers).flat_map(|(layer, names)| names.iter().map(move |name| (layer, &**name))).collect(),
+            Rule::Layers(layers) => (0..)
+                .zip(layers)
+                .flat_map(|(layer, names)| names.iter().map(move |name| (layer, &**name)))
+                .collect(),
         };
         if names.len() < 2 {
             return Err(Error::invalid("a rule of layers needs at least two names"));
@@ -40,13 +43,18 @@ impl<'a> Parts<'a> {
         }
         let parts = Self { names: names.clone(), part_of };
         if let Some(&(node, _, second)) = ties.iter().find(|tie| closest[tie.0 as usize] == tie.1) {
-            let first = names.get(parts.part_of[node as usize] as usize).map_or(*second, |part| part.1);
+            let first =
+                names.get(parts.part_of[node as usize] as usize).map_or(*second, |part| part.1);
             let [first, second, node] = [first, second, &nodes[node]].map(quoted);
-            return Err(InputKind::Ambiguous.because(format!("in one rule, {first} and {second} both cover {node}")));
+            return Err(InputKind::Ambiguous
+                .because(format!("in one rule, {first} and {second} both cover {node}")));
         }
-        if let Some(part) = (0..parts.count()).find(|&part| !parts.part_of.contains(&(part as u32))) {
+        if let Some(part) = (0..parts.count()).find(|&part| !parts.part_of.contains(&(part as u32)))
+        {
             let name = quoted(parts.name(part));
-            return Err(Error::invalid(format!("all that {name} covers belongs to other names of its rule")));
+            return Err(Error::invalid(format!(
+                "all that {name} covers belongs to other names of its rule"
+            )));
         }
         Ok(parts)
     }
@@ -60,7 +68,11 @@ impl<'a> Parts<'a> {
     }
 
     pub fn nodes(&self, part: usize) -> Vec<Node> {
-        (0..).zip(&self.part_of).filter(|&(_, &of)| of == part as u32).map(|(node, _)| node).collect()
+        (0..)
+            .zip(&self.part_of)
+            .filter(|&(_, &of)| of == part as u32)
+            .map(|(node, _)| node)
+            .collect()
     }
 
     pub fn forbids(&self, from: usize, to: usize) -> bool {

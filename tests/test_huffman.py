@@ -3,6 +3,8 @@ import random
 import subprocess
 from decimal import Decimal
 
+import numpy
+import pandas
 import pytest
 
 import treewise
@@ -65,6 +67,39 @@ def test_errors_name_their_cause(tmp_path):
         path.write_text(text)
         with pytest.raises(treewise.InputError, match="not a saved code"):
             Code.load(path)
+
+
+def test_a_code_over_numpy_scalars_is_saved_with_plain_ones(tmp_path):
+    path = tmp_path / "code.json"
+    for message in ([*numpy.array([3, 1, 3, 7])], [(numpy.str_("a"), numpy.uint8(1)), 2**80]):
+        code = Code.of(message)
+        code.save(path)
+        assert Code.load(path) == code
+
+
+def test_weights_are_not_taken_for_something_else():
+    counts = pandas.Series(list("abracadabra")).value_counts()
+    assert Code(counts) == Code(counts.to_dict())
+    for weights in ("123", b"abc", {1, 2, 3}):
+        with pytest.raises(treewise.InputError, match=r"Code\.of|pass a list"):
+            Code(weights)
+    with pytest.raises(treewise.InputError, match="values"):
+        tree({1: 5, 2: 7})
+
+
+def test_a_huge_saved_code_is_refused_unread(tmp_path):
+    with open(tmp_path / "huge.json", "wb") as file:
+        file.truncate(3 << 30)
+    with pytest.raises(treewise.LimitError, match=r"huge\.json: larger than the limit of 256 MiB"):
+        Code.load(tmp_path / "huge.json")
+
+
+def test_coding_obeys_a_timeout():
+    code = Code.of(b"ab")
+    with pytest.raises(treewise.GaveUp):
+        code.encode(b"ab" * 1000, timeout=0)
+    with pytest.raises(treewise.GaveUp):
+        code.decode("01", timeout=0)
 
 
 @pytest.mark.parametrize("build", [Code, Code.of, tree])

@@ -8,7 +8,6 @@ import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from pathlib import Path
 from typing import Any, Generic, Literal, NamedTuple, TypeVar, overload
 
 from treewise import _literals, _native
@@ -25,6 +24,24 @@ Method = Literal["textbook", "lower-index-left", "canonical"]
 
 def _exact(number: str) -> int | Decimal:
     return int(number) if number.isdigit() else Decimal(number)
+
+
+def _plain(symbol: Any) -> Any:
+    """An equal symbol without NumPy's scalars, which have no literal."""
+    if type(symbol) is tuple:
+        return tuple(map(_plain, symbol))
+    return symbol.item() if type(symbol).__module__ == "numpy" else symbol
+
+
+def _listed(weights: Any) -> Any:
+    """Refuses what would iterate as something other than weights in order."""
+    if isinstance(weights, str | bytes | bytearray):
+        raise InputError("this is a message, not weights: use Code.of(message)")
+    if isinstance(weights, Mapping):
+        raise InputError("these are symbols with weights: pass their .values()")
+    if isinstance(weights, set | frozenset):
+        raise InputError("a set has no order to number its weights by: pass a list")
+    return weights
 
 
 def _is_bytes(message: Any) -> bool:
@@ -86,9 +103,11 @@ class Code(Mapping[S, str], Generic[S]):
     def __init__(
         self, weights: Any, *, method: Method = "textbook", max_length: int | None = None
     ) -> None:
-        symbols, amounts = (
-            (list(weights), weights.values()) if isinstance(weights, Mapping) else (None, weights)
-        )
+        # As for `dict`, `keys` marks a mapping. A pandas Series is one, but iterates its values.
+        if hasattr(weights, "keys"):
+            symbols, amounts = list(weights.keys()), (weight for _, weight in weights.items())
+        else:
+            symbols, amounts = None, _listed(weights)
         self._adopt(_native.Codebook(symbols, amounts, method, max_length))
 
     def _adopt(self, book: _native.Codebook) -> None:
@@ -110,22 +129,30 @@ class Code(Mapping[S, str], Generic[S]):
         """The weighted path length: the sum of each weight times the length of its word."""
         return _exact(self._book.wpl())
 
-    def encode(self, message: Iterable[S]) -> Bits:
+    def encode(
+        self, message: Iterable[S], *, timeout: float | None = None, threads: int | None = None
+    ) -> Bits:
         """The words of `message`, one after another. Bytes are fastest."""
-        return Bits(*self._book.encode(message, _is_bytes(message)))
+        return Bits(*self._book.encode(message, _is_bytes(message), (timeout, threads)))
 
-    def decode(self, bits: Bits | str) -> list[S]:
+    def decode(self, bits: Bits | str, *, timeout: float | None = None) -> list[S]:
         """The symbols that `bits` spell."""
-        return self._book.decode(*_unpack(bits))
+        return self._book.decode(*_unpack(bits), (timeout, None))
 
-    def decode_bytes(self: Code[int], bits: Bits | str) -> bytes:
+    def decode_bytes(
+        self: Code[int],
+        bits: Bits | str,
+        *,
+        timeout: float | None = None,
+        threads: int | None = None,
+    ) -> bytes:
         """As `decode`, and much faster, for a code whose symbols are the integers 0 to 255."""
-        return self._book.decode_bytes(*_unpack(bits))
+        return self._book.decode_bytes(*_unpack(bits), (timeout, threads))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes it as JSON. The command reads codes over characters and over bytes."""
         saved = json.loads(self._book.to_json())
-        for entry, symbol in zip(saved["codes"], self, strict=True):
+        for entry, symbol in zip(saved["codes"], map(_plain, self), strict=True):
             plain = type(symbol) in (str, int)
             entry["symbol"] = symbol if plain else {"python": _literals.write(symbol)}
         _native.write_whole(path, json.dumps(saved) + "\n")
@@ -134,8 +161,8 @@ class Code(Mapping[S, str], Generic[S]):
     def load(path: str | os.PathLike[str]) -> Code[Any]:
         """Reads and checks what `save` or `treewise huffman code --json` wrote."""
         code: Code[Any] = Code.__new__(Code)
+        saved, symbols = json.loads(_native.read_saved_code(path)), []
         try:
-            saved, symbols = json.loads(Path(path).read_bytes()), []
             for number, entry in enumerate(saved["codes"]):
                 stored = entry["symbol"]
                 symbol = _literals.read(stored["python"]) if isinstance(stored, dict) else stored
@@ -144,7 +171,8 @@ class Code(Mapping[S, str], Generic[S]):
             code.__setstate__((symbols, json.dumps(saved)))
         except (ValueError, KeyError, TypeError, RecursionError) as cause:
             reason = f"it lacks {cause}" if isinstance(cause, KeyError) else cause
-            raise InputError(f"{path}: not a saved code: {reason}") from None
+            facts = ("malformed", str(path), None, None)
+            raise InputError(f"{path}: not a saved code: {reason}", facts) from None
         return code
 
     def explain(self, bits: Bits | str | None = None) -> Explanation:
@@ -187,5 +215,5 @@ class Node(NamedTuple):
 
 def tree(weights: Iterable[Weight], *, lower_index_left: bool = False) -> list[Node]:
     """The node table: the leaves as given, then a node for each merge, so the root is last."""
-    rows = _native.huffman_tree(weights, lower_index_left)
+    rows = _native.huffman_tree(_listed(weights), lower_index_left)
     return [Node(_exact(weight), *links) for weight, *links in rows]

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use treewise::Control;
 use treewise::huffman::code::{
-    Bits, Codebook, Method, Symbol, count_bytes, count_characters, parse_weights,
+    Bits, Codebook, MAX_SAVED_BYTES, Method, Symbol, count_bytes, count_characters, parse_weights,
 };
 
 use crate::explain::Explain;
 use crate::session::{Exit, Session};
 use crate::{input, output};
 
-/// The largest file to count, file of 0s and 1s, and saved code.
+/// The largest file to count, or of 0s and 1s.
 const MAX_FILE: u64 = 1 << 28;
 const MAX_MESSAGE: u64 = 1 << 26;
 const MAX_WEIGHTS: u64 = 1 << 25;
@@ -171,7 +171,7 @@ fn saved_code(path: &Path, bytes: bool, message_is_piped: bool) -> Result<Codebo
         !(code_is_piped && message_is_piped),
         "the code and the input cannot both be standard input"
     );
-    let book = input::parse(Some(path), MAX_FILE, Codebook::load)?;
+    let book = input::parse(Some(path), MAX_SAVED_BYTES, Codebook::<Symbol>::load)?;
     let fits = !bytes || book.is_over_bytes() || book.symbols().is_empty();
     ensure!(fits, "{}: this code was not made with --bytes", input::label(Some(path)));
     Ok(book)

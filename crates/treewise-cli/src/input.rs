@@ -1,14 +1,12 @@
 //! Input from a file, or from standard input where the file is missing or `-`.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard};
 
 use anyhow::{Context, Result};
-use treewise::files::Sources;
-
-const PIPE_ROOM: usize = 8 << 20;
+use treewise::files::{Sources, read_at_most};
 
 /// The path, unless it stands for standard input.
 pub fn named(file: Option<&Path>) -> Option<&Path> {
@@ -33,20 +31,7 @@ pub fn open(path: Option<&Path>) -> io::Result<File> {
 
 /// The whole input, refused once it passes `limit` bytes.
 pub fn read(file: Option<&Path>, limit: u64) -> Result<Vec<u8>> {
-    let read_all = || {
-        let too_large =
-            || anyhow::anyhow!("larger than the limit of {}", indicatif::HumanBytes(limit));
-        let source = open(named(file))?;
-        let size = source.metadata().map_or(0, |metadata| metadata.len());
-        anyhow::ensure!(size <= limit, too_large());
-        let mut bytes = Vec::new();
-        // A pipe has no size. Room that it never fills costs nothing.
-        bytes.try_reserve_exact(if size == 0 { PIPE_ROOM } else { size as usize })?;
-        treewise::prefer_huge_pages_for(bytes.spare_capacity_mut());
-        source.take(limit + 1).read_to_end(&mut bytes)?;
-        anyhow::ensure!(bytes.len() as u64 <= limit, too_large());
-        Ok(bytes)
-    };
+    let read_all = || read_at_most(&open(named(file))?, limit);
     read_all().with_context(|| label(file))
 }
 

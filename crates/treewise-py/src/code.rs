@@ -1,16 +1,21 @@
 //! Huffman codes over Python objects.
 
 use std::fmt;
+use std::fs::File;
+use std::hash::{Hash, Hasher};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyInt, PyList, PyRange};
 use pyo3::{PyTraverseError, PyVisit};
 use serde::{Deserialize, Serialize};
-use treewise::Control;
+use serde_json::value::RawValue;
+use treewise::files::read_at_most;
 use treewise::huffman::code::{
-    self, Bits, ByteCode, Decimal, Left, Method, Node, Symbol, Tree, check_symbols,
+    self, Bits, ByteCode, Decimal, Left, MAX_SAVED_BYTES, Method, Node, Symbol, Tree, check_symbols,
 };
+use treewise::{Control, InputKind};
 
 use crate::buffer::{Buffer, copy_of};
 use crate::error::{Result, bad_input};
@@ -162,22 +167,29 @@ impl Codebook {
         py: Python<'py>,
         message: &Bound<'py, PyAny>,
         is_bytes: bool,
+        budget: Budget,
     ) -> Result<Packed<'py>> {
         if is_bytes && let Some(code) = self.byte_code(py) {
             let buffer: Buffer = message.extract()?;
             let bytes = buffer.bytes();
             let encode = |control: &_| code.encode(bytes, control);
-            return packed(py, &Budget::default().run_unless(bytes.len() <= TINY, py, encode)?);
+            return packed(py, &budget.run_unless(bytes.len() <= TINY, py, encode)?);
         }
         let (numbers, code) = (self.symbols.find_all(message)?, self.book.code());
         let encode = |control: &_| code.encode(&numbers, control);
-        packed(py, &Budget::default().run_unless(numbers.len() <= TINY, py, encode)?)
+        packed(py, &budget.run_unless(numbers.len() <= TINY, py, encode)?)
     }
 
-    fn decode<'py>(&self, py: Python<'py>, data: Buffer, len: usize) -> Result<Bound<'py, PyList>> {
+    fn decode<'py>(
+        &self,
+        py: Python<'py>,
+        data: Buffer,
+        len: usize,
+        budget: Budget,
+    ) -> Result<Bound<'py, PyList>> {
         let (bits, code) = (Bits::new(data.bytes(), len)?, self.book.code());
-        let numbers = Budget::default()
-            .run_unless(len <= 8 * TINY, py, |control| code.decode(&bits, control))?;
+        let numbers =
+            budget.run_unless(len <= 8 * TINY, py, |control| code.decode(&bits, control))?;
         let symbols = |numbers: &[u32]| {
             PyList::new(py, numbers.iter().map(|&number| &self.symbols.objects[number as usize]))
         };
@@ -196,13 +208,14 @@ impl Codebook {
         py: Python<'py>,
         data: Buffer,
         len: usize,
+        budget: Budget,
     ) -> Result<Bound<'py, PyAny>> {
         let code = self
             .byte_code(py)
             .ok_or_else(|| bad_input("the symbols of this code are not all bytes"))?;
         let bits = Bits::new(data.bytes(), len)?;
         let decode = |control: &_| code.decode(&bits, control);
-        copy_of(py, &Budget::default().run_unless(len <= 8 * TINY, py, decode)?)
+        copy_of(py, &budget.run_unless(len <= 8 * TINY, py, decode)?)
     }
 
     fn explain(&self, py: Python<'_>, decoding: Option<(Buffer, usize)>) -> Result<Explanation> {
@@ -270,8 +283,52 @@ pub fn parse_bits<'py>(py: Python<'py>, text: &str) -> Result<Packed<'py>> {
     packed(py, &Bits::parse(text.as_bytes())?)
 }
 
+/// A stored symbol's JSON, which only Python can read: its integers and strings have no limits.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(transparent)]
+struct Stored(Box<RawValue>);
+
+impl PartialEq for Stored {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.get() == other.0.get()
+    }
+}
+
+impl Eq for Stored {}
+
+impl Hash for Stored {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.get().hash(hasher);
+    }
+}
+
+impl fmt::Debug for Stored {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.60}", self.0.get())
+    }
+}
+
+/// The saved code at `path`, checked and without other fields, so that Python can afford to parse it.
+#[pyfunction]
+fn read_saved_code(py: Python<'_>, path: PathBuf) -> Result<String> {
+    let load = |file: Vec<u8>| {
+        let book = code::Codebook::<Stored>::load(&file)?;
+        if book.symbols().iter().any(|symbol| symbol.0.get().starts_with('[')) {
+            return Err(InputKind::Malformed.because("not a saved code: a symbol is an array"));
+        }
+        Ok(serde_json::to_string(&book).map_err(std::io::Error::from)?)
+    };
+    Budget::default().run_owned(py, move |_| {
+        let file = File::open(&path)
+            .map_err(Into::into)
+            .and_then(|file| read_at_most(&file, MAX_SAVED_BYTES));
+        file.and_then(load).map_err(|error| error.in_file(path.display()))
+    })
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Codebook>()?;
+    module.add_function(wrap_pyfunction!(read_saved_code, module)?)?;
     module.add_function(wrap_pyfunction!(bit_string, module)?)?;
     module.add_function(wrap_pyfunction!(count_symbols, module)?)?;
     module.add_function(wrap_pyfunction!(huffman_tree, module)?)?;

@@ -2,7 +2,7 @@
 
 use std::fs::{File, FileTimes, Metadata};
 use std::hash::BuildHasher;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -201,6 +201,27 @@ fn identity(file: File) -> Option<u64> {
 fn identity_at(path: &Path) -> Option<u64> {
     // Opening a FIFO would wait for its other end.
     identity(path.is_file().then(|| File::open(path).ok())??)
+}
+
+/// All of `file`, refused once it passes `limit` bytes.
+pub fn read_at_most(file: &File, limit: u64) -> crate::Result<Vec<u8>> {
+    const PIPE_ROOM: usize = 8 << 20;
+    let check = |size: u64| match limit {
+        _ if size <= limit => Ok(()),
+        ..0x10_0000 => Err(format!("larger than the limit of {} KiB", limit >> 10)),
+        _ => Err(format!("larger than the limit of {} MiB", limit >> 20)),
+    };
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    check(size).map_err(crate::Error::Limit)?;
+    let mut bytes = Vec::new();
+    // A pipe has no size. Room that it never fills costs nothing.
+    bytes
+        .try_reserve_exact(if size == 0 { PIPE_ROOM } else { size as usize })
+        .map_err(io::Error::from)?;
+    crate::prefer_huge_pages_for(bytes.spare_capacity_mut());
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    check(bytes.len() as u64).map_err(crate::Error::Limit)?;
+    Ok(bytes)
 }
 
 /// The file that `path` leads to, which need not exist yet. Fails on a link that leads nowhere,

@@ -40,6 +40,8 @@ impl Decoder {
 
     /// Fills `output`, which has the content's exact length, from the whole of `block`. O(n).
     ///
+    /// # Errors
+    ///
     /// A damaged block gives an error or wrong bytes, so keep a checksum beside it. After an
     /// error, `output` holds nothing of use.
     pub fn decode(&mut self, block: &[u8], output: &mut [u8]) -> Result<()> {

@@ -41,8 +41,11 @@ impl Encoder {
 
     /// Writes the block for `input` at the start of `output`, and returns its length. O(n).
     ///
-    /// Fails if `input` is longer than [`MAX_BLOCK`], or `output` shorter than its [`bound`].
-    /// That many bytes of `output` may be overwritten.
+    /// Up to [`bound`] bytes of `output` may be overwritten.
+    ///
+    /// # Errors
+    ///
+    /// If `input` is longer than [`MAX_BLOCK`], or `output` shorter than its [`bound`].
     pub fn encode(&mut self, input: &[u8], output: &mut [u8]) -> Result<usize> {
         if input.len() > MAX_BLOCK {
             return Err(too_long(input.len()));

@@ -31,7 +31,7 @@ pub use decode::Decoder;
 pub use encode::Encoder;
 pub(crate) use histogram::{histogram, sample};
 
-use crate::{Error, Result};
+use crate::{Error, InputKind, Result};
 
 /// The most bytes that one block holds.
 pub const MAX_BLOCK: usize = 1 << 20;
@@ -70,6 +70,10 @@ pub enum Layout {
 
 impl Layout {
     /// The layout of `block`, from its first byte. O(1).
+    ///
+    /// # Errors
+    ///
+    /// If it is empty or names no layout.
     pub fn of(block: &[u8]) -> Result<Self> {
         match block.first() {
             Some(&tag::STORED) => Ok(Self::Stored),
@@ -107,7 +111,7 @@ fn at_least(scratch: &mut Vec<u8>, len: usize) -> &mut [u8] {
 }
 
 fn damaged(cause: &str) -> Error {
-    Error::invalid(format!("damaged block: {cause}"))
+    InputKind::Damaged.because(format!("damaged block: {cause}"))
 }
 
 fn too_long(len: usize) -> Error {

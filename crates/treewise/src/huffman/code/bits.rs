@@ -21,6 +21,10 @@ const DIAGONAL: u64 = 0x8040_2010_0804_0201;
 
 impl<'a> Bits<'a> {
     /// The first `len` bits of `bytes`, which must be just long enough for them. O(1).
+    ///
+    /// # Errors
+    ///
+    /// If `bytes` has another length.
     pub fn new(bytes: impl Into<Cow<'a, [u8]>>, len: usize) -> Result<Self> {
         let bytes = bytes.into();
         let (needed, given) = (len.div_ceil(8), bytes.len());
@@ -31,6 +35,10 @@ impl<'a> Bits<'a> {
     }
 
     /// Reads 0s and 1s from a text file, skipping white space. O(n).
+    ///
+    /// # Errors
+    ///
+    /// At any other character.
     pub fn parse(file: &[u8]) -> Result<Bits<'static>> {
         let text = crate::text::decode(file)?;
         let mut writer = Writer::new(vec![0; text.len() / 8 + 16]);
@@ -100,7 +108,7 @@ impl fmt::Display for Bits<'_> {
 pub(super) fn error_in(text: &str, at: usize, cause: impl fmt::Display) -> Error {
     let line = text[..at].matches('\n').count() + 1;
     let column = text[..at].chars().rev().take_while(|&c| c != '\n').count() + 1;
-    Error::invalid(format!("line {line}, column {column}: {cause}"))
+    Error::at_line(line, cause).in_column(column)
 }
 
 /// The most bits that one [`Cursor::put`] takes.

@@ -9,7 +9,7 @@ use super::{in_parts, lanes};
 use crate::huffman::machine::result_buffer;
 use crate::huffman::packer::{self, Packer};
 use crate::simd::{Simd, compiled_for};
-use crate::{Control, Error, Result};
+use crate::{Control, Error, InputKind, Result};
 
 /// The fewest bytes for which building the tables pays.
 const WORTH_TABLES: usize = 128;
@@ -37,6 +37,10 @@ pub struct ByteCode {
 
 impl ByteCode {
     /// Symbol `i` of `code` stands for `bytes[i]`. Each symbol needs a byte of its own. O(k).
+    ///
+    /// # Errors
+    ///
+    /// If a byte repeats, or there are not as many bytes as words.
     pub fn new(code: Code, bytes: Vec<u8>) -> Result<Self> {
         let mut symbols = [None; 256];
         let mut numbered = bytes.iter().enumerate();
@@ -50,14 +54,22 @@ impl ByteCode {
         Ok(Self { code, bytes, symbols, longest, pairs, packer, runs })
     }
 
-    /// The words of `message`, one after another. Fails at a byte that has none. O(n), on the
+    /// The words of `message`, one after another. O(n), on the
     /// current rayon pool if it is large.
+    ///
+    /// # Errors
+    ///
+    /// At a symbol that has no word, or when `control` stops it.
     pub fn encode(&self, message: &[u8], control: &Control) -> Result<Bits<'static>> {
         self.encode_with(Simd::active(), message, control)
     }
 
-    /// The bytes that `bits` spell. Fails where they spell none, or end inside a word. O(n), on
+    /// The bytes that `bits` spell. O(n), on
     /// the current rayon pool if they are many.
+    ///
+    /// # Errors
+    ///
+    /// Where the bits spell no symbol or end inside a word, or when `control` stops it.
     pub fn decode(&self, bits: &Bits, control: &Control) -> Result<Vec<u8>> {
         self.decode_with(Simd::active(), bits, control)
     }
@@ -172,10 +184,8 @@ impl ByteCode {
     fn write_singly(&self, part: &[u8], start: usize, writer: &mut Writer) -> Result<()> {
         for (at, &byte) in part.iter().enumerate() {
             let unknown = || {
-                Error::invalid(format!(
-                    "byte {}: the code has no symbol {byte:#04x}",
-                    start + at + 1
-                ))
+                InputKind::NotFound
+                    .because(format!("byte {}: the code has no symbol {byte:#04x}", start + at + 1))
             };
             self.code.write(self.symbols[usize::from(byte)].ok_or_else(unknown)?.into(), writer);
         }

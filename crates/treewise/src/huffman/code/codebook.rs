@@ -11,7 +11,7 @@ use super::decimal::{common_units, small_units};
 use super::prefix::{MAX_SYMBOLS, check_symbols};
 use super::{Bits, Code, Decimal, Left, tree};
 use crate::huffman::lengths::{self, MAX_CANONICAL, Sum};
-use crate::{Control, Error, Result, UBig};
+use crate::{Control, Error, InputKind, Result, UBig};
 
 /// How weights become code words. A lone symbol always gets `0`, and a weight of zero gets a word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub enum Method {
     /// An optimal code in canonical form: shorter words are smaller, and words of one length count
     /// up in the order of their symbols. Words have at most 128 bits.
     Canonical {
-        /// Gives the best code that has no longer word.
+        /// Gives the best length-limited code, by package-merge.
         max_length: Option<u8>,
     },
 }
@@ -33,6 +33,10 @@ pub enum Method {
 impl Code {
     /// The code that `method` makes of `weights`: symbol `i` has `weights[i]`. O(n log n), and
     /// O(n `max_length`) more where that limit binds.
+    ///
+    /// # Errors
+    ///
+    /// If the symbols are too many for `max_length`, or pass a limit.
     pub fn from_weights(weights: &[Decimal], method: Method) -> Result<Self> {
         check_symbols(weights.len())?;
         match method {
@@ -67,6 +71,7 @@ fn canonical(
 /// It prints as a table. With serde it is `{"version": 1, "codes": [{"symbol", "weight", "code"}],
 /// "wpl"}`, and loading checks it; only `codes` with `symbol` and `code` must be there.
 #[derive(Clone, Debug)]
+#[doc(alias = "code_table", alias = "huffman_code")]
 pub struct Codebook<S> {
     symbols: Vec<S>,
     numbers: HashMap<S, u32>,
@@ -99,6 +104,10 @@ impl<S> Codebook<S> {
 
 impl<S: Clone + Eq + Hash + Debug> Codebook<S> {
     /// The code for these symbols and weights, in this order. No symbol may repeat. O(n log n).
+    ///
+    /// # Errors
+    ///
+    /// If a symbol repeats, and as [`Code::from_weights`].
     pub fn new(
         weighted: impl IntoIterator<Item = (S, impl Into<Decimal>)>,
         method: Method,
@@ -110,6 +119,10 @@ impl<S: Clone + Eq + Hash + Debug> Codebook<S> {
     }
 
     /// The code for the counts of the symbols of `message`, in ascending order. O(n + k log k).
+    ///
+    /// # Errors
+    ///
+    /// As [`Code::from_weights`].
     pub fn of(message: impl IntoIterator<Item = S>, method: Method) -> Result<Self>
     where
         S: Ord,
@@ -141,7 +154,11 @@ impl<S: Clone + Eq + Hash + Debug> Codebook<S> {
         Some(&self.code.words()[*self.numbers.get(symbol)? as usize])
     }
 
-    /// The words of `message`, one after another. Fails at a symbol that has none. O(n).
+    /// The words of `message`, one after another. O(n).
+    ///
+    /// # Errors
+    ///
+    /// At a symbol that has no word, or when `control` stops it.
     pub fn encode(
         &self,
         message: impl IntoIterator<Item = impl Borrow<S>>,
@@ -149,13 +166,19 @@ impl<S: Clone + Eq + Hash + Debug> Codebook<S> {
     ) -> Result<Bits<'static>> {
         self.code.encode_each(message.into_iter().zip(1_usize..), control, |(symbol, place)| {
             let symbol = symbol.borrow();
-            let unknown =
-                || Error::invalid(format!("item {place}: the code has no symbol {symbol:?}"));
+            let unknown = || {
+                InputKind::NotFound
+                    .because(format!("item {place}: the code has no symbol {symbol:?}"))
+            };
             self.numbers.get(symbol).copied().ok_or_else(unknown)
         })
     }
 
-    /// The symbols that `bits` spell. Fails where they spell none, or end inside a word. O(n).
+    /// The symbols that `bits` spell. O(n).
+    ///
+    /// # Errors
+    ///
+    /// Where the bits spell no symbol or end inside a word, or when `control` stops it.
     pub fn decode(&self, bits: &Bits, control: &Control) -> Result<Vec<S>> {
         let mut message = vec![];
         self.code.decode_each(bits, control, |number| {

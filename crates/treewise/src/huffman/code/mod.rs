@@ -51,6 +51,7 @@ pub use tree::{Left, Node, Tree};
 #[doc(hidden)]
 pub use {
     prefix::check_symbols,
+    saved::MAX_SAVED_BYTES,
     symbol::{Symbol, count_bytes, count_characters},
     weights::parse_weights,
 };

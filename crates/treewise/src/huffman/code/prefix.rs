@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::bits::{Bits, MAX_PUT, Writer};
 use crate::text::quoted;
-use crate::{Control, Error, Result};
+use crate::{Control, Error, InputKind, Result};
 
 /// The most symbols in a code, and the most inner nodes in its tree.
 pub(super) const MAX_SYMBOLS: usize = 1 << 21;
@@ -23,6 +23,7 @@ pub(super) enum Branch {
 
 /// A prefix code whose symbols are numbered from 0. Its words can have any length.
 #[derive(Clone, Debug)]
+#[doc(alias = "prefix_code")]
 pub struct Code {
     /// Each word above its length in the low byte. If it is too long for that, its length above 0.
     packed: Vec<u64>,
@@ -63,6 +64,10 @@ fn length(packed: u64) -> usize {
 
 impl Code {
     /// The code with these words of 0s and 1s, of which none may start another. O(their length).
+    ///
+    /// # Errors
+    ///
+    /// If the words are no prefix code, or pass a limit.
     pub fn new(words: Vec<String>) -> Result<Self> {
         check_symbols(words.len())?;
         check_bits(words.iter().map(String::len).sum())?;
@@ -154,11 +159,17 @@ impl Code {
         })
     }
 
-    /// The words of `symbols`, one after another. Fails at a symbol that has none. O(n).
+    /// The words of `symbols`, one after another. O(n).
+    ///
+    /// # Errors
+    ///
+    /// At a symbol that has no word, or when `control` stops it.
     pub fn encode(&self, symbols: &[u32], control: &Control) -> Result<Bits<'static>> {
         self.encode_each(symbols.iter().enumerate(), control, |(at, &symbol)| {
-            let unknown =
-                || Error::invalid(format!("item {}: the code has no symbol {symbol}", at + 1));
+            let unknown = || {
+                InputKind::NotFound
+                    .because(format!("item {}: the code has no symbol {symbol}", at + 1))
+            };
             ((symbol as usize) < self.packed.len()).then_some(symbol).ok_or_else(unknown)
         })
     }
@@ -198,7 +209,11 @@ impl Code {
         (1..=limit).contains(&len).then_some(((packed >> 8) as u32, len))
     }
 
-    /// The symbols that `bits` spell. Fails where they spell none, or end inside a word. O(n).
+    /// The symbols that `bits` spell. O(n).
+    ///
+    /// # Errors
+    ///
+    /// Where the bits spell no symbol or end inside a word, or when `control` stops it.
     pub fn decode(&self, bits: &Bits, control: &Control) -> Result<Vec<u32>> {
         let mut symbols = Vec::with_capacity(BATCH.min(bits.len() / 4));
         self.decode_each(bits, control, |symbol| symbols.push(symbol))?;
@@ -287,7 +302,7 @@ impl Reader<'_> {
         let digits =
             (position..end).take(200).map(|at| ["0", "1"][(self.bits.peek(at) >> 63) as usize]);
         let (digits, first) = (digits.collect::<String>(), position + 1);
-        Error::invalid(match branch {
+        InputKind::Malformed.because(match branch {
             Branch::Nowhere => format!("bit {first}: no code word starts with {digits}"),
             _ => format!("bit {first}: the bits end inside a code word, after {digits}"),
         })

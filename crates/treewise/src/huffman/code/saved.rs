@@ -6,10 +6,12 @@ use std::hash::Hash;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::prefix::{check_bits, check_symbols};
-use super::{Code, Codebook, Decimal, Symbol};
-use crate::{Error, Result};
+use super::{Code, Codebook, Decimal};
+use crate::{Error, InputKind, Result};
 
 const VERSION: u64 = 1;
+/// The largest file of a saved code.
+pub const MAX_SAVED_BYTES: u64 = 1 << 28;
 
 #[derive(Serialize, Deserialize)]
 #[serde(expecting = "a saved code")]
@@ -81,13 +83,14 @@ fn check_size(json: &[u8]) -> Result<()> {
 }
 
 #[doc(hidden)]
-impl Codebook<Symbol> {
+impl<S: de::DeserializeOwned + Clone + Eq + Hash + Debug> Codebook<S> {
     /// Reads and checks a saved code, which is JSON. O(n).
     pub fn load(file: &[u8]) -> Result<Self> {
         let text = crate::text::decode(file)?;
         check_size(text.as_bytes())?;
-        let invalid =
-            |cause: &dyn Display| Error::invalid(format!("not a valid saved code: {cause}"));
+        let invalid = |cause: &dyn Display| {
+            InputKind::Malformed.because(format!("not a saved code: {cause}"))
+        };
         match serde_json::from_str(&text).map(Loaded::checked) {
             Ok(Err(Error::Input(cause))) => Err(invalid(&cause)),
             loaded => loaded.map_err(|cause| invalid(&cause))?,

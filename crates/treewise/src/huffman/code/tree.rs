@@ -41,6 +41,10 @@ pub struct Tree {
 
 impl Tree {
     /// Merges the two smallest nodes by (weight, number) until one is left. O(n log n).
+    ///
+    /// # Errors
+    ///
+    /// If the weights pass a limit.
     pub fn new(weights: &[Decimal], left: Left) -> Result<Self> {
         let children: Vec<_> = merges(weights, left)?
             .into_iter()

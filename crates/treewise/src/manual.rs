@@ -12,6 +12,7 @@ pages! {
     block_format: "docs/block-format.md",
     combinatorics: "docs/combinatorics.md",
     compression: "docs/compression.md",
+    cuts: "docs/cuts.md",
     explanations: "docs/explanations.md",
     graphs: "docs/graphs.md",
     huffman: "docs/huffman.md",

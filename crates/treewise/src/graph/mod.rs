@@ -15,6 +15,7 @@ mod all_paths;
 #[cfg(feature = "readers")]
 mod baseline;
 mod breadth_first;
+mod budget;
 mod components;
 mod critical;
 mod csr;
@@ -40,6 +41,7 @@ mod starts;
 mod tarjan;
 #[cfg(feature = "readers")]
 mod tsort;
+mod union_find;
 mod weight;
 #[cfg(feature = "readers")]
 mod words;

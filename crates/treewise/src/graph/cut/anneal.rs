@@ -3,11 +3,11 @@
 //!
 //! All arithmetic is exact or correctly rounded, so every machine makes the same moves.
 
-use super::budget::Budget;
 use super::component::{Component, Labels, Solution};
 use super::cycles;
 use crate::Random;
 use crate::control::Stop;
+use crate::graph::budget::Budget;
 use crate::graph::{Edge, Node, Units};
 
 /// Weights are scaled to add up to this, which leaves room for the noise.

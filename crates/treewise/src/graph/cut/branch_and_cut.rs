@@ -1,6 +1,5 @@
 //! Branch and cut: proves an order cheapest, or finds a cheaper one.
 
-use super::budget::Budget;
 use super::certificate::Scaling;
 use super::component::{Component, Solution};
 use super::pseudocost::Pseudocosts;
@@ -8,6 +7,7 @@ use super::rounding::Rounder;
 use super::simplex::{FREE, Simplex, Status};
 use super::{separate, zero_half};
 use crate::control::Stop;
+use crate::graph::budget::Budget;
 use crate::graph::{Direction, Edge, Graph, Units, strong_components};
 
 const PIVOTS_PER_CHECK: usize = 200;

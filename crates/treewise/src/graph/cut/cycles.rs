@@ -3,10 +3,10 @@
 
 use std::cmp::Reverse;
 
-use super::budget::Budget;
 use super::component::{Component, Labels, Solution};
 use super::greedy;
 use crate::control::Stop;
+use crate::graph::budget::Budget;
 use crate::graph::{Edge, Node};
 
 /// Puts back, heaviest first, each cut edge that closes no cycle.

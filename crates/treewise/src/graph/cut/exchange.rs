@@ -5,12 +5,12 @@
 use std::cmp::Reverse;
 
 use super::anneal::exponential;
-use super::budget::Budget;
 use super::component::{Component, Solution};
 use super::cycles::{Outcome, Search};
 use super::greedy;
 use crate::Random;
 use crate::control::Stop;
+use crate::graph::budget::Budget;
 use crate::graph::{Edge, Units};
 
 /// The temperature, in mean weights of the cut's edges.

@@ -2,9 +2,9 @@
 
 use std::collections::BinaryHeap;
 
-use super::budget::Budget;
 use super::component::Component;
 use crate::control::Stop;
+use crate::graph::budget::Budget;
 use crate::graph::{Node, Units};
 
 /// Takes sinks to the back and sources to the front; failing those, the node whose edges out most

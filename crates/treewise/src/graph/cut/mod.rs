@@ -6,7 +6,6 @@
 
 mod anneal;
 mod branch_and_cut;
-mod budget;
 mod certificate;
 mod component;
 mod cycles;
@@ -17,16 +16,15 @@ mod reduce;
 mod rounding;
 mod schedule;
 mod separate;
-pub(super) mod sets;
 mod simplex;
 mod zero_half;
 
 use std::cmp::Reverse;
 
+use super::budget::Budget;
+use super::union_find::UnionFind;
 use super::{Edge, Graph, Node, Units, Weight};
 use crate::{Control, Result};
-use budget::Budget;
-use sets::Sets;
 
 /// Edges whose removal leaves no cycle.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -112,8 +110,8 @@ fn outside_heaviest_forest(graph: &Graph, control: &Control) -> Result<Vec<Edge>
     let mut edges: Vec<Edge> = (0..graph.edge_count() as Edge).collect();
     edges.sort_by_key(|&edge| Reverse(graph.units(edge)));
     control.check()?;
-    let mut trees = Sets::new(graph.node_count());
-    edges.retain(|&edge| trees.join(graph.ends()[edge as usize]).is_none());
+    let mut trees = UnionFind::new(graph.node_count());
+    edges.retain(|&edge| trees.union(graph.ends()[edge as usize]).is_none());
     edges.sort_unstable();
     Ok(edges)
 }

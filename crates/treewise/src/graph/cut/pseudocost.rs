@@ -1,10 +1,10 @@
 //! Pseudocost branching: picks the edge to branch on by strong branching at first, and then by
 //! what those trials gained.
 
-use super::budget::Budget;
 use super::simplex::{FREE, Simplex, is_fractional};
 use crate::control::Stop;
 use crate::graph::Edge;
+use crate::graph::budget::Budget;
 
 const CANDIDATES: usize = 8;
 const TRIALS_PER_EDGE: u32 = 2;

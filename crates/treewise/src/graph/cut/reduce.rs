@@ -8,10 +8,10 @@
 
 use std::cmp::Ordering;
 
-use super::budget::Budget;
 use super::component::{Component, Solution};
-use super::sets::Sets;
 use crate::control::Stop;
+use crate::graph::budget::Budget;
+use crate::graph::union_find::UnionFind;
 use crate::graph::{Direction, Graph, Node, Units, strong_components};
 
 /// Nodes of the graph that stay together: the first and last of a linked list.
@@ -130,22 +130,22 @@ impl Part {
         }
         // Of a ring of equal edges, this cuts the one from the node mentioned last.
         shrunk.sort_unstable();
-        let mut sets = Sets::new(nodes);
+        let mut sets = UnionFind::new(nodes);
         for ends in shrunk {
-            if let Some([front, back]) = sets.join(ends) {
+            if let Some([front, back]) = sets.union(ends) {
                 let [first, last] = self.runs[back as usize];
                 next[self.runs[front as usize][1] as usize] = first;
                 self.runs[front as usize][1] = last;
             }
         }
         let (mut numbers, mut runs) = (vec![0; nodes], Vec::new());
-        for node in (0..nodes).filter(|&node| sets.leader(node as Node) == node as Node) {
+        for node in (0..nodes).filter(|&node| sets.find(node as Node) == node as Node) {
             numbers[node] = runs.len() as Node;
             runs.push(self.runs[node]);
         }
         self.runs = runs;
         for (ends, _) in &mut self.edges {
-            *ends = ends.map(|node| numbers[sets.leader(node) as usize]);
+            *ends = ends.map(|node| numbers[sets.find(node) as usize]);
         }
         self.net_edges();
     }

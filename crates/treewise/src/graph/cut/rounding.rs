@@ -1,12 +1,12 @@
 //! Orders that follow the shares of the relaxation.
 
 use super::anneal::Annealer;
-use super::budget::Budget;
 use super::component::{Component, Solution};
 use super::simplex::Simplex;
 use super::{cycles, greedy};
 use crate::control::Stop;
 use crate::graph::Units;
+use crate::graph::budget::Budget;
 
 pub(super) struct Rounder<'a> {
     component: &'a Component,

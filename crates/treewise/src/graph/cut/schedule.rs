@@ -5,12 +5,12 @@
 
 use super::anneal::{self, Restarts};
 use super::branch_and_cut::BranchAndCut;
-use super::budget::Budget;
 use super::component::{Component, Solution};
 use super::exchange::Exchanger;
 use super::simplex::MAX_RANK;
 use super::{cycles, greedy};
 use crate::control::Stop;
+use crate::graph::budget::Budget;
 use crate::parallel;
 
 const DEFAULT_WORK: u64 = 4_000_000_000;
@@ -63,7 +63,7 @@ fn run_stage(
     for (index, (component, solution)) in components.iter_mut().enumerate() {
         let share = if index + 1 == count { work } else { work / 2 };
         budget.allow(share);
-        budget.work_on(component);
+        budget.work_on(component.weights.len());
         unless_cancelled(stage(component, solution, budget))?;
         work -= share - budget.left();
     }
@@ -115,7 +115,7 @@ impl<'a> Search<'a> {
     /// Both sides work apart up to `horizon`, and then exchange what they found. So threads change
     /// nothing but the time.
     fn take_turn(&mut self, horizon: u64, budget: &mut Budget) -> Result<(), Stop> {
-        budget.work_on(self.component);
+        budget.work_on(self.component.weights.len());
         let (mut improving, mut proving) = (budget.branch(), budget.branch());
         let mut proven = self.best.clone();
         let mut improve = || self.improver.run_until(horizon, self.best, &mut improving);

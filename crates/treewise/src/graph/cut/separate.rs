@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::budget::Budget;
 use super::component::Component;
 use crate::control::Stop;
+use crate::graph::budget::Budget;
 use crate::graph::{Edge, Node};
 
 const WHOLE: u64 = 1 << 40;

@@ -4,10 +4,10 @@
 //! odd number. Every whole cut then meets half that sum with its demand rounded up. Shares of 1/2
 //! around an odd ring of cycles do not.
 
-use super::budget::Budget;
 use super::simplex::{Row, Simplex, is_fractional};
 use crate::control::Stop;
 use crate::graph::Edge;
+use crate::graph::budget::Budget;
 
 /// Sums of more rows are weak, and slow the simplex method.
 const MAX_TERMS: usize = 32;

@@ -5,7 +5,7 @@
 //! these side by side, and rounds that share a node are then spliced into one.
 
 use super::Trail;
-use crate::graph::cut::sets::Sets;
+use crate::graph::union_find::UnionFind;
 use crate::graph::{Graph, Node};
 use crate::{Control, Result};
 
@@ -121,7 +121,7 @@ fn trace_rounds(
 /// each step starts.
 fn splice(graph: &Graph, nodes: &[Node], round_ends: &[u32]) -> Vec<u32> {
     let mut next: Vec<u32> = (1..=nodes.len() as u32).collect();
-    let mut joined = Sets::new(round_ends.len());
+    let mut joined = UnionFind::new(round_ends.len());
     // The first step to arrive at each node, and its round.
     let mut arrivals = vec![(NONE, 0); graph.node_count()];
     let mut begin = 0;
@@ -131,7 +131,7 @@ fn splice(graph: &Graph, nodes: &[Node], round_ends: &[u32]) -> Vec<u32> {
             let arrival = &mut arrivals[nodes[next[place as usize] as usize] as usize];
             if arrival.0 == NONE {
                 *arrival = (place, round);
-            } else if arrival.1 != round && joined.join([arrival.1, round]).is_some() {
+            } else if arrival.1 != round && joined.union([arrival.1, round]).is_some() {
                 next.swap(arrival.0 as usize, place as usize);
             }
         }

@@ -7,9 +7,9 @@
 mod dense;
 mod pivot;
 
-use super::budget::Budget;
 use crate::control::Stop;
 use crate::graph::Edge;
+use crate::graph::budget::Budget;
 use dense::{add_multiple, dot};
 
 /// The most tight rows. The inverse then takes 128 MiB.

@@ -1,6 +1,5 @@
 //! A count of work, which unlike time is the same on every machine. A step is about a nanosecond.
 
-use super::component::Component;
 use crate::Control;
 use crate::control::{Meter, Stop};
 
@@ -38,9 +37,9 @@ impl<'a> Budget<'a> {
         self.limit = self.spent.saturating_add(steps);
     }
 
-    /// Makes steps count more in a component that outgrows the CPU's caches.
-    pub fn work_on(&mut self, component: &Component) {
-        self.slowdown = (component.weights.len() >> 14).max(2).ilog2().into();
+    /// Makes steps count more in a graph whose `edges` outgrow the CPU's caches.
+    pub fn work_on(&mut self, edges: usize) {
+        self.slowdown = (edges >> 14).max(2).ilog2().into();
     }
 
     pub fn spent(&self) -> u64 {

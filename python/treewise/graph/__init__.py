@@ -1,4 +1,4 @@
-"""Dependency order, cycles, cuts, paths, Euler trails and postman walks.
+"""Dependency order, cycles, rules, cuts, paths, Euler trails and postman walks.
 
 Every verb takes any of these, and answers with your own node objects:
 
@@ -8,20 +8,30 @@ Every verb takes any of these, and answers with your own node objects:
 - a `Graph`, which is worth building once for several questions.
 """
 
-from treewise.graph._answers import Cut, Cycles, Groups, Order, Path, Tangle, Visits
+from treewise.graph._answers import Cut, Groups, Order, Visits
+from treewise.graph._checks import (
+    Cycles,
+    Tangle,
+    Violation,
+    Violations,
+    check,
+    cycles,
+    save_baseline,
+)
 from treewise.graph._graph import Graph, read
+from treewise.graph._packages import Packages, group, nodes_of_files, subgraph
+from treewise.graph._paths import Path, Paths, Schedule, Task, all_paths, critical, path
 from treewise.graph._routes import Trail, Walk, euler, postman
 from treewise.graph._verbs import (
+    Reduction,
     bfs,
     components,
     cut,
-    cycles,
     dfs,
     events,
     layers,
     order,
-    path,
-    save_baseline,
+    reduce,
     tsort,
 )
 
@@ -31,23 +41,37 @@ __all__ = [
     "Graph",
     "Groups",
     "Order",
+    "Packages",
     "Path",
+    "Paths",
+    "Reduction",
+    "Schedule",
     "Tangle",
+    "Task",
     "Trail",
+    "Violation",
+    "Violations",
     "Visits",
     "Walk",
+    "all_paths",
     "bfs",
+    "check",
     "components",
+    "critical",
     "cut",
     "cycles",
     "dfs",
     "euler",
     "events",
+    "group",
     "layers",
+    "nodes_of_files",
     "order",
     "path",
     "postman",
     "read",
+    "reduce",
     "save_baseline",
+    "subgraph",
     "tsort",
 ]

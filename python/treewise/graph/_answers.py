@@ -1,9 +1,16 @@
 """What the verbs return. Fields are those of the command's JSON."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
+from treewise._errors import CycleError
 from treewise._explained import Explained
+
+Number = int | float | Decimal
+"""An exact length or cost. It is a `Decimal` only where a `float` would lose digits."""
+
+_SHOWN_NODES = 20
 
 
 class Order(list[Any], Explained):
@@ -15,20 +22,6 @@ class Groups(list[list[Any]], Explained):
 
 
 @dataclass(frozen=True)
-class Tangle:
-    """A largest group of nodes that cycles hold together, and its shortest cycle."""
-
-    nodes: list[Any]
-    cycle: list[Any]
-    new_edges: list[tuple[Any, Any]]
-    """Against a baseline, the edges that it does not list."""
-
-
-class Cycles(list[Tangle], Explained):
-    """Each tangle. Empty if there is no cycle."""
-
-
-@dataclass(frozen=True)
 class Visits(Explained):
     """The nodes as a depth-first search discovered them, and as it finished them."""
 
@@ -37,20 +30,17 @@ class Visits(Explained):
 
 
 @dataclass(frozen=True)
-class Path(Explained):
-    """A shortest path, with its weight or number of edges."""
-
-    path: list[Any]
-    length: int | float
-
-
-@dataclass(frozen=True)
 class Cut(Explained):
     """Edges whose removal leaves no cycle."""
 
     edges: list[tuple[Any, Any]]
-    cost: int | float
+    cost: Number
     optimal: bool
     """Whether it is proven that no cut costs less."""
-    lower_bound: int | float
+    lower_bound: Number
     edge_numbers: list[int]
+
+
+def cycle_error(cycle: list[Any]) -> CycleError:
+    shown = [repr(node) for node in cycle[:_SHOWN_NODES]] + ["..."] * (len(cycle) > _SHOWN_NODES)
+    return CycleError(f"there is a cycle: {' -> '.join([*shown, shown[0]])}", {"cycle": cycle})

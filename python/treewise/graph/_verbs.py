@@ -1,40 +1,34 @@
-"""The questions that a graph can be asked."""
+"""Orders, searches, reductions and cuts."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 from treewise import _native
-from treewise._errors import CycleError, InputError, NoSolution
+from treewise._explained import Explained
 from treewise._native import Explanation
-from treewise.graph._answers import Cut, Cycles, Groups, Order, Path, Tangle, Visits
+from treewise.graph._answers import Cut, Groups, Order, Visits, cycle_error
 from treewise.graph._graph import Graph, Source, as_graph
-
-_SHOWN_NODES = 20
+from treewise.graph._packages import Nodes, numbers
 
 
 def _explain(
-    graph: Graph, verb: str, given: list[int] | bytes | None, timeout: float | None
+    graph: Graph, verb: str, given: list[int] | None, timeout: float | None
 ) -> Explanation:
-    numbers, baseline = (None, given) if isinstance(given, bytes) else (given, None)
-    return graph._compact.explain(graph._nodes, verb, numbers, baseline, (timeout, None))
+    return graph._compact.explain(graph._nodes, verb, given, (timeout, None))
 
 
-def _begin(source: Source, start: Hashable, undirected: bool, weight: str | None = None) -> Any:
-    """The graph, the number of the start, and that number as `_explain` takes it."""
-    graph = as_graph(source, undirected, weight)
-    number = None if start is None else graph._number(start)
-    return graph, number, None if number is None else [number]
+def _begin(source: Source, start: Nodes, undirected: bool) -> tuple[Graph, list[int] | None]:
+    """The graph, and the numbers of the starts."""
+    graph = as_graph(source, undirected)
+    return graph, None if start is None else numbers(graph, start)
 
 
-def _cycle_error(cycle: list[Any]) -> CycleError:
-    shown = [repr(node) for node in cycle[:_SHOWN_NODES]] + ["..."] * (len(cycle) > _SHOWN_NODES)
-    return CycleError(f"there is a cycle: {' -> '.join([*shown, shown[0]])}", {"cycle": cycle})
-
-
-def order(source: Source, *, key: Callable[[Any], Any] | None = None) -> Order:
+def order(
+    source: Source, *, key: Callable[[Any], Any] | None = None, timeout: float | None = None
+) -> Order:
     """A topological order. With `key`, always the ready node with the smallest key comes next.
 
     Raises `CycleError`, which carries a shortest cycle.
@@ -45,18 +39,18 @@ def order(source: Source, *, key: Callable[[Any], Any] | None = None) -> Order:
         ranks = [0] * len(keys)
         for rank, node in enumerate(sorted(range(len(keys)), key=keys.__getitem__)):
             ranks[node] = rank
-    found, nodes = graph._compact.order(graph._nodes, ranks)
+    found, nodes = graph._compact.order(graph._nodes, ranks, (timeout, None))
     if not found:
-        raise _cycle_error(nodes)._explained_by(_explain, graph, "order", ranks)
+        raise cycle_error(nodes)._explained_by(_explain, graph, "order", ranks)
     return Order(nodes)._explained_by(_explain, graph, "order", ranks)
 
 
-def layers(source: Source) -> Groups:
+def layers(source: Source, *, timeout: float | None = None) -> Groups:
     """What can run side by side: each node in its earliest layer. Raises `CycleError`."""
     graph = as_graph(source)
-    found, nodes = graph._compact.layers(graph._nodes)
+    found, nodes = graph._compact.layers(graph._nodes, (timeout, None))
     if not found:
-        raise _cycle_error(nodes)._explained_by(_explain, graph, "layers", None)
+        raise cycle_error(nodes)._explained_by(_explain, graph, "layers", None)
     return Groups(nodes)._explained_by(_explain, graph, "layers", None)
 
 
@@ -66,35 +60,26 @@ def components(source: Source, *, undirected: bool = False) -> list[list[Any]]:
     return graph._compact.components(graph._nodes)
 
 
-def _check_names(graph: Graph) -> None:
-    if len({str(node) for node in graph._nodes}) < len(graph._nodes):
-        raise InputError("a baseline names nodes by str(node), and two nodes have the same one")
+@dataclass(frozen=True)
+class Reduction(Explained):
+    """The edges that suffice for every node to reach all that it reached."""
+
+    edges: list[tuple[Any, Any]]
+    minimal: bool
+    """Whether it is proven that each is needed. Only a huge tangle can leave that open."""
+    edge_numbers: list[int]
+    _graph: Graph = field(repr=False, compare=False)
+
+    def dot(self) -> str:
+        """Every node and these edges, as Graphviz input."""
+        return self._graph._compact.reduction_dot(self._graph._nodes)
 
 
-def cycles(
-    source: Source,
-    *,
-    baseline: str | os.PathLike[str] | None = None,
-    undirected: bool = False,
-    timeout: float | None = None,
-) -> Cycles:
-    """Each tangle with its shortest cycle. With a `baseline` file, only those with a new cycle."""
-    graph, known = as_graph(source, undirected), None
-    if baseline is not None:
-        _check_names(graph)
-        with open(baseline, "rb") as file:
-            known = file.read()
-    tangles = graph._compact.cycles(graph._nodes, known, (timeout, None))
-    return Cycles(Tangle(*fields) for fields in tangles)._explained_by(
-        _explain, graph, "cycles", known
-    )
-
-
-def save_baseline(source: Source, path: str | os.PathLike[str]) -> None:
-    """Writes the baseline that accepts today's cycles, in the command's format."""
+def reduce(source: Source, *, timeout: float | None = None) -> Reduction:
+    """The transitive reduction: only the edges that no other path implies."""
     graph = as_graph(source)
-    _check_names(graph)
-    _native.write_whole(path, graph._compact.baseline(graph._nodes))
+    edges, minimal, kept = graph._compact.reduce(graph._nodes, (timeout, None))
+    return Reduction(edges, minimal, kept, graph)
 
 
 def cut(source: Source, *, undirected: bool = False, timeout: float | None = None) -> Cut:
@@ -104,41 +89,30 @@ def cut(source: Source, *, undirected: bool = False, timeout: float | None = Non
     return found._explained_by(_explain, graph, "cut", None)
 
 
-def dfs(source: Source, start: Hashable = None, *, undirected: bool = False) -> Visits:
-    """Depth-first search from `start`, or over everything."""
-    graph, number, given = _begin(source, start, undirected)
-    return Visits(*graph._compact.dfs(graph._nodes, number))._explained_by(
-        _explain, graph, "dfs", given
+def dfs(source: Source, start: Nodes = None, *, undirected: bool = False) -> Visits:
+    """Depth-first search from each `start`, or over everything."""
+    graph, starts = _begin(source, start, undirected)
+    return Visits(*graph._compact.dfs(graph._nodes, starts))._explained_by(
+        _explain, graph, "dfs", starts
     )
 
 
 def events(
-    source: Source, start: Hashable = None, *, undirected: bool = False
+    source: Source, start: Nodes = None, *, undirected: bool = False
 ) -> list[tuple[Any, ...]]:
     """The steps of `dfs`: `("discover", node)`, `("finish", node)`, and `(kind, a, b)` for each
     edge, where the kind is `"tree"`, `"back"`, `"forward"` or `"cross"`."""
-    graph, number, _ = _begin(source, start, undirected)
-    steps: list[tuple[Any, ...]] = graph._compact.events(graph._nodes, number)
+    graph, starts = _begin(source, start, undirected)
+    steps: list[tuple[Any, ...]] = graph._compact.events(graph._nodes, starts)
     return steps
 
 
-def bfs(source: Source, start: Hashable = None, *, undirected: bool = False) -> Groups:
-    """The levels of a breadth-first search from `start`, or from every root."""
-    graph, number, given = _begin(source, start, undirected)
-    return Groups(graph._compact.bfs(graph._nodes, number))._explained_by(
-        _explain, graph, "bfs", given
+def bfs(source: Source, start: Nodes = None, *, undirected: bool = False) -> Groups:
+    """The levels of a breadth-first search from each `start`, or from every root."""
+    graph, starts = _begin(source, start, undirected)
+    return Groups(graph._compact.bfs(graph._nodes, starts))._explained_by(
+        _explain, graph, "bfs", starts
     )
-
-
-def path(source: Source, start: Hashable, goal: Hashable, *, undirected: bool = False) -> Path:
-    """A shortest path, by weight where there are weights. Raises `NoSolution`."""
-    graph = as_graph(source, undirected, "weight")
-    ends = [graph._number(start), graph._number(goal)]
-    nodes, length = graph._compact.path(graph._nodes, *ends)
-    if length is None:
-        error = NoSolution(f"no path leads from {start!r} to {goal!r}", {"reachable": nodes})
-        raise error._explained_by(_explain, graph, "path", ends)
-    return Path(nodes, length)._explained_by(_explain, graph, "path", ends)
 
 
 def tsort(pairs: bytes) -> tuple[list[bytes], list[list[bytes]]]:

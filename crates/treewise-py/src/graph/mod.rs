@@ -2,6 +2,9 @@
 //! nodes, and answers with those.
 
 mod build;
+mod checks;
+mod packages;
+mod paths;
 mod reading;
 mod routes;
 mod sized;
@@ -14,7 +17,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyList};
 use treewise::graph::{
-    self, Baseline, DepthFirst, Event, First, Groups, Layers, Names, Node, Order, Weight,
+    self, DepthFirst, Event, First, Groups, Layers, Names, Node, Order, Starts, Weight,
 };
 use treewise::graph::{cut, explain};
 use treewise::{Control, Error};
@@ -58,6 +61,10 @@ fn number(py: Python<'_>, weight: Weight) -> PyResult<Object<'_>> {
 
 fn names(nodes: &Nodes<'_>) -> PyResult<Names> {
     nodes.iter().map(|node| Ok(node.str()?.to_string())).collect()
+}
+
+fn starts(nodes: Option<Vec<Node>>) -> Starts {
+    nodes.map_or(Starts::Everywhere, Starts::Nodes)
 }
 
 #[pyclass(frozen)]
@@ -109,21 +116,6 @@ impl Graph {
         }
         let graph = self.graph.clone();
         budget.run_owned(py, move |control| work(&graph, control))
-    }
-
-    fn find_cycles(
-        &self,
-        nodes: &Nodes<'_>,
-        baseline: Option<Buffer>,
-        budget: Budget,
-    ) -> Result<graph::Cycles> {
-        let Some(baseline) = baseline else {
-            return self.search(nodes.py(), budget, graph::cycles);
-        };
-        let (baseline, names) = (Baseline::parse(baseline.bytes())?, names(nodes)?);
-        self.search(nodes.py(), budget, move |graph, control| {
-            baseline.new_cycles(graph, &names, control)
-        })
     }
 }
 
@@ -184,25 +176,22 @@ impl Graph {
         &self,
         nodes: &Nodes<'py>,
         ranks: Option<Vec<u32>>,
+        budget: Budget,
     ) -> Result<(bool, Vec<Object<'py>>)> {
         let first = self.first;
-        let found =
-            self.search(nodes.py(), Budget::default(), move |graph, control| match &ranks {
-                Some(ranks) => {
-                    graph::order_by_key(graph, first, |node| ranks[node as usize], control)
-                }
-                None => graph::order(graph, first, control),
-            })?;
+        let found = self.search(nodes.py(), budget, move |graph, control| match &ranks {
+            Some(ranks) => graph::order_by_key(graph, first, |node| ranks[node as usize], control),
+            None => graph::order(graph, first, control),
+        })?;
         let (Order::Order(numbers) | Order::Cycle(numbers)) = &found;
         Ok((matches!(found, Order::Order(_)), objects(nodes, numbers)?))
     }
 
     /// Whether there are layers, with those layers or a cycle.
-    fn layers<'py>(&self, nodes: &Nodes<'py>) -> Result<(bool, Object<'py>)> {
+    fn layers<'py>(&self, nodes: &Nodes<'py>, budget: Budget) -> Result<(bool, Object<'py>)> {
         let (py, first) = (nodes.py(), self.first);
-        let found = self.search(py, Budget::default(), move |graph, control| {
-            graph::layers(graph, first, control)
-        });
+        let found =
+            self.search(py, budget, move |graph, control| graph::layers(graph, first, control));
         Ok(match found? {
             Layers::Layers(layers) => (true, groups(nodes, &layers)?.into_bound_py_any(py)?),
             Layers::Cycle(cycle) => (false, objects(nodes, &cycle)?.into_bound_py_any(py)?),
@@ -215,38 +204,16 @@ impl Graph {
         Ok(groups(nodes, &found.components)?)
     }
 
-    fn cycles<'py>(
+    fn dfs<'py>(
         &self,
         nodes: &Nodes<'py>,
-        baseline: Option<Buffer>,
-        budget: Budget,
-    ) -> Result<Vec<Object<'py>>> {
-        let convert = |tangle: &graph::Tangle| {
-            (
-                objects(nodes, &tangle.nodes)?,
-                objects(nodes, &tangle.cycle)?,
-                pairs(nodes, &tangle.new_edges)?,
-            )
-                .into_bound_py_any(nodes.py())
-        };
-        Ok(self
-            .find_cycles(nodes, baseline, budget)?
-            .groups
-            .iter()
-            .map(convert)
-            .collect::<PyResult<_>>()?)
-    }
-
-    fn baseline(&self, nodes: &Nodes<'_>) -> Result<String> {
-        Ok(Baseline::of(&self.graph, &names(nodes)?).to_string())
-    }
-
-    fn dfs<'py>(&self, nodes: &Nodes<'py>, start: Option<Node>) -> Result<[Vec<Object<'py>>; 2]> {
-        let visits = self.pass(nodes.py(), move |graph, _| graph::dfs(graph, start))?;
+        from: Option<Vec<Node>>,
+    ) -> Result<[Vec<Object<'py>>; 2]> {
+        let visits = self.pass(nodes.py(), move |graph, _| graph::dfs(graph, starts(from)))?;
         Ok([objects(nodes, &visits.preorder)?, objects(nodes, &visits.postorder)?])
     }
 
-    fn events<'py>(&self, nodes: &Nodes<'py>, start: Option<Node>) -> Result<Vec<Object<'py>>> {
+    fn events<'py>(&self, nodes: &Nodes<'py>, from: Option<Vec<Node>>) -> Result<Vec<Object<'py>>> {
         let (py, object) = (nodes.py(), |node: Node| nodes.get_item(node as usize));
         let convert = |event| match event {
             Event::Discover { node } => ("discover", object(node)?).into_bound_py_any(py),
@@ -257,24 +224,27 @@ impl Graph {
                 py.check_signals().and(("finish", object(node)?).into_bound_py_any(py))
             }
         };
-        Ok(DepthFirst::new(&self.graph, start)?.map(convert).collect::<PyResult<_>>()?)
+        Ok(DepthFirst::new(&self.graph, starts(from))?.map(convert).collect::<PyResult<_>>()?)
     }
 
-    fn bfs<'py>(&self, nodes: &Nodes<'py>, start: Option<Node>) -> Result<Vec<Nodes<'py>>> {
-        Ok(groups(nodes, &self.pass(nodes.py(), move |graph, _| graph::bfs(graph, start))?.levels)?)
+    fn bfs<'py>(&self, nodes: &Nodes<'py>, from: Option<Vec<Node>>) -> Result<Vec<Nodes<'py>>> {
+        Ok(groups(
+            nodes,
+            &self.pass(nodes.py(), move |graph, _| graph::bfs(graph, starts(from)))?.levels,
+        )?)
     }
 
-    /// The path with its length; or all that `start` reaches, without one.
-    fn path<'py>(
-        &self,
-        nodes: &Nodes<'py>,
-        start: Node,
-        goal: Node,
-    ) -> Result<(Vec<Object<'py>>, Option<Object<'py>>)> {
-        let found =
-            self.pass(nodes.py(), move |graph, control| graph::path(graph, start, goal, control))?;
-        let length = found.length.map(|length| number(nodes.py(), length)).transpose()?;
-        Ok((objects(nodes, &found.path.unwrap_or(found.reachable))?, length))
+    /// The edges that stay, whether each is proven to be needed, and their numbers.
+    fn reduce<'py>(&self, nodes: &Nodes<'py>, budget: Budget) -> Result<Object<'py>> {
+        let found = self.optimise(self.size() <= TINY, nodes.py(), budget, graph::reduce)?;
+        Ok((pairs(nodes, &found.edges)?, found.minimal, found.edge_numbers)
+            .into_bound_py_any(nodes.py())?)
+    }
+
+    fn reduction_dot(&self, nodes: &Nodes<'_>) -> Result<String> {
+        let (graph, names) = (&*self.graph, &names(nodes)?);
+        Budget::default()
+            .run(nodes.py(), |control| graph::reduce(graph, control)?.to_dot(graph, names))
     }
 
     fn cut<'py>(&self, nodes: &Nodes<'py>, budget: Budget) -> Result<Object<'py>> {
@@ -286,30 +256,23 @@ impl Graph {
             .into_bound_py_any(py)?)
     }
 
-    /// `numbers` are the verb's start and goal, or for an order its ranks.
+    /// `numbers` are the starts of a search, or for an order its ranks.
     fn explain(
         &self,
         nodes: &Nodes<'_>,
         verb: &str,
         numbers: Option<Vec<u32>>,
-        baseline: Option<Buffer>,
         budget: Budget,
     ) -> Result<Explanation> {
         let (graph, names) = (&*self.graph, &names(nodes)?);
-        let cycles =
-            (verb == "cycles").then(|| self.find_cycles(nodes, baseline, budget)).transpose()?;
-        let start = numbers.as_ref().and_then(|numbers| numbers.first().copied());
-        let explained =
-            budget.run(nodes.py(), |control| match (verb, numbers.as_deref(), &cycles) {
-                (_, _, Some(cycles)) => explain::cycles(graph, names, cycles),
-                ("order", ranks, _) => explain::order(graph, names, self.first, ranks, control),
-                ("layers", ..) => explain::layers(graph, names, self.first, control),
-                ("dfs", ..) => explain::dfs(graph, names, start),
-                ("bfs", ..) => explain::bfs(graph, names, start),
-                ("cut", ..) => explain::cut(graph, names, &cut::cheapest(graph, control)?),
-                ("path", Some(&[from, to]), _) => explain::path(graph, names, from, to, control),
-                _ => Err(Error::invalid(format!("there is no verb {verb:?}"))),
-            });
+        let explained = budget.run(nodes.py(), |control| match verb {
+            "order" => explain::order(graph, names, self.first, numbers.as_deref(), control),
+            "layers" => explain::layers(graph, names, self.first, control),
+            "dfs" => explain::dfs(graph, names, starts(numbers)),
+            "bfs" => explain::bfs(graph, names, starts(numbers)),
+            "cut" => explain::cut(graph, names, &cut::cheapest(graph, control)?),
+            _ => Err(Error::invalid(format!("there is no verb {verb:?}"))),
+        });
         explained.map(Explanation)
     }
 }
@@ -324,6 +287,9 @@ pub fn tsort<'py>(py: Python<'py>, pairs: PyBackedBytes) -> Result<Object<'py>> 
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<Graph>()?;
+    checks::register(module)?;
+    packages::register(module)?;
+    paths::register(module)?;
     routes::register(module)?;
     module.add_function(wrap_pyfunction!(tsort, module)?)
 }

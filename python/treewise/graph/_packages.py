@@ -1,0 +1,114 @@
+"""Choosing nodes by name, and merging them into packages."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+from treewise import _native
+from treewise._errors import InputError
+from treewise.graph._graph import Graph, Source, as_graph
+
+Nodes = Hashable | list[Any] | set[Any]
+"""A node, a glob, or a list or set of them."""
+
+
+class Packages(Graph):
+    """What `group` returns: a graph whose edges stand for those between two packages."""
+
+    _members: Graph
+    _depth: int
+    _grouping: _native.Grouping
+
+    def behind(self, source: str, target: str) -> list[tuple[Any, Any]]:
+        """The original edges from one package to another."""
+        ends = [self._number(source), self._number(target)]
+        return self._grouping.behind(self._members._compact, self._members._nodes, ends)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return group, (self._members, self._depth)
+
+
+def _derived(graph: Graph, origin: Graph) -> None:
+    """Keeps outputs from replacing the files that `origin` was read from."""
+    vars(graph)["_sources"] = getattr(origin, "_sources", ())
+
+
+def _merged(members: Graph, depth: int, merge: str) -> Packages:
+    packages = Packages.__new__(Packages)
+    packages._compact, packages._nodes, packages._grouping = _native.graph_group(
+        members._compact, members._nodes, max(depth, 0), merge
+    )
+    packages._members, packages._depth = members, depth
+    _derived(packages, members)
+    return packages
+
+
+def group(source: Source, depth: int, *, undirected: bool = False) -> Packages:
+    """Merges nodes by the first `depth` parts of their names, which end at `.`, `/` or `::`.
+
+    An edge costs as much to cut as all those `behind` it.
+    """
+    return _merged(as_graph(source, undirected, "weight"), depth, "sum")
+
+
+def for_paths(source: Source, undirected: bool, merge: str) -> Graph:
+    """A path takes just one of the edges between two packages: the `lightest` or `heaviest`."""
+    if isinstance(source, Packages):
+        return _merged(as_graph(source._members, undirected, "weight"), source._depth, merge)
+    return as_graph(source, undirected, "weight")
+
+
+def _listed(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def subgraph(
+    source: Source,
+    only: str | Iterable[str] = (),
+    *,
+    exclude: str | Iterable[str] = (),
+    undirected: bool = False,
+) -> Graph:
+    """The nodes that `only` covers, or all, but for those that `exclude` covers.
+
+    A name or glob covers itself and what lies under it.
+    """
+    whole = as_graph(source, undirected, "weight")
+    if isinstance(whole, Packages):
+        raise InputError("take the subgraph first, and group that")
+    part = Graph._of(
+        *_native.graph_filter(whole._compact, whole._nodes, _listed(only), _listed(exclude))
+    )
+    _derived(part, whole)
+    return part
+
+
+def nodes_of_files(source: Source, files: str | Iterable[str | os.PathLike[str]]) -> list[Any]:
+    """The nodes that changed `files` stand for: paths, or what `git diff --name-only` printed.
+
+    Files that the graph lacks are left out, but it is an error if all are.
+    """
+    graph = as_graph(source)
+    if not isinstance(files, str):
+        files = "\n".join(os.fspath(file).replace(os.sep, "/") for file in files)
+    if not isinstance(graph, Packages):
+        return _native.graph_files(graph._nodes, files)
+    changed = nodes_of_files(graph._members, files)
+    return group(Graph([], nodes=changed), graph._depth).nodes
+
+
+def numbers(graph: Graph, nodes: Nodes) -> list[int]:
+    """The numbers of `nodes`. A string that is no node is a glob."""
+    found = []
+    for node in nodes if isinstance(nodes, list | set) else [nodes]:
+        try:
+            found.append(graph._number(node))
+        except InputError:
+            is_text = isinstance(node, str) and all(isinstance(name, str) for name in graph._nodes)
+            if not is_text:
+                raise
+            found += _native.graph_select(graph._nodes, str(node))
+    # The order of a set differs between runs.
+    return sorted(found) if isinstance(nodes, set) else found

@@ -126,6 +126,6 @@ def check(board: Iterable[int] | str) -> Verdict:
     return verdict._explained_by(_explain, given, None)
 
 
-def explain(n: int, *, limit: int | None = None) -> Explanation:
+def explain(n: int, *, limit: int | None = None, timeout: float | None = None) -> Explanation:
     """The steps of row-by-row backtracking on an empty board, up to `limit` solutions."""
-    return _native.explain_queens(n, limit)
+    return _native.explain_queens(n, limit, (timeout, None))

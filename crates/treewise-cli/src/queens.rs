@@ -68,13 +68,11 @@ pub struct Count {
 impl Count {
     fn run(self, session: &Session) -> Result<Exit> {
         let Self { n, unique, shard, checkpoint, explain } = self;
-        // A board that counting refuses gets no steps.
-        if n <= queens::MAX_COUNTED {
-            explain.deliver(session, || queens::explain_search(n, None))?;
-        }
         let shard = shard.unwrap_or(Shard::WHOLE);
         let options = CountOptions { unique, shard, checkpoint, ..CountOptions::default() };
         let counted = queens::count_with(n, &options, &session.control())?;
+        explain
+            .deliver(session, || queens::explain_count(n, unique, &counted, &session.control()))?;
         output::answer(session.json, &counted, &counted)?;
         Ok(Exit::ANSWERED)
     }
@@ -103,7 +101,7 @@ impl List {
         let Self { n, unique, limit, explain } = self;
         let control = session.control();
         let mut solutions = if unique { Solutions::unique(n) } else { Solutions::all(n) }?;
-        explain.deliver(session, || queens::explain_search(n, limit.filter(|_| !unique)))?;
+        explain.deliver(session, || queens::explain_list(n, unique, limit, &control))?;
         let format = if session.json { LineFormat::Json } else { LineFormat::Text };
         output::list(|output| Ok(solutions.write(output, format, limit, &control)?))?;
         Ok(Exit::ANSWERED)

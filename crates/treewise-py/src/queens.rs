@@ -53,8 +53,13 @@ pub fn merge(parts: &Bound<'_, PyAny>) -> Result<Big> {
 }
 
 #[pyfunction]
-pub fn explain_queens(py: Python<'_>, n: usize, limit: Option<u64>) -> Result<Explanation> {
-    Budget::default().run(py, |_| queens::explain_search(n, limit)).map(Explanation)
+pub fn explain_queens(
+    py: Python<'_>,
+    n: usize,
+    limit: Option<u64>,
+    budget: Budget,
+) -> Result<Explanation> {
+    budget.run(py, |control| queens::explain_search_within(n, limit, control)).map(Explanation)
 }
 
 #[pyclass]

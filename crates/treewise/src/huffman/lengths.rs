@@ -60,7 +60,7 @@ pub(crate) fn of_ascending(weights: &[impl Sum], limit: u8) -> Result<Vec<u8>> {
             "{count} symbols need codes of {needed} bits, but the limit is {limit}"
         )));
     }
-    Ok(huffman(weights, limit).unwrap_or_else(|| package_merge(weights, limit)))
+    Ok(huffman(weights, limit).unwrap_or_else(|| package_merge(weights, limit, |_| {})))
 }
 
 /// Huffman's rule on two queues (van Leeuwen). Nodes are numbered from 0: the `leaves`, which
@@ -107,13 +107,27 @@ pub(crate) fn huffman(leaves: &[impl Sum], limit: u8) -> Option<Vec<u8>> {
     Some(depths)
 }
 
+/// What [`package_merge`] has just done.
+#[cfg_attr(not(feature = "pictures"), expect(dead_code))]
+pub(crate) enum PackageStep<'a, S> {
+    /// It made the next list, of leaves and packages.
+    Listed { weights: &'a [S], is_leaf: &'a [bool] },
+    /// Going back through the lists, it took the first `members` of the next one.
+    Took { members: usize, lengths: &'a [u8] },
+}
+
 /// Larmore and Hirschberg's package-merge, keeping of each list only which items are leaves.
-fn package_merge(leaves: &[impl Sum], limit: u8) -> Vec<u8> {
+pub(crate) fn package_merge<S: Sum>(
+    leaves: &[S],
+    limit: u8,
+    mut observe: impl FnMut(PackageStep<S>),
+) -> Vec<u8> {
     let count = leaves.len();
     let width = 2 * count;
     let mut is_leaf = vec![true; width * usize::from(limit)];
     let mut list = leaves.to_vec();
     let mut packages = Vec::with_capacity(count);
+    observe(PackageStep::Listed { weights: &list, is_leaf: &is_leaf[..count] });
     for row in is_leaf.chunks_mut(width).skip(1) {
         packages.clear();
         packages.extend(list.chunks_exact(2).map(|pair| pair[0].clone() + pair[1].clone()));
@@ -128,12 +142,14 @@ fn package_merge(leaves: &[impl Sum], limit: u8) -> Vec<u8> {
             list.push(package.clone());
         }
         list.extend_from_slice(&leaves[leaf..]);
+        observe(PackageStep::Listed { weights: &list, is_leaf: &row[..list.len()] });
     }
     let mut lengths = vec![0; count];
     let mut taken = width - 2;
     for row in is_leaf.chunks(width).rev() {
         let leaves_taken = row[..taken].iter().filter(|&&leaf| leaf).count();
         lengths[..leaves_taken].iter_mut().for_each(|length| *length += 1);
+        observe(PackageStep::Took { members: taken, lengths: &lengths });
         taken = 2 * (taken - leaves_taken);
     }
     lengths

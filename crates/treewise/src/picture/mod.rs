@@ -62,6 +62,11 @@ pub use scene::{
 pub use sketch::{Align, Shape, Sketch};
 pub use svg::text_width;
 
+/// `1 edge`, `2 edges`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// How an answer came about.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Explanation {

@@ -462,6 +462,15 @@ impl Scene {
         sketch
     }
 
+    /// The members of the sequence in this panel, to edit between steps.
+    ///
+    /// # Panics
+    /// If the panel is missing, or holds another kind of figure.
+    pub fn sequence_mut(&mut self, panel: usize) -> &mut Vec<Item> {
+        let Figure::Sequence(items) = &mut self.panels[panel].figure else { panic!("no sequence") };
+        items
+    }
+
     fn add(mut self, title: String, figure: Figure, backdrop: bool, starts_row: bool) -> Self {
         self.panels.push(Panel { title: clip::label(title), figure, backdrop, starts_row });
         self

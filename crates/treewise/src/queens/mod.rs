@@ -7,7 +7,7 @@
 //! | Find one, or complete a [`Board`] | [`solve`] |
 //! | Verify one | [`check`], [`Board::check`] |
 //! | Watch the textbook search | [`backtrack`] |
-//! | Draw these | [`explain_search`], [`explain_solve`], [`explain_check`] |
+//! | Draw these | [`explain_count`], [`explain_list`], [`explain_search`], [`explain_solve`], [`explain_check`] |
 //!
 //! Rows and columns count from 1. A solution is each row's column, from the top row down.
 
@@ -31,7 +31,10 @@ pub use check::{Obstacle, Verdict, check};
 pub use count::Checkpoint;
 pub use count::{CountOptions, MAX_COUNTED, count, count_with};
 #[cfg(feature = "pictures")]
-pub use explain::{explain_check, explain_search, explain_solve};
+pub use explain::{
+    explain_check, explain_count, explain_list, explain_search, explain_search_within,
+    explain_solve,
+};
 #[doc(hidden)]
 pub use list::LineFormat;
 pub use list::{MAX_LISTED, Solutions};

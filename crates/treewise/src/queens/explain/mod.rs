@@ -1,10 +1,11 @@
 //! Steps and pictures of the searches, and of checking a board.
 
 mod completion;
+mod replay;
 mod search;
 
 pub use completion::explain_solve;
-pub use search::explain_search;
+pub use search::{explain_count, explain_list, explain_search, explain_search_within};
 
 use super::board::{Board, Line, Square, TakenLines};
 use super::check::Obstacle;
@@ -15,21 +16,65 @@ use crate::picture::{self, Explanation, Mark, Piece, Scene, Table, limits};
 const CORNER: usize = 32;
 
 /// Draws why `board` is a solution or not, as [`Board::check`] finds. O(n).
+///
+/// # Errors
+/// If a square is off the board.
 pub fn explain_check(board: &Board) -> Result<Explanation> {
     let obstacle = board.check()?.obstacle;
     let mut explanation =
-        Explanation::new(format!("Checking a board of {}", dimensions(board.size)));
-    explanation.legend = legend(&[(Mark::Active, "the fault"), (Mark::Rejected, "blocked")]);
+        Explanation::new(format!("Checking a board of {}", dimensions(board.size)))
+            .with_pseudocode(&[
+                "for each queen:",
+                "  if one of its lines is taken: a fault",
+                "  else: take its row, column, diagonals",
+                "if a row has no queen: a fault",
+            ]);
+    explanation.legend = legend(&[(Mark::Active, "where to look"), (Mark::Rejected, "blocked")]);
+    if board.size <= limits::BOARD_SIDE {
+        check_in_turn(board, &mut explanation);
+    }
     explanation.summary.push(match &obstacle {
         Some(obstacle) => format!("Not a solution: {obstacle}."),
         None => "A solution: each row has a queen, and no two share a column or a diagonal.".into(),
     });
+    explanation.add_answer(explanation.summary.clone());
     explanation.still = Some(match &obstacle {
         Some(obstacle) => obstacle_scene(board, obstacle, Mark::Plain),
         None => Scene::new().with("", Drawing::of(board, Mark::Plain).board),
     });
     explanation.notes.extend(corner_note(board.size));
     Ok(explanation)
+}
+
+/// Adds a step for each queen, up to the first that is attacked or blocked.
+fn check_in_turn(board: &Board, explanation: &mut Explanation) {
+    let mut taken = TakenLines::new(board.size);
+    for (index, &queen) in board.queens.iter().enumerate() {
+        if board.queens[..index].contains(&queen) {
+            continue;
+        }
+        let (is_attacked, is_blocked) = (taken.attack(queen), board.blocked.contains(&queen));
+        let mut drawing = Drawing::of(board, Mark::Plain);
+        drawing.shade(&board.queens[..index]);
+        drawing.put(&[queen], Piece::Queen, Mark::Active);
+        let (line, finding) = match (is_attacked, is_blocked) {
+            (true, _) => (2, "shares a line with an earlier one"),
+            (_, true) => (2, "stands on a blocked square"),
+            _ => (3, "shares no line with an earlier one"),
+        };
+        let scene = Scene::new().backdrop("", drawing.board);
+        explanation.line(line).count("queens checked", 1);
+        explanation.record(format!("The queen on {queen} {finding}."), &scene);
+        if is_attacked || is_blocked {
+            return;
+        }
+        taken.toggle(queen);
+    }
+}
+
+/// `2 4 1 3`.
+fn spelled(columns: &[u32]) -> String {
+    Vec::from_iter(columns.iter().map(u32::to_string)).join(" ")
 }
 
 /// The board, with the squares that `obstacle` is about made active.

@@ -1,242 +1,223 @@
-//! The textbook search, with its tree.
+//! The textbook search, which explains counts and lists.
 
-use super::{Drawing, legend};
-use crate::picture::{Explanation, Graph, Item, Mark, Piece, Scene};
-use crate::queens::{Board, Effort, MAX_LISTED, Square, Step, backtrack};
+use super::replay::Replay;
+use super::{legend, spelled};
+use crate::picture::{Explanation, Mark, Scene, limits};
+use crate::queens::{Board, MAX_LISTED, Solutions, Square, Step, backtrack};
+use crate::shard::{Shard, ShardCount};
 use crate::{Control, Error, Result};
 
-/// The queens that the tree holds: enough to reach the first solution for eight.
-const DRAWN_QUEENS: u64 = 113;
-/// Past this size, the pruned squares would swamp the tree.
-const MAX_WITH_PRUNED: usize = 4;
 /// The squares tried before the tally is broken off: enough for the whole search for twelve.
 const MAX_SQUARES: u64 = 11_000_000;
+const MAX_TALLIED: usize = 12;
 
-/// The steps of [`backtrack`] on an empty board of `n` rows, at most [`MAX_LISTED`], up to `limit`
-/// solutions: each board with its attacked squares, the search tree, and the work done.
+const PSEUDOCODE: [&str; 7] = [
+    "fill(row):",
+    "  if no row is left: a solution",
+    "  for each square of the row:",
+    "    if a queen attacks it: skip it",
+    "    else: put a queen on it",
+    "      fill(row + 1)",
+    "      lift that queen",
+];
+
+/// The steps of [`backtrack`] on an empty board of `n` rows, up to `limit` solutions: each square
+/// tried and queen lifted, the search tree, and the work done.
 ///
 /// It draws the start of a long search and breaks off a very long one, so it takes under a second.
+///
+/// # Errors
+/// If `n` is above [`MAX_LISTED`].
 pub fn explain_search(n: usize, limit: Option<u64>) -> Result<Explanation> {
-    if n > MAX_LISTED {
-        return Err(Error::Limit(format!("the search is drawn for at most {MAX_LISTED} queens")));
-    }
-    let board = Board::new(n);
-    let mut record = Record::default();
-    let budget = Control::new().max_nodes(MAX_SQUARES);
-    let finished = backtrack(&board, limit, &mut |step| record.add(step), &budget).is_ok();
+    explain_search_within(n, limit, &Control::new())
+}
 
-    let mut explanation = Explanation::new(format!("Backtracking for {n} queens"));
-    explanation.legend = legend(&[
-        (Mark::Active, "just placed"),
-        (Mark::Waiting, "on the board"),
-        (Mark::Chosen, "part of a solution"),
-        (Mark::Done, "lifted again: no solution below"),
-        (Mark::Rejected, "attacked, so pruned"),
-    ]);
-    let mut replay = Replay::new(&board, &record.steps);
-    record.steps.iter().for_each(|&step| replay.show(step, &mut explanation));
-    let mut still = Scene::new();
-    if let Some(dead_end) = replay.first_dead_end.take() {
-        still = still.with("First dead end", dead_end.board);
-    }
-    if let Some(solution) = &record.first_solution {
-        let solved = Board { queens: solution.clone(), ..Board::new(n) };
-        still = still.with("First solution", Drawing::of(&solved, Mark::Chosen).board);
-    }
-    explanation.still = Some(still.below(TREE_TITLE, replay.tree));
-
-    let Effort { solutions, squares_tried, queens_placed } = record.effort;
-    explanation.summary = vec![
-        format!("Squares tried: {squares_tried}"),
-        format!("Queens placed: {queens_placed}"),
-        format!("Solutions: {solutions}"),
-    ];
-    let notes = [
-        (queens_placed > DRAWN_QUEENS).then(|| {
-            format!("The steps and the tree show the first {DRAWN_QUEENS} queens placed.")
-        }),
-        (n > MAX_WITH_PRUNED).then(|| "The tree leaves out the attacked squares.".into()),
-        (!finished).then(|| "The figures are those of a search that was broken off.".into()),
-    ];
-    explanation.notes.extend(notes.into_iter().flatten());
+/// [`explain_search`] within a budget.
+#[doc(hidden)]
+pub fn explain_search_within(
+    n: usize,
+    limit: Option<u64>,
+    control: &Control,
+) -> Result<Explanation> {
+    let record = Record::of(n, false, limit, control)?;
+    let mut explanation = record.explain();
+    explanation.summary.push(match record.finished {
+        true => format!("Solutions: {}", record.solutions.len()),
+        false => "Solutions: not counted, as the search was broken off".into(),
+    });
+    explanation.add_answer(record.solutions.iter().map(|columns| spelled(columns)));
     Ok(explanation)
 }
 
-const TREE_TITLE: &str = "Search tree: the column tried in each row";
+/// As [`explain_search`], ending in `counted`, which [`count_with`](crate::queens::count_with)
+/// returned for this `n` and `unique`.
+///
+/// # Errors
+/// If `n` is above [`MAX_LISTED`], or the budget runs out.
+pub fn explain_count(
+    n: usize,
+    unique: bool,
+    counted: &ShardCount,
+    control: &Control,
+) -> Result<Explanation> {
+    let mut explanation = Record::of(n, unique, None, control)?.explain();
+    let mut what = kind_of_solutions(unique).to_owned();
+    if counted.shard != Shard::WHOLE {
+        what += &format!(" in shard {}", counted.shard);
+        explanation.notes.push("The steps are those of the whole board.".into());
+    }
+    explanation.summary.push(format!("{what}: {counted}"));
+    explanation.add_answer([counted]);
+    Ok(explanation)
+}
 
-/// The start of a search, and the tally of all of it.
+/// As [`explain_search`], ending in the first `limit` of the [`Solutions`], which it finds.
+///
+/// # Errors
+/// If `n` is above [`MAX_LISTED`], or the budget runs out.
+pub fn explain_list(
+    n: usize,
+    unique: bool,
+    limit: Option<u64>,
+    control: &Control,
+) -> Result<Explanation> {
+    let mut solutions = if unique { Solutions::unique(n) } else { Solutions::all(n) }?;
+    let mut explanation = Record::of(n, unique, limit, control)?.explain();
+    let (mut listed, mut outcome) = (0, None);
+    explanation.add_answer(std::iter::from_fn(|| {
+        let next = if Some(listed) == limit { Ok(None) } else { solutions.next_within(control) };
+        let Ok(Some(columns)) = next else {
+            outcome = Some(next);
+            return None;
+        };
+        listed += 1;
+        Some(spelled(&columns))
+    }));
+    let what = kind_of_solutions(unique);
+    explanation.summary.push(match outcome.transpose()? {
+        Some(_) => format!("{what} listed: {listed}"),
+        None => format!("{what} listed: too many to hold here"),
+    });
+    Ok(explanation)
+}
+
+fn kind_of_solutions(unique: bool) -> &'static str {
+    if unique { "Solutions up to symmetry" } else { "Solutions" }
+}
+
+/// The start of a search, and the tally of as much as was run.
 #[derive(Default)]
 struct Record {
-    steps: Vec<Step>,
-    effort: Effort,
+    n: usize,
+    /// Each with whether it is a solution that counts.
+    steps: Vec<(Step, bool)>,
+    all_steps: u64,
+    squares_tried: u64,
+    queens_placed: u64,
     queens: Vec<Square>,
-    first_solution: Option<Vec<Square>>,
+    /// Those that count.
+    solutions: Vec<Vec<u32>>,
+    finished: bool,
 }
 
 impl Record {
-    fn add(&mut self, step: Step) {
-        let placed = self.effort.queens_placed;
-        if placed < DRAWN_QUEENS || placed == DRAWN_QUEENS && step == Step::Solution {
-            self.steps.push(step);
+    fn of(n: usize, unique: bool, limit: Option<u64>, control: &Control) -> Result<Self> {
+        if n > MAX_LISTED {
+            return Err(Error::Limit(format!(
+                "the search is drawn for at most {MAX_LISTED} queens"
+            )));
         }
+        let may_finish = n <= MAX_TALLIED || limit.is_some();
+        let squares = if may_finish { MAX_SQUARES } else { limits::STEPS as u64 };
+        let mut record = Self { n, finished: limit == Some(0), ..Self::default() };
+        // The first of each symmetry class, and the next of those that the search will meet.
+        let (mut firsts, mut next_first) =
+            (unique.then(|| Solutions::unique(n)).transpose()?, None);
+        let (side_search, mut outcome) = (Control::new().max_nodes(squares), Ok(()));
+        let mut follow = |step: Step| -> Result<bool> {
+            let columns = || record.queens.iter().map(|queen| queen.column).collect::<Vec<_>>();
+            let mut solution = (step == Step::Solution).then(columns);
+            if let (Some(columns), Some(firsts)) = (&solution, &mut firsts) {
+                if next_first.is_none() {
+                    next_first = firsts.next_within(control)?;
+                }
+                solution = next_first.take_if(|first| first == columns);
+            }
+            record.add(step, solution);
+            if record.all_steps.is_multiple_of(4096) {
+                control.check()?;
+            }
+            record.finished = Some(record.solutions.len() as u64) == limit;
+            Ok(record.finished)
+        };
+        let mut over = limit == Some(0);
+        let mut observer = |step| {
+            if !over {
+                over = follow(step).map_err(|error| outcome = Err(error)).unwrap_or(true);
+                if over {
+                    side_search.cancel();
+                }
+            }
+        };
+        let exhausted =
+            backtrack(&Board::new(n), limit.filter(|_| !unique), &mut observer, &side_search);
+        control.check()?;
+        record.finished |= exhausted.is_ok();
+        outcome.map(|()| record)
+    }
+
+    fn add(&mut self, step: Step, solution: Option<Vec<u32>>) {
+        if self.steps.len() < limits::STEPS {
+            self.steps.push((step, solution.is_some()));
+        }
+        self.all_steps += 1;
+        self.solutions.extend(solution);
         match step {
-            Step::Reject(_) => self.effort.squares_tried += 1,
+            Step::Reject(_) => self.squares_tried += 1,
             Step::Place(queen) => {
-                self.effort.squares_tried += 1;
-                self.effort.queens_placed += 1;
+                self.squares_tried += 1;
+                self.queens_placed += 1;
                 self.queens.push(queen);
             }
-            Step::Solution => {
-                self.effort.solutions += 1;
-                self.first_solution.get_or_insert_with(|| self.queens.clone());
-            }
             Step::Lift(_) => _ = self.queens.pop(),
-        }
-    }
-}
-
-/// Goes through recorded steps, uncovering a tree that already has all of its nodes.
-struct Replay<'a> {
-    board: &'a Board,
-    tree: Graph,
-    uncovered: usize,
-    /// The queens on the board, with their nodes.
-    path: Vec<(Square, usize)>,
-    /// The squares passed over since the latest queen was placed or lifted.
-    rejected: Vec<Square>,
-    /// The queens lifted since the latest was placed.
-    lifted: Vec<Square>,
-    solutions: u64,
-    first_dead_end: Option<Drawing>,
-}
-
-impl<'a> Replay<'a> {
-    fn new(board: &'a Board, steps: &[Step]) -> Self {
-        let mut tree = Graph::forest();
-        let mut path = vec![tree.add_node("start")];
-        for &step in steps {
-            let mut add = |square: Square| {
-                tree.add_child(
-                    path[path.len() - 1],
-                    "",
-                    Item::new(square.column).mark(Mark::Hidden),
-                )
-            };
-            match step {
-                Step::Reject(square) if board.size <= MAX_WITH_PRUNED => _ = add(square),
-                Step::Place(square) => {
-                    let node = add(square);
-                    path.push(node);
-                }
-                Step::Lift(_) => _ = path.pop(),
-                Step::Reject(_) | Step::Solution => {}
-            }
-        }
-        let rows = (1..=board.size).map(|row| format!("row {row}"));
-        tree.row_names = [String::new()].into_iter().chain(rows).collect();
-        let (path, rejected, lifted) = Default::default();
-        Self {
-            board,
-            tree,
-            uncovered: 0,
-            path,
-            rejected,
-            lifted,
-            solutions: 0,
-            first_dead_end: None,
+            Step::Solution => {}
         }
     }
 
-    fn show(&mut self, step: Step, explanation: &mut Explanation) {
-        match step {
-            Step::Reject(square) => {
-                if self.board.size <= MAX_WITH_PRUNED {
-                    self.uncover(Mark::Rejected);
-                }
-                self.rejected.push(square);
-            }
-            Step::Place(queen) => {
-                let node = self.uncover(Mark::Active);
-                self.path.push((queen, node));
-                let caption = self.placing_caption(queen);
-                explanation.step(|| (caption, self.scene()));
-                self.set_mark(node, Mark::Waiting);
-                self.rejected.clear();
-                self.lifted.clear();
-            }
-            Step::Solution => {
-                self.solutions += 1;
-                self.path
-                    .clone()
-                    .into_iter()
-                    .for_each(|(_, node)| self.set_mark(node, Mark::Chosen));
-                let columns = self.path.iter().map(|(queen, _)| format!(" {}", queen.column));
-                let caption =
-                    format!("Solution {}:{}.", self.solutions, columns.collect::<String>());
-                explanation.step(|| (caption, self.scene()));
-            }
-            Step::Lift(queen) => {
-                if self.rejected.len() == self.board.size {
-                    let caption = format!("Every square of row {} is attacked.", queen.row + 1);
-                    explanation.step(|| (caption, self.scene()));
-                    if self.first_dead_end.is_none() {
-                        self.first_dead_end = Some(self.drawing());
-                    }
-                }
-                let (_, node) = self.path.pop().expect("a lifted queen was placed");
-                if self.tree.nodes[node].mark != Mark::Chosen {
-                    self.set_mark(node, Mark::Done);
-                }
-                self.rejected.clear();
-                self.lifted.push(queen);
-            }
+    /// All but the answer.
+    fn explain(&self) -> Explanation {
+        let title = format!("Backtracking for {} queens", self.n);
+        let mut explanation = Explanation::new(title).with_pseudocode(&PSEUDOCODE);
+        explanation.legend = legend(&[
+            (Mark::Active, "where the search is"),
+            (Mark::Waiting, "on the board"),
+            (Mark::Chosen, "part of a solution"),
+            (Mark::Done, "lifted again: no solution below"),
+            (Mark::Rejected, "in conflict"),
+        ]);
+        let board = Board::new(self.n);
+        let mut replay = Replay::new(&board, self.steps.iter().map(|&(step, _)| step));
+        self.steps.iter().for_each(|&(step, counts)| replay.show(step, counts, &mut explanation));
+        let mut still = Scene::new();
+        if let Some(columns) = self.solutions.first() {
+            let solved = super::Drawing::of(&Board::from_columns(columns), Mark::Chosen);
+            still = still.with("First solution", solved.board);
         }
-    }
+        replay.finish(still, &mut explanation);
 
-    fn placing_caption(&self, queen: Square) -> String {
-        let list = |items: Vec<String>| items.join(", ");
-        let mut caption = String::new();
-        if !self.lifted.is_empty() {
-            let queens = list(self.lifted.iter().map(Square::to_string).collect());
-            caption += &format!("Backtrack: lift {queens}. ");
+        if self.finished {
+            explanation.steps_left_out = self.all_steps - explanation.steps.len() as u64;
+            explanation.set_count("squares tried", self.squares_tried);
+            explanation.set_count("queens placed", self.queens_placed);
+            explanation.summary.push(format!("Squares tried: {}", self.squares_tried));
+            explanation.summary.push(format!("Queens placed: {}", self.queens_placed));
+        } else {
+            explanation.steps_left_out = 0;
+            explanation.notes.push(format!(
+                "The steps and their cost are only the first {} of a search that was broken off.",
+                explanation.steps.len()
+            ));
         }
-        if !self.rejected.is_empty() {
-            let squares = list(self.rejected.iter().map(Square::to_string).collect());
-            caption += &format!("Skip {squares}: attacked. ");
-        }
-        caption + &format!("Place a queen on {queen}.")
-    }
-
-    fn uncover(&mut self, mark: Mark) -> usize {
-        self.uncovered += 1;
-        self.set_mark(self.uncovered, mark);
-        self.uncovered
-    }
-
-    fn set_mark(&mut self, node: usize, mark: Mark) {
-        (self.tree.nodes[node].mark, self.tree.edges[node - 1].mark) = (mark, mark);
-    }
-
-    fn drawing(&self) -> Drawing {
-        let mut drawing = Drawing::of(self.board, Mark::Plain);
-        let queens: Vec<Square> = self.path.iter().map(|&(queen, _)| queen).collect();
-        let is_solved = self.path.last().is_some_and(|&(queen, node)| {
-            queen.row as usize == self.board.size && self.tree.nodes[node].mark == Mark::Chosen
-        });
-        drawing.put(&queens, Piece::Queen, if is_solved { Mark::Chosen } else { Mark::Plain });
-        if !is_solved {
-            drawing.shade(&queens);
-            drawing.put(&self.rejected, Piece::Attacked, Mark::Rejected);
-        }
-        if let Some(&(queen, node)) = self.path.last()
-            && self.tree.nodes[node].mark == Mark::Active
-        {
-            drawing.put(&[queen], Piece::Queen, Mark::Active);
-        }
-        drawing
-    }
-
-    fn scene(&self) -> Scene {
-        Scene::new().with("", self.drawing().board).backdrop(TREE_TITLE, self.tree.clone())
+        explanation
     }
 }

@@ -3,14 +3,14 @@
 use foldhash::HashMap;
 
 use super::{Edge, Graph, Names, Node};
-use crate::picture::{self, Item, Layout, Mark};
+use crate::picture::{self, Item, Layout, Mark, limits};
 
 /// A graph within these sizes is drawn whole.
-const WHOLE_NODES: usize = 40;
-const WHOLE_EDGES: usize = 100;
+const WHOLE_NODES: usize = limits::GRAPH_NODES;
+const WHOLE_EDGES: usize = limits::GRAPH_EDGES;
 /// The most that is drawn of a larger one.
-const PART_NODES: usize = 30;
-const PART_EDGES: usize = 60;
+const PART_NODES: usize = 40;
+const PART_EDGES: usize = 80;
 
 /// A figure that is marked by the graph's own node and edge numbers. Marks on what is not drawn
 /// are dropped.
@@ -41,7 +41,7 @@ impl Drawing {
     ) -> Self {
         let (nodes, edges) = match Self::fits_whole(graph) {
             true => (graph.nodes().collect(), (0..graph.edge_count() as Edge).collect()),
-            false => choose(graph, key_edges, key_nodes),
+            false => part_to_draw(graph, key_edges, key_nodes),
         };
         let note = (!Self::fits_whole(graph)).then(|| {
             let (all_nodes, all_edges) = (graph.node_count(), graph.edge_count());
@@ -63,6 +63,11 @@ impl Drawing {
             figure.edges.push(picture::Edge::new(from, to).label(weight.unwrap_or_default()));
         }
         Self { figure, nodes, node_places, edge_places: edges.into_iter().zip(0..).collect(), note }
+    }
+
+    /// The index of `node` in the figure.
+    pub fn place(&self, node: Node) -> Option<usize> {
+        self.node_places.get(&node).copied()
     }
 
     pub fn node(&mut self, node: Node) -> Option<&mut Item> {
@@ -94,7 +99,7 @@ impl Drawing {
 }
 
 /// The nodes and edges to draw of a large graph.
-fn choose(
+fn part_to_draw(
     graph: &Graph,
     key_edges: impl IntoIterator<Item = Edge>,
     key_nodes: impl IntoIterator<Item = Node>,

@@ -17,13 +17,15 @@ fn still(explanation: &Explanation) -> &picture::Graph {
     drawing(explanation.still.as_ref().unwrap())
 }
 
-/// The first row of boxes, at each step.
+/// The first row of boxes, whenever it changes.
 fn boxes(explanation: &Explanation) -> Vec<String> {
     let row = |scene: Scene| match &scene.panels[1].figure {
         Figure::Sequence(items) => items.iter().map(|item| item.label.as_str()).collect(),
         other => panic!("{other:?}"),
     };
-    explanation.scenes().map(row).collect()
+    let mut rows: Vec<String> = explanation.scenes().map(row).collect();
+    rows.dedup();
+    rows
 }
 
 fn chosen(graph: &picture::Graph) -> Vec<String> {
@@ -35,7 +37,7 @@ fn chosen(graph: &picture::Graph) -> Vec<String> {
 fn depth_first_shows_the_stack_the_times_and_every_kind_of_edge() {
     let NamedGraph { graph, names, .. } = read("a b b c c a a c d c");
     let told = explain::dfs(&graph, &names, None).unwrap();
-    assert_eq!(boxes(&told), ["a", "ab", "abc", "abc", "ab", "a", "a", "", "d", "d", ""]);
+    assert_eq!(boxes(&told), ["a", "ab", "abc", "ab", "a", "", "d", ""]);
     assert!(captions(&told)[3].ends_with("closes the cycle a → b → c → a."));
     let colors: Vec<_> =
         drawing(&told.scene(4).unwrap()).nodes.iter().map(|node| node.mark).collect();
@@ -50,16 +52,16 @@ fn depth_first_shows_the_stack_the_times_and_every_kind_of_edge() {
 fn queues_are_shown_in_the_order_they_are_taken() {
     let (NamedGraph { graph, names, .. }, control) = (read("a c a b c d b d"), Control::new());
     let levels = explain::bfs(&graph, &names, None).unwrap();
-    assert_eq!(boxes(&levels), ["a", "cb", "bd", "d", ""]);
+    assert_eq!(boxes(&levels), ["a", "", "c", "cb", "b", "bd", "d", ""]);
     assert_eq!(chosen(still(&levels)), ["ac", "ab", "cd"]);
     let smallest = explain::order(&graph, &names, First::Source, Some(&names.ranks()), &control);
-    assert_eq!(boxes(&smallest.unwrap()), ["a", "bc", "c", "d", ""]);
+    assert_eq!(boxes(&smallest.unwrap()), ["a", "", "c", "bc", "c", "", "d", ""]);
     let layers = explain::layers(&graph, &names, First::Target, &control).unwrap();
-    assert_eq!(layers.summary, ["Layer 1: d", "Layer 2: c, b", "Layer 3: a"]);
+    assert_eq!(layers.answer, ["Layer 1: d", "Layer 2: c, b", "Layer 3: a"]);
 
     let NamedGraph { graph, names, .. } = read("a b 5\na c 1\nc d 9\nc b 1\nb d 1");
     let path = explain::path(&graph, &names, 0, 3, &control).unwrap();
-    assert_eq!(boxes(&path), ["cb", "bd", "d", ""]);
+    assert_eq!(boxes(&path), ["a", "", "b", "cb", "b", "bd", "d", ""]);
     assert_eq!(chosen(still(&path)), ["ac", "cb", "bd"]);
 }
 
@@ -69,7 +71,7 @@ fn of_a_large_graph_the_cycle_is_drawn_and_the_rest_is_counted() {
     let (NamedGraph { graph, names, .. }, control) =
         (read(&(chain + "5000 x x y y x")), Control::new());
     let order = explain::order(&graph, &names, First::Source, None, &control).unwrap();
-    assert_eq!(order.steps.len() as u64 + order.steps_left_out, 5002);
+    assert_eq!(order.steps.len() as u64 + order.steps_left_out, 1 + 2 * 5001);
     let cycles = explain::cycles(&graph, &names, &graph::cycles(&graph, &control).unwrap());
     for told in [order, cycles.unwrap()] {
         assert_eq!(chosen(still(&told)), ["xy", "yx"]);
@@ -116,7 +118,7 @@ fn any_graph_is_explained_with_the_answer_that_the_fast_code_gives() {
             assert!(!told.summary.is_empty() || graph.node_count() == 0);
             assert_eq!(
                 told.notes.is_empty(),
-                still(&told).edges.len() == graph.edge_count() && graph.node_count() <= 40
+                still(&told).edges.len() == graph.edge_count() && graph.node_count() <= 128
             );
         }
     }

@@ -54,14 +54,14 @@ fn observe(page: &str, script: &str) -> Value {
 fn the_page_steps_by_buttons_keys_slider_and_play() {
     let script = r#"
         const find = (selector) => document.querySelector(selector);
-        const press = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+        const press = (key) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
         const wait = (ms) => new Promise((done) => setTimeout(done, ms));
         const seen = [];
         const look = () => seen.push([
-            find("output").textContent,
-            find(".treewise-caption").textContent,
+            find(".tw-place").textContent,
+            find(".tw-caption").textContent,
             find("figure").textContent.match(/step \d/g).join(),
-            find("[name=play]").textContent,
+            find("[name=play]").title.split(" ")[0],
         ].join("|"));
         look();
         find("[name=next]").click(); look();
@@ -69,14 +69,14 @@ fn the_page_steps_by_buttons_keys_slider_and_play() {
         press("End"); press("ArrowRight"); look();
         press("ArrowLeft"); look();
         find("input").value = 0; find("input").dispatchEvent(new Event("input")); look();
-        find("[name=play]").click(); await wait(1500); look();
+        find("[name=next]").focus(); press(" "); await wait(500); look();
         press(" "); await wait(3000); look();
         press(" "); await wait(5000); look();
         return [seen, performance.getEntriesByType("resource").length];"#;
     let first = "Step 1 of 3|Go 0|step 0|Play";
     let second = "Step 2 of 3|Go 1|step 1|Play";
     let third = "Step 3 of 3|Go 2|step 2|Play";
-    let result = "Result|The result.|step 2|Play";
+    let result = "Result|Go|step 2|Play";
     let playing = "Step 2 of 3|Go 1|step 1|Pause";
     let seen = [first, second, first, result, third, first, playing, second, result];
     assert_eq!(observe(&everything("Go").html(), script), json!([seen, 0]));
@@ -95,9 +95,9 @@ fn players_and_pictures_share_a_page_and_keep_names_as_text() {
         const boxes = texts.map((text) => text.getBoundingClientRect());
         const meet = (a, b) => a.left < b.right && b.left < a.right && a.top + 2 < b.bottom && b.top + 2 < a.bottom;
         return {
-            captions: players.map((player) => player.querySelector(".treewise-caption").textContent),
+            captions: players.map((player) => player.querySelector(".tw-caption").textContent),
             title: texts[0].textContent,
-            foreign: document.querySelectorAll("b, [id]").length,
+            foreign: document.querySelectorAll("b, [id], [a]").length,
             clipped: boxes.filter((b) => b.left < frame.left || b.right > frame.right || b.bottom > frame.bottom).length,
             overlapping: boxes.filter((a) => boxes.some((b) => a !== b && meet(a, b))).length,
         };"#;

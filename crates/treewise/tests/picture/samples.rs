@@ -2,7 +2,8 @@
 
 use treewise::Random;
 use treewise::picture::{
-    Bar, Board, Edge, Explanation, Figure, Graph, Item, Layout, Mark, Piece, Scene, Table,
+    Bar, Board, Edge, Explanation, Figure, Graph, Item, Layout, Mark, Piece, Scene, Shape, Sketch,
+    Table,
 };
 
 pub const MARKS: [Mark; 7] = [
@@ -59,16 +60,23 @@ pub fn everything(name: &str) -> Explanation {
         queens.put(0, step, Piece::Queen, mark);
         queens.put(1, step, Piece::Attacked, Mark::Plain);
         tiles.put(0, 0, Piece::Tile(3), mark);
+        let mut sketch = Sketch::new(400.0, 40.0);
+        sketch.add(Shape::rect([0.0, 0.0], [400.0, 30.0]).label(name).mark(mark).tint(step));
+        sketch.add(Shape::line([[0.0, 36.0], [400.0, 36.0]]).arrow());
+        sketch.words.push(name.into());
         let scene = Scene::new()
             .backdrop(name, graph)
             .with(name, table)
             .with(name, Figure::sequence([item]))
             .below("", queens)
             .with("", tiles)
-            .with("", vec![Bar::new(name, 5), Bar::new("none", 0)]);
+            .with("", vec![Bar::new(name, 5), Bar::new("none", 0)])
+            .with("", sketch);
         explanation.step(|| (format!("{name} {step}"), scene));
         explanation.legend.push((mark, name.into()));
     }
+    explanation.pseudocode.push(name.into());
+    explanation.count(name, 1).add_answer([name]);
     explanation.summary.push(name.into());
     explanation.notes.push(name.into());
     explanation

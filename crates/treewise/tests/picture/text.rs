@@ -64,11 +64,69 @@ fn what_passes_a_cap_is_cut_and_said() {
     (0..limits::STEPS).for_each(|_| explanation.step(|| ("Go.".into(), Scene::new())));
     explanation.step(|| unreachable!("a step past the cap is only counted"));
     let text = explanation.text(false);
-    for said in ["first 200 of 201 steps", "first 80 nodes", "树…树", "树tail", "is shortened"]
+    for said in ["first 5000 of 5001 steps", "first 128 nodes", "树…树", "树tail", "is shortened"]
     {
         assert!(text.contains(said), "{said}");
     }
-    assert!(explanation.svg().contains("Only the first 80 nodes of a graph are shown."));
+    assert!(explanation.svg().contains("Only the first 128 nodes of a graph are shown."));
+}
+
+#[test]
+fn long_labels_stay_distinct() {
+    let module = |middle: &str| {
+        format!("company.platform.services.billing.{middle}.handlers.internal.implementation.v2")
+    };
+    let mut names = ["invoices", "refunds", "refunds2"].map(module).to_vec();
+    names.extend((0..40).map(|at| format!("{}b{}", "a".repeat(100 + at), "a".repeat(200 - at))));
+    let text = still(Figure::sequence(&names)).text(false);
+    let labels =
+        text.lines().filter(|line| line.starts_with(' ')).flat_map(|line| line.split("  "));
+    let labels: std::collections::HashSet<_> = labels.filter(|label| label.contains('…')).collect();
+    assert_eq!(labels.len(), names.len(), "{text}");
+    assert!(text.contains("…invoices.") && text.contains("…refunds2."), "{text}");
+}
+
+#[test]
+fn changes_replay_into_the_scenes_that_were_recorded() {
+    let mut random = treewise::Random::new(5);
+    let mut scenes: Vec<_> = everything("a").scenes().chain(everything("b").scenes()).collect();
+    for _ in 0..200 {
+        let mut scene = scenes[random.below(scenes.len())].clone();
+        match random.below(3) {
+            0 => scene.panels.truncate(3 + random.below(5)),
+            1 => scene.set(2, Figure::sequence((0..random.below(5)).map(Item::new))),
+            _ => scene.graph_mut(0).nodes[0].mark = crate::samples::MARKS[random.below(7)],
+        }
+        scenes.push(scene);
+    }
+    let mut explanation = Explanation::new("Title");
+    scenes.iter().for_each(|scene| explanation.record("Go.", scene));
+    assert!(explanation.scenes().eq(scenes) && explanation.html().contains("Go."));
+}
+
+#[test]
+fn a_step_takes_the_room_of_what_it_changes() {
+    let mut scene = Scene::new().with("", Figure::sequence((0..500).map(Item::new)));
+    let mut explanation = Explanation::new("Title");
+    for step in 0..limits::STEPS {
+        scene.sequence_mut(0)[step % 500].note = (step / 500).to_string();
+        explanation.record("Go.", &scene);
+    }
+    assert!(explanation.steps_left_out == 0 && explanation.html().len() < 200 * limits::STEPS);
+}
+
+#[test]
+fn pseudocode_cost_and_answer_are_printed_and_an_endless_answer_is_cut() {
+    let mut explanation = Explanation::new("Title").with_pseudocode(&["look", "  leap"]);
+    explanation.line(2).count("leaps", 3).record("Go.", &Scene::new());
+    explanation.count("leaps", 1).add_answer(["far"]);
+    let expected = "Title\n\n  1 │ look\n  2 │   leap\n\n1. Go.  (line 2)\n\nfar\nCost: leaps 4\n";
+    assert_eq!(
+        (&explanation.text(false)[..], &explanation.steps[0].cost[..]),
+        (expected, &[3][..])
+    );
+    explanation.add_answer(std::iter::repeat(""));
+    assert!(explanation.answer.len() <= limits::ANSWER_BYTES && explanation.notes.len() == 1);
 }
 
 #[test]

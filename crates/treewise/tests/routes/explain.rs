@@ -21,7 +21,7 @@ fn an_euler_trail_is_numbered_and_shows_where_it_backs_up() {
     let graph = Graph::directed(3, vec![[0, 1], [1, 0], [1, 2], [2, 1]]).unwrap();
     let explained = explain::euler(&graph, &names(&graph), None, &Control::new()).unwrap();
     assert!(drawn_edges(&explained).iter().map(|edge| edge.0).eq(["1", "4", "2", "3"]));
-    assert!(explained.steps[4].caption.starts_with("n0 has no edge left. Back up to n1"));
+    assert!(explained.steps[4].caption.starts_with("n0 has no edge left"));
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_cut_is_marked_and_must_belong_to_the_graph() {
 fn every_graph_is_explained_and_a_large_one_says_what_is_left_out() {
     let (mut random, control) = (Random::new(13), Control::new());
     for round in 0..300 {
-        let nodes = if round % 30 == 0 { 60 } else { random.below(6) };
+        let nodes = if round % 30 == 0 { 130 } else { random.below(6) };
         let edges = random.below(2 * nodes + 1);
         let mut ends = random_ends(&mut random, nodes, edges);
         if round % 2 == 0 {
@@ -64,7 +64,7 @@ fn every_graph_is_explained_and_a_large_one_says_what_is_left_out() {
             explain::postman(&graph, &names, None, &control).unwrap(),
         ] {
             assert!(!explained.summary.is_empty());
-            assert_eq!(explained.notes.iter().any(|note| note.starts_with("Drawn:")), nodes == 60);
+            assert_eq!(explained.notes.iter().any(|note| note.starts_with("Drawn:")), nodes == 130);
         }
     }
 }

@@ -6,15 +6,30 @@ use crate::graph::drawing::Drawing;
 use crate::graph::{self, Cycles, DepthFirst, EdgeKind, Event, Graph, Names, Node, Starts};
 use crate::picture::{Explanation, Mark};
 
-const COLORS: [(Mark, &str); 5] = [
-    (Mark::Unvisited, "white: not discovered"),
-    (Mark::Active, "gray: on top of the stack"),
-    (Mark::Waiting, "gray: on the stack"),
-    (Mark::Done, "black: finished"),
+const STATES: [(Mark, &str); 5] = [
+    (Mark::Unvisited, "not discovered"),
+    (Mark::Active, "on top of the stack"),
+    (Mark::Waiting, "on the stack"),
+    (Mark::Done, "finished"),
     (Mark::Rejected, "back edge"),
 ];
 
-/// The colors, the stack and the kind of each edge, at every step of [`graph::dfs`].
+/// The last line is only for cycles.
+const PSEUDOCODE: [&str; 8] = [
+    "from each start u not yet discovered:",
+    "  put u on the stack",
+    "  for each edge u → v:",
+    "    if v is new: search from v",
+    "    if v is on the stack: a cycle",
+    "    if v is finished: pass",
+    "  u is finished: take it off",
+    "report a shortest cycle of each group",
+];
+
+/// The state of each node, the stack and the kind of each edge, at every step of [`graph::dfs`].
+///
+/// # Errors
+/// If a start is not in the graph, or `names` are not those of its nodes.
 pub fn dfs(graph: &Graph, names: &Names, from: impl Into<Starts>) -> Result<Explanation> {
     let from = from.into();
     let visits = graph::dfs(graph, from.clone())?;
@@ -24,19 +39,24 @@ pub fn dfs(graph: &Graph, names: &Names, from: impl Into<Starts>) -> Result<Expl
     });
     let first_nodes = visits.preorder.iter().copied();
     let mut story = Story::new("Depth-first search", graph, names, tree_edges, first_nodes)?;
-    story.legend(&COLORS);
+    story.pseudocode(&PSEUDOCODE[..7]);
+    story.legend(&STATES);
     story.legend(&[(Mark::Chosen, "tree edge")]);
     story.search(from, Mark::Chosen)?;
-    let summary = [
-        format!("Pre-order: {}", story.joined(&visits.preorder, ", ")),
-        format!("Post-order: {}", story.joined(&visits.postorder, ", ")),
-        "With each node: the times when it was discovered and finished.".into(),
-    ];
+    story.answer("Pre-order: ", &visits.preorder, ", ");
+    story.answer("Post-order: ", &visits.postorder, ", ");
+    let summary = [format!(
+        "The search visited {}. With each: the times when it was discovered and finished.",
+        counted(visits.preorder.len(), "node")
+    )];
     Ok(story.finish(summary))
 }
 
 /// The back edges that close cycles, and then each tangle of `found` with its cycle. `found` is
 /// what [`graph::cycles`] or a [`graph::Baseline`] said about this graph.
+///
+/// # Errors
+/// If `found` or `names` are not those of this graph.
 pub fn cycles(graph: &Graph, names: &Names, found: &Cycles) -> Result<Explanation> {
     let members = || found.groups.iter().flat_map(|tangle| &tangle.nodes).copied();
     members()
@@ -48,35 +68,39 @@ pub fn cycles(graph: &Graph, names: &Names, found: &Cycles) -> Result<Explanatio
     let context = small.flat_map(|tangle| &tangle.nodes).copied();
     let context = context.chain(graph.nodes().take_while(|_| found.groups.is_empty()));
     let mut story = Story::new("Cycles", graph, names, cycle_edges, context)?;
+    story.pseudocode(&PSEUDOCODE);
     let whole = Drawing::fits_whole(graph);
     if whole {
         let plain = story.drawing.clone();
-        story.legend(&COLORS[1..]);
+        story.legend(&STATES);
         story.search(None, Mark::Plain)?;
         story.drawing = plain;
     }
     story.legend(&[(Mark::Chosen, "a shortest cycle")]);
-    let mut summary = Vec::new();
+    story.explanation.line(PSEUDOCODE.len());
     for tangle in &found.groups {
         story.choose(&edges_around(graph, &tangle.cycle));
-        let mut caption = format!(
-            "Group of {}: {}",
-            counted(tangle.nodes.len(), "node"),
-            story.spelled_cycle(&tangle.cycle)
-        );
+        let group = format!("Group of {}", counted(tangle.nodes.len(), "node"));
+        let mut caption = format!("{group}: {}", story.spelled_cycle(&tangle.cycle));
+        story.answer(format_args!("{group}: "), &tangle.nodes, ", ");
+        story.answer_cycle(&tangle.cycle);
         if !tangle.new_edges.is_empty() {
             caption += &format!(", with {}", counted(tangle.new_edges.len(), "new edge"));
             story.label_new(&tangle.new_edges);
+            tangle.new_edges.iter().for_each(|ends| story.answer("New: ", ends, story.arrow()));
         }
-        summary.push(caption.clone());
-        story.step(None, |story| (caption + ".", vec![("Group", story.boxes(&tangle.nodes))]));
+        story.explanation.count("groups", 1);
+        if whole {
+            let rows = vec![("Group", story.boxes(&tangle.nodes))];
+            story.step(Some(tangle.cycle[0]), |_| (caption + ".", rows));
+        } else {
+            story.step_around(&tangle.cycle, Mark::Chosen, caption + ".");
+        }
     }
-    if summary.len() > LISTED {
-        let more = counted(summary.len() - LISTED, "more group");
-        summary.splice(LISTED.., [format!("And {more}.")]);
-    } else if summary.is_empty() {
-        summary.push("No cycle to report.".into());
-    }
+    let summary = [match found.groups.len() {
+        0 => "No cycle to report.".into(),
+        count => format!("{} of nodes that all lead to one another.", counted(count, "group")),
+    }];
     Ok(story.finish(summary))
 }
 
@@ -99,6 +123,15 @@ impl Story<'_> {
         let mut time = 0;
         while let Some(event) = search.next() {
             time += usize::from(!matches!(event, Event::Edge { .. }));
+            self.explanation.count("nodes", matches!(event, Event::Discover { .. }).into());
+            self.explanation.count("edges", matches!(event, Event::Edge { .. }).into());
+            self.explanation.line(match event {
+                Event::Discover { .. } if search.stack().len() == 1 => 2,
+                Event::Discover { .. } | Event::Edge { kind: EdgeKind::Tree, .. } => 4,
+                Event::Edge { kind: EdgeKind::Back, .. } => 5,
+                Event::Edge { .. } => 6,
+                Event::Finish { .. } => 7,
+            });
             match event {
                 Event::Discover { node } => {
                     self.drawing.mark_node(node, Mark::Waiting);
@@ -129,7 +162,7 @@ impl Story<'_> {
             }
             let stack = search.stack();
             self.step(stack.last().copied(), |story| {
-                (story.caption(event, stack), vec![("Stack, top last", story.boxes(stack))])
+                (story.caption(event, stack), vec![("Stack, top last", story.stack(stack))])
             });
         }
         Ok(())
@@ -140,28 +173,31 @@ impl Story<'_> {
         match (event, stack) {
             (Event::Discover { node }, &[.., parent, _]) => {
                 format!(
-                    "{} is a tree edge: {} is white, and turns gray.",
+                    "{} is a tree edge: {} is new, and goes on the stack.",
                     edge(parent, node),
                     &self.names[node]
                 )
             }
             (Event::Discover { node }, _) => {
-                format!("Start at {}, which turns gray.", &self.names[node])
+                format!("Start at {}, which goes on the stack.", &self.names[node])
             }
             (Event::Finish { node }, _) => {
-                format!("{} has no edge left, and turns black.", &self.names[node])
+                format!(
+                    "{} has no edge left: it is finished, and leaves the stack.",
+                    &self.names[node]
+                )
             }
             (Event::Edge { from, to, kind, .. }, _) => {
                 let why = match kind {
                     EdgeKind::Back => {
                         let start = stack.iter().position(|&node| node == to).unwrap_or(0);
                         format!(
-                            "is gray, which closes the cycle {}",
+                            "is on the stack, which closes the cycle {}",
                             self.spelled_cycle(&stack[start..])
                         )
                     }
-                    EdgeKind::Forward => "is black and a descendant".into(),
-                    _ => "is black and no descendant".into(),
+                    EdgeKind::Forward => "is finished, and a descendant".into(),
+                    _ => "is finished, and no descendant".into(),
                 };
                 format!("{} is a {} edge: {} {why}.", edge(from, to), kind.name(), &self.names[to])
             }

@@ -1,7 +1,7 @@
 //! Steps and pictures of orders, cycles, searches and routes.
 //!
 //! Each function takes the answer of the algorithm of the same name, or runs it again and records
-//! it. Of a large graph it draws the part that matters, and says so. The time is that of the
+//! it. Of a large graph it draws the part that matters, and says so; the whole answer is there as text. The time is that of the
 //! algorithm and O(nodes + edges) more, since the steps and nodes drawn are capped.
 //!
 //! ```
@@ -22,14 +22,18 @@ pub use path::{path, path_between};
 pub use queues::{bfs, layers, order};
 pub use routes::{cut, euler, postman};
 
+use std::fmt::{self, Display};
+
 use super::drawing::Drawing;
 use super::{Edge, Graph, Names, Node};
-use crate::picture::{Explanation, Figure, Item, Mark, Scene};
+use crate::picture::{self, Explanation, Figure, Item, Layout, Mark, Scene, counted, limits};
 use crate::{Error, Result};
 
-/// How many names a row of boxes lists.
+/// How many of many like things are picked out.
 const LISTED: usize = 12;
-/// How many a sentence does, since it can wrap.
+/// How many names a row of boxes holds.
+const BOXES: usize = limits::GRAPH_NODES;
+/// How many a caption does.
 const SPELLED: usize = 40;
 
 /// An explanation being written, with the drawing that its steps change.
@@ -61,6 +65,10 @@ impl<'a> Story<'a> {
         self.explanation.legend.extend(meanings.iter().map(|&(mark, text)| (mark, text.into())));
     }
 
+    fn pseudocode(&mut self, lines: &[&str]) {
+        self.explanation.pseudocode = lines.iter().map(|&line| line.into()).collect();
+    }
+
     /// Adds a step: a caption, and the drawing with `active` picked out, above titled rows of boxes.
     fn step(
         &mut self,
@@ -69,12 +77,58 @@ impl<'a> Story<'a> {
     ) {
         let step = (!self.explanation.is_full()).then(|| {
             let (caption, rows) = describe(self);
-            let mut drawing = self.drawing.clone();
-            active.into_iter().for_each(|node| drawing.mark_node(node, Mark::Active));
-            let scene = Scene::new().backdrop("", drawing.figure);
+            let mut figure = self.drawing.figure.clone();
+            if let Some(place) = active.and_then(|node| self.drawing.place(node)) {
+                figure.nodes[place].mark = Mark::Active;
+            }
+            let scene = Scene::new().backdrop("", figure);
             (caption, rows.into_iter().fold(scene, |scene, (title, row)| scene.below(title, row)))
         });
         self.explanation.step(|| step.unwrap_or_default());
+    }
+
+    /// As [`step`](Self::step), with `edge` picked out too.
+    fn step_along(
+        &mut self,
+        edge: Edge,
+        active: Node,
+        describe: impl FnOnce(&Self) -> (String, Vec<(&'a str, Figure)>),
+    ) {
+        let lasting = self.drawing.edge(edge).map(|e| std::mem::replace(&mut e.mark, Mark::Active));
+        self.step(Some(active), describe);
+        lasting.into_iter().for_each(|mark| self.drawing.mark_edge(edge, mark));
+    }
+
+    /// Adds a step that draws only `cycle`, for a graph too large to draw whole. Its first edge
+    /// has the mark `first`.
+    fn step_around(&mut self, cycle: &[Node], first: Mark, caption: String) {
+        let (names, directed) = (self.names, self.graph.is_directed());
+        self.explanation.step(|| {
+            let mut ring = picture::Graph { directed, ..picture::Graph::directed(Layout::Layered) };
+            ring.nodes =
+                shortened(cycle, SPELLED, |node| Item::new(&names[node]).mark(Mark::Chosen));
+            let count = ring.nodes.len();
+            ring.edges.extend((0..count).map(|from| {
+                let mark = if from == 0 { first } else { Mark::Chosen };
+                picture::Edge::new(from, (from + 1) % count).mark(mark)
+            }));
+            (caption, Scene::new().backdrop("", ring))
+        });
+    }
+
+    /// Adds a line to the answer: `lead`, and every one of `nodes`.
+    fn answer(&mut self, lead: impl Display, nodes: &[Node], separator: &str) {
+        let names = self.names;
+        self.explanation.add_answer([fmt::from_fn(|line| {
+            write!(line, "{lead}")?;
+            nodes.iter().enumerate().try_for_each(|(index, &node)| {
+                write!(line, "{}{}", if index == 0 { "" } else { separator }, &names[node])
+            })
+        })]);
+    }
+
+    fn answer_cycle(&mut self, cycle: &[Node]) {
+        self.answer("Cycle: ", &[cycle, &cycle[..1]].concat(), self.arrow());
     }
 
     fn finish(mut self, summary: impl IntoIterator<Item = String>) -> Explanation {
@@ -90,7 +144,29 @@ impl<'a> Story<'a> {
     }
 
     fn boxes(&self, nodes: &[Node]) -> Figure {
-        Figure::Sequence(shortened(nodes, LISTED, |node| Item::new(&self.names[node])))
+        Figure::Sequence(shortened(nodes, BOXES, |node| Item::new(&self.names[node])))
+    }
+
+    /// Boxes with the last one, the top, picked out.
+    fn stack(&self, nodes: &[Node]) -> Figure {
+        let mut items = shortened(nodes, BOXES, |node| Item::new(&self.names[node]));
+        items.last_mut().into_iter().for_each(|top| top.mark = Mark::Active);
+        Figure::Sequence(items)
+    }
+
+    /// `edge` with its ends in the order given.
+    fn spelled_edge(&self, edge: Edge) -> String {
+        self.joined(&self.graph.ends()[edge as usize], self.arrow())
+    }
+
+    /// `edge`, which a search follows to `to`. A directed one is spelled along its arrow.
+    fn followed(&self, edge: Edge, to: Node) -> String {
+        match self.graph.ends()[edge as usize] {
+            [end, other] if end == to && !self.graph.is_directed() => {
+                self.joined(&[other, to], self.arrow())
+            }
+            _ => self.spelled_edge(edge),
+        }
     }
 
     fn arrow(&self) -> &'static str {
@@ -122,6 +198,13 @@ fn shortened<T: Copy>(all: &[T], most: usize, item: impl Fn(T) -> Item) -> Vec<I
     [items(&all[..most / 2]), gap, items(&all[all.len() - most / 2..])].concat()
 }
 
+/// Boxes for the front of a `queue`, and a count of the rest.
+fn front(mut queue: impl ExactSizeIterator<Item = Item>) -> Figure {
+    let mut items: Vec<_> = queue.by_ref().take(BOXES).collect();
+    items.extend((queue.len() > 0).then(|| Item::new(format!("({} more)", queue.len()))));
+    Figure::Sequence(items)
+}
+
 /// The lightest edge of each step of `walk`, but never the one just taken.
 fn edges_along(graph: &Graph, walk: &[Node]) -> Vec<Edge> {
     let mut edges = Vec::new();
@@ -136,9 +219,4 @@ fn edges_along(graph: &Graph, walk: &[Node]) -> Vec<Edge> {
 
 fn edges_around(graph: &Graph, cycle: &[Node]) -> Vec<Edge> {
     edges_along(graph, &[cycle, &cycle[..1]].concat())
-}
-
-/// `1 edge`, `2 edges`.
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

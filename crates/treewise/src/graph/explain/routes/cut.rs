@@ -7,18 +7,21 @@ use crate::graph::cut::Cut;
 use crate::graph::drawing::Drawing;
 use crate::graph::explain::edges_along;
 use crate::graph::{self, Direction, Edge, First, Graph, Layers, Names, Node};
-use crate::picture::{Explanation, Layout, Mark};
+use crate::picture::{Explanation, Layout, Mark, limits};
 use crate::{Control, Error, Result};
 
-/// Of a graph too large to draw whole, only so many cut edges are explained: each takes a search.
-const EXPLAINED: usize = 6;
+/// Each cut edge that is explained takes a search. Together they may look at about this many edges.
+const SEARCHED_EDGES: usize = 20_000_000;
 
 /// For each edge of `cut`, which [`cut::cheapest`](crate::graph::cut::cheapest) found in `graph`,
 /// the cycle that it would close; then the graph in layers, with the cut marked. O(nodes + edges).
+///
+/// # Errors
+/// If `cut` or `names` are not those of this graph.
 pub fn cut(graph: &Graph, names: &Names, cut: &Cut) -> Result<Explanation> {
     let control = &Control::new();
     let rest = Rest::of(graph, cut)?;
-    let explained = if Drawing::fits_whole(graph) { usize::MAX } else { EXPLAINED };
+    let explained = (SEARCHED_EDGES / (graph.edge_count() + 1)).clamp(6, limits::STEPS);
     let cycles = cut.edge_numbers.iter().take(explained).map(|&edge| rest.cycle(edge, control));
     let cycles = cycles.collect::<Result<Vec<_>>>()?;
     let key_edges = cycles.iter().flat_map(|cycle| &cycle.edges).copied();
@@ -26,14 +29,37 @@ pub fn cut(graph: &Graph, names: &Names, cut: &Cut) -> Result<Explanation> {
     if graph.is_directed() {
         story.drawing.figure.layout = layers_without(cut, story.drawing.clone(), control)?;
     }
-    story.legend(&[(Mark::Rejected, "cut"), (Mark::Chosen, "the rest of its cycle")]);
+    story.legend(&[
+        (Mark::Rejected, "cut"),
+        (Mark::Active, "where the cut edge starts"),
+        (Mark::Chosen, "the rest of its cycle"),
+    ]);
+    story.pseudocode(&[
+        "find the cheapest edges to end all cycles",
+        "for each of them, u → v:",
+        "  find the way back from v to u",
+        "  cut u → v, which would close that cycle",
+    ]);
     for cycle in &cycles {
         story.drawing.mark_edge(cycle.edges[0], Mark::Rejected);
-        let before = story.drawing.clone();
-        story.choose(&cycle.edges[1..]);
-        story.step(None, |story| (story.reason(cycle), vec![]));
-        story.drawing = before;
+        story.explanation.line(4).count("edges cut", 1);
+        if Drawing::fits_whole(graph) {
+            let before = story.drawing.figure.clone();
+            story.choose(&cycle.edges[1..]);
+            story.step(Some(cycle.nodes[0]), |story| (story.reason(cycle), vec![]));
+            story.drawing.figure = before;
+        } else if let [around @ .., _] = &cycle.nodes[..] {
+            story.step_around(around, Mark::Rejected, story.reason(cycle));
+        }
     }
+    story.explanation.set_count("edges cut", cut.edges.len() as u64);
+    for &edge in &cut.edge_numbers {
+        let [from, to] = graph.ends()[edge as usize].map(|node| &names[node]);
+        let weight = graph.is_weighted().then(|| format!(" ({})", graph.weight(graph.units(edge))));
+        let line = format!("{from}{}{to}{}", story.arrow(), weight.unwrap_or_default());
+        story.explanation.add_answer([line]);
+    }
+    story.explanation.add_answer([format!("Cost: {}", cut.cost)]);
     cut.edge_numbers.iter().for_each(|&edge| story.drawing.mark_edge(edge, Mark::Rejected));
     story.explanation.steps_left_out += (cut.edges.len() - cycles.len()) as u64;
 
@@ -113,7 +139,7 @@ impl<'a> Rest<'a> {
 
 impl Story<'_> {
     fn reason(&self, Cycle { nodes, edges }: &Cycle) -> String {
-        let edge = self.joined(&self.graph.ends()[edges[0] as usize], self.arrow());
+        let edge = self.spelled_edge(edges[0]);
         match nodes.len() {
             1 => format!(
                 "Cut {edge}. It closes no cycle, but the budget ran out before that showed."

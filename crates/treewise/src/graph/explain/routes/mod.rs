@@ -15,13 +15,29 @@ use crate::graph::{Edge, Graph, Names, Node};
 use crate::picture::{Explanation, Layout, Mark, Scene, Table, limits};
 
 /// How much of a route is drawn in a graph too large to draw whole.
-const DRAWN_STEPS: usize = 20;
+const DRAWN_STEPS: usize = 40;
+
+const EULER: [&str; 6] = [
+    "check the degree of each node",
+    "put the start on the stack",
+    "while the stack is not empty:",
+    "  if its top has an unused edge:",
+    "    take it, and stack its other end",
+    "  else: move the top to the trail's front",
+];
+
+const POSTMAN: [&str; 4] = [
+    "check the degree of each node",
+    "pair the uneven nodes as cheaply as can be",
+    "  repeat a shortest path for each pair",
+    "walk an Euler circuit over all that",
+];
 
 impl<'a> Story<'a> {
     /// Spreads the graph out, and begins with each node's degree against the condition for a
     /// closed route.
     fn of_route(
-        title: &str,
+        (title, pseudocode): (&str, &[&str]),
         graph: &'a Graph,
         names: &'a Names,
         key_edges: impl IntoIterator<Item = Edge>,
@@ -30,6 +46,7 @@ impl<'a> Story<'a> {
         let key_edges = key_edges.into_iter().take(DRAWN_STEPS);
         let mut story = Self::new(title, graph, names, key_edges, key_nodes)?;
         story.drawing.figure.layout = Layout::Spread;
+        story.pseudocode(pseudocode);
         let degrees = Degrees::of(graph);
         let (header, uneven, condition): (&[&str], _, _) = match graph.is_directed() {
             true => (&["Node", "In", "Out"], "in and out differ", "as many edges in as out"),
@@ -51,6 +68,7 @@ impl<'a> Story<'a> {
         let lacking: Vec<_> = graph.nodes().filter(|&node| !degrees.is_even(node)).collect();
         let finding = match lacking.len() {
             0 => "Every node has.".into(),
+            1 => format!("One node does not: {}.", &names[lacking[0]]),
             count => {
                 format!("{} do not: {}.", counted(count, "node"), story.joined(&lacking, ", "))
             }
@@ -59,15 +77,14 @@ impl<'a> Story<'a> {
             "To take each edge once and return, every node must have {condition}. {finding}"
         );
         let scene = Scene::new().backdrop("", story.drawing.figure.clone()).with("Degrees", table);
-        story.explanation.step(|| (caption, scene));
+        story.explanation.line(1).count("edges walked", 0).step(|| (caption, scene));
         Ok(story)
     }
 
     /// Adds the number of a step to `edge`, which it takes from the node `from`. An edge that is
     /// taken only one way shows which.
     fn number(&mut self, edge: Edge, from: Node, step: usize) {
-        let nodes = &self.drawing.nodes;
-        let place = nodes.iter().position(|&node| node == from);
+        let place = self.drawing.place(from);
         let (Some(drawn), Some(from)) = (self.drawing.edge(edge), place) else { return };
         if drawn.number.is_empty() {
             if drawn.from != from {
@@ -92,7 +109,7 @@ impl<'a> Story<'a> {
 
 /// Draws the nodes that rule out a `route`, with their edges.
 fn obstacle(
-    title: &str,
+    method: (&str, &[&str]),
     route: &str,
     graph: &Graph,
     names: &Names,
@@ -103,7 +120,7 @@ fn obstacle(
     let around = blamed
         .iter()
         .flat_map(|&node| [node].into_iter().chain(graph.neighbors(node).iter().copied().take(4)));
-    let mut story = Story::of_route(title, graph, names, [], around)?;
+    let mut story = Story::of_route(method, graph, names, [], around)?;
     match obstacle {
         Obstacle::Disconnected { .. } => story.legend(&[(Mark::Rejected, "no way between")]),
         Obstacle::WrongStart { .. } | Obstacle::IsolatedStart { .. } => {
@@ -114,5 +131,6 @@ fn obstacle(
         Obstacle::OddDegrees { .. } | Obstacle::Unbalanced { .. } => blamed.clear(),
     }
     blamed.iter().for_each(|&node| story.drawing.mark_node(node, Mark::Rejected));
-    Ok(story.finish([format!("There is no {route}: {}.", obstacle.map(|node| &names[node]))]))
+    story.explanation.add_answer([format!("No {route}: {}", obstacle.map(|node| &names[node]))]);
+    Ok(story.finish([format!("There is no {route} over every edge.")]))
 }

@@ -1,6 +1,6 @@
 //! Which edges a postman repeats, and why.
 
-use super::{Story, counted, obstacle};
+use super::{POSTMAN, Story, counted, obstacle};
 use crate::graph::euler::Degrees;
 use crate::graph::postman::{self, Postman, Walk};
 use crate::graph::{Edge, Graph, Names, Node, Units};
@@ -9,20 +9,24 @@ use crate::{Control, Result};
 
 /// The degrees against the conditions, the paths that [`postman::walk`] repeats to meet them, and
 /// the walk numbered or why there is none.
+///
+/// # Errors
+/// As `postman::walk`, and if `names` are not those of the nodes.
 pub fn postman(
     graph: &Graph,
     names: &Names,
     start: Option<Node>,
     control: &Control,
 ) -> Result<Explanation> {
-    const TITLE: &str = "Postman's walk";
+    const METHOD: (&str, &[&str]) = ("Postman's walk", &POSTMAN);
     let found = match postman::walk(graph, start, control)? {
         Postman::Walk(walk) => walk,
-        Postman::Impossible(found) => return obstacle(TITLE, "walk", graph, names, found),
+        Postman::Impossible(found) => return obstacle(METHOD, "walk", graph, names, found),
     };
-    let mut story = Story::of_route(TITLE, graph, names, found.edges.iter().copied(), [])?;
+    let mut story = Story::of_route(METHOD, graph, names, found.edges.iter().copied(), [])?;
     story.legend(&[(Mark::Chosen, "repeated"), (Mark::Active, "where the walk is")]);
     let plain = story.drawing.clone();
+    story.explanation.line(3);
     story.repeat_paths(&found);
     let Walk { walk, length, edges, repeated, repeated_length } = found;
     repeated.iter().for_each(|repeat| story.drawing.mark_edge(repeat.edge, Mark::Chosen));
@@ -31,7 +35,8 @@ pub fn postman(
     for (index, (&edge, ends)) in edges.iter().zip(walk.windows(2)).enumerate() {
         so_far += graph.units(edge);
         story.number(edge, ends[0], index + 1);
-        story.step(Some(ends[1]), |_| {
+        story.explanation.line(4).count("edges walked", 1);
+        story.step_along(edge, ends[1], |_| {
             let again = if edges[..index].contains(&edge) { " again" } else { "" };
             let (from, to, so_far) = (&names[ends[0]], &names[ends[1]], graph.weight(so_far));
             (format!("Walk {from} → {to}{again}. The length so far is {so_far}."), vec![])
@@ -47,10 +52,14 @@ pub fn postman(
             counted(count, "edge")
         ),
     };
-    let route = story.joined(&walk, " → ");
+    story.answer("", &walk, " → ");
+    for repeat in &repeated {
+        let lead = format!("{} times: ", repeat.times);
+        story.answer(lead, &graph.ends()[repeat.edge as usize], story.arrow());
+    }
     let key =
         graph.is_weighted().then(|| "Badges number the steps; beside them are lengths.".into());
-    Ok(story.finish([route, sum].into_iter().chain(key)))
+    Ok(story.finish([sum].into_iter().chain(key)))
 }
 
 impl Story<'_> {

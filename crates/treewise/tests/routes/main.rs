@@ -3,6 +3,7 @@
 mod cut;
 mod euler;
 mod explain;
+mod networks;
 mod postman;
 
 use treewise::Random;

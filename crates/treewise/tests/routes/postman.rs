@@ -173,7 +173,8 @@ fn a_walk_of_quadratic_length_is_refused() {
 
 #[test]
 fn a_spent_budget_is_not_a_no() {
-    let graph = Graph::undirected(900, grid(30)).unwrap();
+    let graph =
+        crate::with_weights(Graph::undirected(900, grid(30)).unwrap(), 3, &mut Random::new(1));
     let answer = postman::walk(&graph, None, &Control::new().max_nodes(10));
     assert!(matches!(answer, Err(Error::GaveUp(_))));
 }

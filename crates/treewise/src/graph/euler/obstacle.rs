@@ -40,6 +40,16 @@ pub enum Obstacle<N = Node> {
         /// The chosen node.
         start: N,
     },
+    /// A walk must end at a node that has no edges.
+    IsolatedEnd {
+        /// That node.
+        end: N,
+    },
+    /// No way leads from either of two required edges to the other.
+    Exclusive {
+        /// The ends of each.
+        edges: [[N; 2]; 2],
+    },
 }
 
 /// A node with more edges in than out, or fewer.
@@ -78,6 +88,10 @@ impl<N> Obstacle<N> {
                 starts: starts.into_iter().map(name).collect(),
             },
             Self::IsolatedStart { start } => Obstacle::IsolatedStart { start: name(start) },
+            Self::IsolatedEnd { end } => Obstacle::IsolatedEnd { end: name(end) },
+            Self::Exclusive { edges } => {
+                Obstacle::Exclusive { edges: edges.map(|ends| ends.map(&mut name)) }
+            }
         }
     }
 }
@@ -104,7 +118,12 @@ impl<N: Display> Display for Obstacle<N> {
                 let starts: Vec<_> = starts.iter().map(N::to_string).collect();
                 write!(out, "the trail must start at {}, not at {start}", starts.join(" or "))
             }
-            Self::IsolatedStart { start } => write!(out, "{start} has no edges"),
+            Self::IsolatedStart { start: node } | Self::IsolatedEnd { end: node } => {
+                write!(out, "{node} has no edges")
+            }
+            Self::Exclusive { edges: [[a, b], [c, d]] } => {
+                write!(out, "no way leads from either of {a} -> {b} and {c} -> {d} to the other")
+            }
         }
     }
 }

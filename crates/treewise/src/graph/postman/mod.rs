@@ -1,16 +1,30 @@
-//! The Chinese postman problem: the shortest closed walk that takes every edge.
+//! The Chinese postman problem, or route inspection: the shortest walk that covers every edge.
+//!
+//! [`walk`] is the classic problem. [`route`] also takes one-way and two-way edges together (the mixed
+//! postman problem), optional edges (the rural postman problem) and open walks.
 
 mod arcs;
 mod blossom;
+mod construct;
 mod flow;
-mod junctions;
+mod network;
 mod paths;
+mod problem;
 mod queue;
+mod reach;
+mod reduce;
+mod search;
+mod t_join;
+mod tour;
 
-use super::euler::{Degrees, Obstacle, hierholzer, missed_part};
-use super::{Edge, Graph, Node, Units, Weight, strong_components};
-use crate::{Control, Error, Result, Unobserved};
-use queue::Length;
+use super::euler::Obstacle;
+use super::{Edge, Graph, Node, Units, Weight};
+use crate::error::Setting;
+use crate::{Control, Error, Result};
+pub use network::{End, Network, Options, Way};
+use problem::{Passes, Problem, Role};
+use reach::Reach;
+use tour::Step;
 
 /// The most steps along edges already taken that a walk can have. A directed graph can need about
 /// a quarter of the square of its edges.
@@ -23,25 +37,35 @@ pub const MAX_REPEATS: u64 = 100_000_000;
 pub enum Postman<N = Node> {
     /// There is one.
     Walk(Walk<N>),
-    /// There is none: [`Obstacle::Disconnected`] or [`Obstacle::IsolatedStart`].
+    /// There is none.
     Impossible(Obstacle<N>),
 }
 
-/// A shortest closed walk over every edge.
+/// A walk over every required edge.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Walk<N = Node> {
-    /// The nodes along it, with the start at both ends.
+    /// The nodes along it, from its start to its end.
     pub walk: Vec<N>,
     /// Its length: the sum of the weights of its steps, or their number in a graph without weights.
     pub length: Weight,
     /// The edges along it, which tell parallel edges apart.
     pub edges: Vec<Edge>,
-    /// The edges that it takes more than once, in the order given.
+    /// The edges that it takes more often than covering them needs, in the order given.
     pub repeated: Vec<Repeat<N>>,
     /// The part of `length` that goes over edges already taken.
     pub repeated_length: Weight,
+    /// Whether it is proven that no walk is shorter.
+    pub optimal: bool,
+    /// No walk is shorter than this. It equals `length` exactly if the walk is `optimal`.
+    pub lower_bound: Weight,
+    /// How often it goes straight back along the edge that it came by.
+    pub u_turns: usize,
+    /// The required edges that it does not cover, under [`Options::reachable`].
+    pub left_out: Vec<Edge>,
+    /// The sum of their weights.
+    pub left_out_length: Weight,
 }
 
 /// An edge that a walk takes more than once.
@@ -55,25 +79,40 @@ pub struct Repeat<N = Node> {
     pub from: N,
     /// Its second end.
     pub to: N,
-    /// How often the walk takes it in all; always 2 in an undirected graph.
+    /// How often the walk takes it in all.
     pub times: u32,
+}
+
+impl<N> Walk<N> {
+    /// The same with each node renamed. O(steps).
+    pub fn map<M>(self, mut name: impl FnMut(N) -> M) -> Walk<M> {
+        let walk = self.walk.into_iter().map(&mut name).collect();
+        let rename = |Repeat { edge, from, to, times }| Repeat {
+            edge,
+            from: name(from),
+            to: name(to),
+            times,
+        };
+        Walk {
+            walk,
+            length: self.length,
+            edges: self.edges,
+            repeated: self.repeated.into_iter().map(rename).collect(),
+            repeated_length: self.repeated_length,
+            optimal: self.optimal,
+            lower_bound: self.lower_bound,
+            u_turns: self.u_turns,
+            left_out: self.left_out,
+            left_out_length: self.left_out_length,
+        }
+    }
 }
 
 impl<N> Postman<N> {
     /// The same with each node renamed. O(steps).
-    pub fn map<M>(self, mut name: impl FnMut(N) -> M) -> Postman<M> {
+    pub fn map<M>(self, name: impl FnMut(N) -> M) -> Postman<M> {
         match self {
-            Self::Walk(Walk { walk, length, edges, repeated, repeated_length }) => {
-                let walk = walk.into_iter().map(&mut name).collect();
-                let rename = |Repeat { edge, from, to, times }| Repeat {
-                    edge,
-                    from: name(from),
-                    to: name(to),
-                    times,
-                };
-                let repeated = repeated.into_iter().map(rename).collect();
-                Postman::Walk(Walk { walk, length, edges, repeated, repeated_length })
-            }
+            Self::Walk(found) => Postman::Walk(found.map(name)),
             Self::Impossible(obstacle) => Postman::Impossible(obstacle.map(name)),
         }
     }
@@ -93,67 +132,139 @@ impl<N> Postman<N> {
 /// assert_eq!((found.length, found.repeated.len()), (106.into(), 2));
 /// # Ok::<(), treewise::Error>(())
 /// ```
+///
+/// # Errors
+/// As [`route`].
+#[doc(alias = "chinese_postman", alias = "route_inspection", alias = "eulerize")]
 pub fn walk(graph: &Graph, start: Option<Node>, control: &Control) -> Result<Postman> {
-    start.map(|start| graph.check_node(start)).transpose()?;
-    let degrees = Degrees::of(graph);
-    if let Some(obstacle) = obstacle(graph, &degrees, start) {
-        return Ok(Postman::Impossible(obstacle));
+    route(&Network::new(graph), &Options { start, ..Options::default() }, control)
+}
+
+/// The shortest walk over every required edge that the budget can find, with few U-turns.
+///
+/// It is exact, in polynomial time, if the required edges are connected and either all of them are
+/// one-way or no edge is. Otherwise the problem is NP-hard. With a timeout or node budget in
+/// `control`, the search then goes on until that runs out or the walk is proven shortest; without, it
+/// stops after an amount of work that follows the size of the network, and gives the same answer on
+/// every machine. A walk that is not proven has `optimal` false.
+///
+/// ```
+/// use treewise::Control;
+/// use treewise::graph::Graph;
+/// use treewise::graph::postman::{self, Network, Options, Postman, Way};
+///
+/// let graph = Graph::directed(3, vec![[0, 1], [1, 2], [0, 2]])?;
+/// let network = Network::new(&graph).with_ways(&[Way::Forward, Way::Both, Way::Both])?;
+/// let found = postman::route(&network, &Options::default(), &Control::new())?;
+/// let Postman::Walk(found) = found else { panic!() };
+/// assert_eq!((found.walk, found.optimal), (vec![0, 1, 2, 0], true));
+/// # Ok::<(), treewise::Error>(())
+/// ```
+///
+/// # Errors
+/// If `options` name a missing node, or an end without a start; if the walk would pass
+/// [`MAX_REPEATS`]; and if `control` is cancelled, or stops the search before it has any walk.
+#[doc(alias = "mixed_postman", alias = "rural_postman", alias = "arc_routing")]
+pub fn route(network: &Network, options: &Options, control: &Control) -> Result<Postman> {
+    let graph = network.graph;
+    let end = if let End::At(end) = options.end { Some(end) } else { None };
+    options.start.into_iter().chain(end).try_for_each(|node| graph.check_node(node))?;
+    if options.start.is_none() && options.end != End::Start {
+        let error = Error::invalid("a walk that has an end needs a start");
+        return Err(error.remedy("to give one", "start", Setting::Any));
     }
-    let numbers = 0..graph.edge_count() as Edge;
-    let once = graph.total_units();
-    // Radii and potentials stay within a small multiple of the total.
-    let mut times = if once < 1 << 56 {
-        repeats::<i64>(graph, &degrees, control)?
-    } else {
-        repeats::<i128>(graph, &degrees, control)?
+    if graph.node_count() == 0 {
+        return described(network, options, vec![], vec![], 0).map(Postman::Walk);
+    }
+    let reach = match Reach::new(network, options) {
+        Ok(reach) => reach,
+        Err(obstacle) => return Ok(Postman::Impossible(obstacle)),
     };
-    if times.iter().map(|&extra| u64::from(extra)).sum::<u64>() > MAX_REPEATS {
+    let (problem, edges) = Problem::new(network, options, &reach);
+    let (reduced, reduction) = reduce::reduce(&problem);
+    let (passes, gap) = match construct::classic(&reduced, control)? {
+        Some(passes) => (passes, 0),
+        None => {
+            let (passes, bound) = search::solve(&reduced, control)?;
+            let gap = reduced.length(&passes) - bound;
+            (passes, gap)
+        }
+    };
+    let passes = reduction.expand(&passes);
+    let bound = if gap == 0 { Units::MAX } else { (problem.length(&passes) - gap) as Units };
+    let steps = steps(&problem, &edges, &passes, reach.start, control)?;
+    let (walk, edges) = tour::arrange(network, &steps, control)?;
+    described(network, options, walk, edges, bound).map(Postman::Walk)
+}
+
+/// A step from the end to the `start`, and then one for each pass over an edge.
+fn steps(
+    problem: &Problem,
+    edges: &[Edge],
+    passes: &[Passes],
+    start: Node,
+    control: &Control,
+) -> Result<Vec<Step>> {
+    let count: u64 = passes.as_flattened().iter().map(|&times| u64::from(times)).sum();
+    if count > MAX_REPEATS + passes.len() as u64 {
         return Err(Error::Limit(format!("the walk would repeat more than {MAX_REPEATS} steps")));
     }
-    times.iter_mut().for_each(|times| *times += 1);
-
-    let repeated: Vec<_> = (numbers.zip(graph.ends()).zip(&times))
-        .filter(|&(_, &times)| times > 1)
-        .map(|((edge, &[from, to]), &times)| Repeat { edge, from, to, times })
-        .collect();
-    let length = repeated.iter().try_fold(once, |sum, repeat| {
-        sum.checked_add(graph.units(repeat.edge).checked_mul(Units::from(repeat.times - 1))?)
-    });
-    let length = length.ok_or_else(|| {
-        Error::Limit("the length of the walk has more than 38 digits; round the weights".into())
-    })?;
-    let (walk, edges) = match start.or(degrees.first_with_edges()).or(graph.nodes().next()) {
-        Some(start) => {
-            let trail = hierholzer::walk(graph, start, times, control, &mut Unobserved)?;
-            if let Some(obstacle) = missed_part(graph, &trail) {
-                return Ok(Postman::Impossible(obstacle));
-            }
-            (trail.trail, trail.edges)
+    control.check_memory((count as usize).saturating_mul(tour::BYTES_PER_STEP))?;
+    let taken = || problem.links.iter().zip(passes).filter(|(_, passes)| **passes != [0, 0]);
+    let last = |role| taken().find(|(link, _)| link.role == role).map(|(link, _)| link.ends[0]);
+    let end = last(Role::Exit).or_else(|| last(Role::Closing)).unwrap_or(start);
+    let is_reversible = end == start || taken().all(|(link, _)| link.two_way || !link.is_real());
+    let mut steps = Vec::with_capacity(count as usize + 1);
+    steps.push(Step { edge: Edge::MAX, ends: [end, start], is_reversible });
+    for ((link, passes), &edge) in problem.links.iter().zip(passes).zip(edges) {
+        let ([from, to], is_reversible) = (link.ends, link.two_way);
+        for (ends, &times) in [[from, to], [to, from]].into_iter().zip(passes) {
+            steps.extend((0..times).map(|_| Step { edge, ends, is_reversible }));
         }
-        None => (vec![], vec![]),
-    };
-    let (length, repeated_length) = (graph.weight(length), graph.weight(length - once));
-    Ok(Postman::Walk(Walk { walk, length, edges, repeated, repeated_length }))
+    }
+    Ok(steps)
 }
 
-/// What must be ruled out before looking for repeats. An undirected graph in several parts has
-/// repeats all the same, and the walk then shows what it misses.
-fn obstacle(graph: &Graph, degrees: &Degrees, start: Option<Node>) -> Option<Obstacle> {
-    if let Some(start) = start.filter(|&start| graph.edge_count() > 0 && !degrees.has_edges(start))
-    {
-        return Some(Obstacle::IsolatedStart { start });
+/// A walk with its figures. None is shorter than `bound`, or than itself if that is less.
+fn described(
+    network: &Network,
+    options: &Options,
+    walk: Vec<Node>,
+    edges: Vec<Edge>,
+    bound: Units,
+) -> Result<Walk> {
+    let graph = network.graph;
+    let mut taken = vec![0u32; graph.edge_count()];
+    edges.iter().for_each(|&edge| taken[edge as usize] += 1);
+    let (mut repeated, mut left_out) = (Vec::new(), Vec::new());
+    let (mut length, mut repeated_length): (Units, Units) = (0, 0);
+    for (edge, times) in (0..).zip(taken) {
+        let (units, is_required) = (graph.units(edge), network.is_required(edge));
+        let longer = units.checked_mul(times.into()).and_then(|units| units.checked_add(length));
+        length = longer.ok_or_else(|| {
+            Error::Limit("the length of the walk has more than 38 digits; round the weights".into())
+        })?;
+        let needed =
+            1 + u32::from(options.both_ways && is_required && network.way(edge) == Way::Both);
+        if times > needed {
+            let [from, to] = network.ends(edge);
+            repeated.push(Repeat { edge, from, to, times });
+            repeated_length += units * Units::from(times - needed);
+        } else if times == 0 && is_required {
+            left_out.push(edge);
+        }
     }
-    let components = graph.is_directed().then(|| strong_components(graph))?;
-    let mut parts = components.iter().map(|part| part[0]).filter(|&node| degrees.has_edges(node));
-    // No way leads from an earlier component to a later one.
-    Some(Obstacle::Disconnected { from: parts.next()?, to: parts.next()? })
-}
-
-/// How many more times than once to take each edge, so that an Euler circuit exists.
-fn repeats<L: Length>(graph: &Graph, degrees: &Degrees, control: &Control) -> Result<Vec<u32>> {
-    if graph.is_directed() {
-        flow::cheapest_balance::<L>(graph, degrees, control)
-    } else {
-        junctions::cheapest_join::<L>(graph, control)
-    }
+    let turns = edges.windows(2).zip(walk.windows(2));
+    Ok(Walk {
+        u_turns: turns.filter(|(edges, ends)| edges[0] == edges[1] && ends[0] != ends[1]).count(),
+        walk,
+        length: graph.weight(length),
+        edges,
+        repeated,
+        repeated_length: graph.weight(repeated_length),
+        optimal: length <= bound,
+        lower_bound: graph.weight(length.min(bound)),
+        left_out_length: graph.weight(left_out.iter().map(|&edge| graph.units(edge)).sum()),
+        left_out,
+    })
 }

@@ -24,8 +24,8 @@ impl Paths {
         Path::try_from(self.edges + self.halves.len()).expect("memory runs out before numbers do")
     }
 
-    /// For each edge, 1 if the `chosen` paths together take it an odd number of times, else 0.
-    pub fn odd_edges(&self, chosen: &[Path]) -> Vec<u32> {
+    /// For each edge, whether the `chosen` paths together take it an odd number of times.
+    pub fn odd_edges(&self, chosen: &[Path]) -> Vec<bool> {
         let mut odd = vec![false; self.edges + 1 + self.halves.len()];
         chosen.iter().for_each(|&path| odd[path as usize] ^= true);
         for (index, halves) in self.halves.iter().enumerate().rev() {
@@ -33,6 +33,7 @@ impl Paths {
                 halves.iter().for_each(|&half| odd[half as usize] ^= true);
             }
         }
-        odd[..self.edges].iter().map(|&odd| odd.into()).collect()
+        odd.truncate(self.edges);
+        odd
     }
 }

@@ -3,7 +3,8 @@
 use std::fmt::Debug;
 use std::ops::{Add, AddAssign, Mul, Neg, Shr, Sub, SubAssign};
 
-use crate::graph::Units;
+/// Below this total length, radii and potentials fit an `i64`.
+pub(super) const NARROW: i128 = 1 << 56;
 
 /// `i64` where the weights allow it, which is faster, and `i128` otherwise.
 pub(super) trait Length:
@@ -11,6 +12,7 @@ pub(super) trait Length:
     + Debug
     + Ord
     + From<i8>
+    + Into<i128>
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>
@@ -22,7 +24,7 @@ pub(super) trait Length:
     const ZERO: Self;
     const NEVER: Self;
 
-    fn from_units(units: Units) -> Self;
+    fn narrowed(length: i128) -> Self;
     fn wrapping_minus(self, other: Self) -> Self;
     /// The highest bit in which the two differ, counted from 1; 0 if they are equal.
     fn parting_bit(self, other: Self) -> usize;
@@ -35,8 +37,8 @@ macro_rules! length {
             const NEVER: Self = Self::MAX;
 
             #[inline]
-            fn from_units(units: Units) -> Self {
-                units as Self
+            fn narrowed(length: i128) -> Self {
+                length as Self
             }
 
             #[inline]

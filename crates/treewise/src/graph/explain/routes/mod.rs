@@ -122,7 +122,10 @@ fn obstacle(
         .flat_map(|&node| [node].into_iter().chain(graph.neighbors(node).iter().copied().take(4)));
     let mut story = Story::of_route(method, graph, names, [], around)?;
     match obstacle {
-        Obstacle::Disconnected { .. } => story.legend(&[(Mark::Rejected, "no way between")]),
+        Obstacle::IsolatedEnd { .. } => story.legend(&[(Mark::Rejected, "cannot be the end")]),
+        Obstacle::Disconnected { .. } | Obstacle::Exclusive { .. } => {
+            story.legend(&[(Mark::Rejected, "no way between")])
+        }
         Obstacle::WrongStart { .. } | Obstacle::IsolatedStart { .. } => {
             story.legend(&[(Mark::Rejected, "cannot be the start")]);
             blamed.truncate(1);

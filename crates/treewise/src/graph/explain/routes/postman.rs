@@ -28,7 +28,7 @@ pub fn postman(
     let plain = story.drawing.clone();
     story.explanation.line(3);
     story.repeat_paths(&found);
-    let Walk { walk, length, edges, repeated, repeated_length } = found;
+    let Walk { walk, length, edges, repeated, repeated_length, .. } = found;
     repeated.iter().for_each(|repeat| story.drawing.mark_edge(repeat.edge, Mark::Chosen));
 
     let mut so_far = 0;

@@ -1,0 +1,183 @@
+//! The NP-hard cases: the mixed and the rural postman problem.
+//!
+//! Two searches run side by side. One improves the walk, window by window. The other raises the lower
+//! bound: by branch and cut on the whole problem if that fits, else window by window too. They compare
+//! results after fixed amounts of work, so the answer depends on no clock or number of threads.
+
+mod ascent;
+mod branch;
+mod improve;
+mod relaxation;
+mod separate;
+mod simplex;
+mod sweep;
+mod window;
+
+use super::construct;
+use super::problem::{Passes, Problem};
+use crate::control::Stop;
+use crate::graph::budget::Budget;
+use crate::graph::{Graph, Node};
+use crate::{Control, Result, parallel};
+use ascent::Ascent;
+use branch::BranchAndCut;
+use improve::Improver;
+use window::Windows;
+
+/// Lengths are scaled so that their sum has this many bits, which leaves room for fractions of prices.
+const FIXED_POINT_BITS: u32 = 92;
+/// The most nodes of a problem that branch and cut takes whole.
+const MAX_WHOLE: usize = relaxation::MAX_ROWS / 4;
+
+// Work is counted in steps of roughly a nanosecond, for each of the two searches.
+const FIRST_ROUND: u64 = 500_000;
+const LEAST_THREADED: u64 = 2_000_000;
+const LONGEST_ROUND: u64 = 200_000_000;
+const LEAST_WORK: u64 = 300_000_000;
+const WORK_PER_LINK: u64 = 50_000;
+
+/// A problem in fixed point, with what every search needs to know of it.
+struct Map<'a> {
+    problem: &'a Problem,
+    graph: Graph,
+    is_oriented: bool,
+    is_connected: bool,
+    terminal_count: usize,
+    open_end: Option<Node>,
+    /// Every solution's length is a multiple of this.
+    unit: i128,
+    /// The mean length, and each link's length in that unit.
+    scale: f64,
+    lengths: Vec<f64>,
+    /// Between two things that it must reach, a shortest walk takes no link twice. So it takes none
+    /// as often as this.
+    ceiling: i32,
+}
+
+impl<'a> Map<'a> {
+    fn new(problem: &'a Problem, unit: i128) -> Self {
+        let total: i128 = problem.links.iter().map(|link| link.length).sum();
+        let scale = total.max(1) as f64 / problem.links.len() as f64;
+        Self {
+            problem,
+            graph: problem.graph(),
+            is_oriented: problem.is_oriented(),
+            is_connected: problem.is_connected(),
+            terminal_count: problem.terminals.iter().filter(|&&is_terminal| is_terminal).count(),
+            open_end: problem.open_end(),
+            unit,
+            scale,
+            lengths: problem.links.iter().map(|link| link.length as f64 / scale).collect(),
+            ceiling: 2 * (problem.links.len() + problem.node_count() + 2) as i32,
+        }
+    }
+
+    fn columns_per_link(&self) -> usize {
+        if self.is_oriented { 3 } else { 1 }
+    }
+
+    /// The upper bounds of a link's columns in the [`relaxation`].
+    fn uppers(&self, link: usize) -> [i32; 3] {
+        let link = &self.problem.links[link];
+        let (spare, turns) =
+            (self.ceiling * i32::from(link.spare), link.two_way && self.is_oriented);
+        [spare, spare * i32::from(turns), (turns && link.required).into()]
+    }
+
+    /// The least length that a solution can have, given this `bound`.
+    fn rounded_up(&self, bound: i128) -> i128 {
+        bound.saturating_add(self.unit - 1) & -self.unit
+    }
+}
+
+/// The search for a lower bound.
+enum Prover<'a> {
+    Whole(Box<BranchAndCut<'a>>),
+    Windowed(Box<Ascent<'a>>),
+}
+
+impl Prover<'_> {
+    fn is_finished(&self) -> bool {
+        matches!(self, Self::Whole(search) if search.is_finished())
+    }
+
+    fn bound(&self) -> i128 {
+        match self {
+            Self::Whole(search) => search.bound(),
+            Self::Windowed(ascent) => ascent.bound(),
+        }
+    }
+
+    /// Works until `budget` has spent `goal`, and puts any better solution in `best`.
+    fn run(&mut self, best: &mut Solution, goal: u64, budget: &mut Budget) -> Result<(), Stop> {
+        while budget.spent() < goal && !self.is_finished() {
+            match self {
+                Self::Whole(search) => search.step(best, budget)?,
+                Self::Windowed(ascent) => ascent.step(&best.passes, budget)?,
+            }
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone)]
+struct Solution {
+    passes: Vec<Passes>,
+    length: i128,
+}
+
+/// The best solution that the budget can find, and a lower bound on the length of any.
+pub(super) fn solve(exact: &Problem, control: &Control) -> Result<(Vec<Passes>, i128)> {
+    let total: i128 = exact.links.iter().map(|link| link.length).sum();
+    // Lengths of more digits than fit are rounded down, which keeps bounds valid.
+    let bits = total.max(1).ilog2();
+    let (up, down) = (FIXED_POINT_BITS.saturating_sub(bits), bits.saturating_sub(FIXED_POINT_BITS));
+    let mut problem = exact.clone();
+    problem.links.iter_mut().for_each(|link| link.length = link.length << up >> down);
+
+    let construct::First { passes, mut bound, potentials } = construct::first(&problem, control)?;
+    let mut best = Solution { length: problem.length(&passes), passes };
+    let map = Map::new(&problem, 1 << up);
+    let mut prover = if problem.node_count() <= MAX_WHOLE {
+        let mut windows = Windows::new(&map);
+        windows.choose(None, 0);
+        Prover::Whole(
+            BranchAndCut::new(&map, windows.restriction(&best.passes), &best, true).into(),
+        )
+    } else {
+        Prover::Windowed(Ascent::new(&map, &potentials).into())
+    };
+    let mut improver = Improver::new(&map, best.length);
+    let default_work = LEAST_WORK + WORK_PER_LINK * problem.links.len() as u64;
+    let [mut improving, mut proving] = [(); 2].map(|()| Budget::new(control));
+    (improving.stage, proving.stage) = ("shortening the walk", "shortening the walk");
+
+    let mut goal = 0;
+    while map.rounded_up(bound) < best.length
+        && !prover.is_finished()
+        && (control.is_bounded() || goal < default_work)
+    {
+        goal += (goal / 2).clamp(FIRST_ROUND, LONGEST_ROUND);
+        let mut rival = best.clone();
+        let mut improve = || improver.run(&mut best, goal, &mut improving);
+        let stops = if goal > LEAST_THREADED {
+            parallel::join(improve, || prover.run(&mut rival, goal, &mut proving))
+        } else {
+            (
+                prover.run(&mut rival, goal, &mut proving),
+                if prover.is_finished() { Ok(()) } else { improve() },
+            )
+        };
+        if rival.length < best.length {
+            best = rival;
+        }
+        bound = bound.max(prover.bound());
+        match stops.0.and(stops.1) {
+            Err(Stop::Cancelled) => return Err(Stop::Cancelled.into()),
+            Err(_) => break,
+            Ok(()) => {}
+        }
+    }
+    let bound = map.rounded_up(bound).min(best.length) >> up;
+    Ok((best.passes, bound.saturating_mul(1 << down)))
+}

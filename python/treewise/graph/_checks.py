@@ -12,6 +12,7 @@ from treewise._errors import InputError, LimitError
 from treewise._explained import Explained
 from treewise._native import Explanation
 from treewise.graph._graph import Graph, Source, as_graph
+from treewise.graph._packages import Packages
 
 _Path = str | os.PathLike[str]
 _Layers = str | Iterable[str | Iterable[str]]
@@ -78,7 +79,14 @@ def _rules(layers: _Layers, forbid: _Forbidden) -> _Rules:
 
 
 def _explain_cycles(graph: Graph, known: bytes | None, timeout: float | None) -> Explanation:
-    return _native.explain_cycles(graph._compact, graph._nodes, known, (timeout, None))
+    grouped = isinstance(graph, Packages)
+    return _native.explain_cycles(graph._compact, graph._nodes, known, grouped, (timeout, None))
+
+
+def _explain_check(
+    graph: Graph, rules: _Rules, known: bytes | None, timeout: float | None
+) -> Explanation:
+    return _native.explain_check(graph._compact, graph._nodes, rules, known, (timeout, None))
 
 
 def cycles(
@@ -117,7 +125,8 @@ def check(
         raise InputError("there is no rule to check; pass layers= or forbid=")
     known = _read_baseline(baseline, graph)
     broken = _native.graph_check(graph._compact, graph._nodes, rules, known, (timeout, None))
-    return Violations(Violation(*fields) for fields in broken)
+    found = Violations(Violation(*fields) for fields in broken)
+    return found._explained_by(_explain_check, graph, rules, known)
 
 
 def save_baseline(

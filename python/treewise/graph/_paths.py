@@ -104,6 +104,10 @@ def _durations(graph: Graph, durations: Mapping[Any, Any]) -> list[str]:
     return [str(durations[node]) for node in graph._nodes]
 
 
+def _explain_critical(graph: Graph, times: list[str] | None, timeout: float | None) -> Explanation:
+    return _native.explain_critical(graph._compact, graph._nodes, times, (timeout, None))
+
+
 def critical(
     source: Source, durations: Mapping[Any, Any] | None = None, *, timeout: float | None = None
 ) -> Schedule:
@@ -120,5 +124,6 @@ def critical(
         times = _durations(graph, durations)
     nodes, *rest = _native.graph_critical(graph._compact, graph._nodes, times, (timeout, None))
     if not rest:
-        raise cycle_error(nodes)
-    return Schedule(nodes, rest[0], {task: Task(*times) for task, times in rest[1]})
+        raise cycle_error(nodes)._explained_by(_explain_critical, graph, times)
+    found = Schedule(nodes, rest[0], {task: Task(*fields) for task, fields in rest[1]})
+    return found._explained_by(_explain_critical, graph, times)

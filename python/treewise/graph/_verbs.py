@@ -11,7 +11,7 @@ from treewise._explained import Explained
 from treewise._native import Explanation
 from treewise.graph._answers import Cut, Groups, Order, Visits, cycle_error
 from treewise.graph._graph import Graph, Source, as_graph
-from treewise.graph._packages import Nodes, numbers
+from treewise.graph._packages import Nodes, Packages, numbers
 
 
 def _explain(
@@ -79,14 +79,15 @@ def reduce(source: Source, *, timeout: float | None = None) -> Reduction:
     """The transitive reduction: only the edges that no other path implies."""
     graph = as_graph(source)
     edges, minimal, kept = graph._compact.reduce(graph._nodes, (timeout, None))
-    return Reduction(edges, minimal, kept, graph)
+    return Reduction(edges, minimal, kept, graph)._explained_by(_explain, graph, "reduce", None)
 
 
 def cut(source: Source, *, undirected: bool = False, timeout: float | None = None) -> Cut:
     """The cheapest edges to remove to end all cycles. Past the budget, a good cut, not proven."""
     graph = as_graph(source, undirected, "weight")
     found = Cut(*graph._compact.cut(graph._nodes, (timeout, None)))
-    return found._explained_by(_explain, graph, "cut", None)
+    verb = "package_cut" if isinstance(graph, Packages) else "cut"
+    return found._explained_by(_explain, graph, verb, None)
 
 
 def dfs(source: Source, start: Nodes = None, *, undirected: bool = False) -> Visits:

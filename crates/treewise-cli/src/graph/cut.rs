@@ -45,7 +45,10 @@ fn cut(arguments: &CutArguments, session: &Session) -> Result<Exit> {
     let (NamedGraph { graph, names, .. }, ()) =
         scope.solve_weighted(session, Merge::Sum, |_, _| Ok(()))?;
     let found = cut::cheapest(&graph, &session.control())?;
-    arguments.explain.deliver(session, || explain::cut(&graph, &names, &found))?;
+    arguments.explain.deliver(session, || match scope.members() {
+        Some(_) => explain::package_cut(&graph, &names, &found),
+        None => explain::cut(&graph, &names, &found),
+    })?;
     let steps = found.edges.clone();
     scope.answer(session, &found.map(|node| &names[node]), steps, |output, found| {
         for &edge in &found.edge_numbers {

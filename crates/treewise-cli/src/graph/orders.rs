@@ -126,6 +126,8 @@ fn critical(Explained { explain, scope }: &Explained, session: &Session) -> Resu
     };
     let (NamedGraph { graph, names, first, .. }, found) =
         scope.source.solve_weighted(session, scope.applied(Merge::Heaviest, work))?;
+    explain
+        .deliver(session, || explain::critical(&graph, &names, first, None, &session.control()))?;
     let mut steps = match &found {
         Critical::Schedule(schedule) => Vec::from_iter(along(&schedule.path)),
         Critical::Cycle(cycle) => return blocked_by(cycle, &names, scope, session),

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use treewise::graph::{self, NamedGraph};
+use treewise::graph::{self, NamedGraph, explain};
 
 use super::scope::Scope;
 use super::show;
@@ -38,6 +38,7 @@ impl Verb {
         if !found.minimal {
             output::note("a tangle is too large to prove that each of its edges is needed");
         }
+        explain.deliver(session, || explain::reduce(&graph, &names, &found, &session.control()))?;
         let dot = dot.then(|| found.to_dot(&graph, &names)).transpose()?;
         let steps = found.edge_numbers.iter().map(|&edge| graph.ends()[edge as usize]);
         scope.answer(

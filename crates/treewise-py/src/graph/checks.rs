@@ -131,10 +131,27 @@ fn explain_cycles(
     graph: &Graph,
     nodes: &Nodes<'_>,
     baseline: Option<Buffer>,
+    grouped: bool,
     budget: Budget,
 ) -> Result<Explanation> {
     let (found, names) = (find_cycles(graph, nodes, baseline, budget)?, names(nodes)?);
-    budget.run(nodes.py(), |_| explain::cycles(&graph.graph, &names, &found)).map(Explanation)
+    let explained = budget.run(nodes.py(), |control| match grouped {
+        true => explain::package_cycles(&graph.graph, &names, &found, control),
+        false => explain::cycles(&graph.graph, &names, &found),
+    });
+    explained.map(Explanation)
+}
+
+#[pyfunction]
+fn explain_check(
+    graph: &Graph,
+    nodes: &Nodes<'_>,
+    rules: Rules,
+    baseline: Option<Buffer>,
+    budget: Budget,
+) -> Result<Explanation> {
+    let (found, names) = (find_broken(graph, nodes, rules, baseline, budget)?, names(nodes)?);
+    budget.run(nodes.py(), |_| explain::check(&graph.graph, &names, &found)).map(Explanation)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -142,5 +159,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(graph_cycles, module)?)?;
     module.add_function(wrap_pyfunction!(graph_check, module)?)?;
     module.add_function(wrap_pyfunction!(graph_baseline, module)?)?;
+    module.add_function(wrap_pyfunction!(explain_check, module)?)?;
     module.add_function(wrap_pyfunction!(explain_cycles, module)?)
 }

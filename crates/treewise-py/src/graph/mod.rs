@@ -270,6 +270,8 @@ impl Graph {
             "layers" => explain::layers(graph, names, self.first, control),
             "dfs" => explain::dfs(graph, names, starts(numbers)),
             "bfs" => explain::bfs(graph, names, starts(numbers)),
+            "reduce" => explain::reduce(graph, names, &graph::reduce(graph, control)?, control),
+            "package_cut" => explain::package_cut(graph, names, &cut::cheapest(graph, control)?),
             "cut" => explain::cut(graph, names, &cut::cheapest(graph, control)?),
             _ => Err(Error::invalid(format!("there is no verb {verb:?}"))),
         });

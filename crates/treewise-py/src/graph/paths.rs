@@ -82,6 +82,10 @@ fn explain_path(
     explained.map(Explanation)
 }
 
+fn parse(durations: Option<Vec<String>>) -> treewise::Result<Option<Vec<Weight>>> {
+    durations.map(|all| all.iter().map(|text| text.parse()).collect()).transpose()
+}
+
 /// The path, its length and the fields of each task; or a cycle alone.
 #[pyfunction]
 fn graph_critical<'py>(
@@ -91,9 +95,7 @@ fn graph_critical<'py>(
     budget: Budget,
 ) -> Result<Object<'py>> {
     let (py, first) = (nodes.py(), graph.first);
-    let durations = durations
-        .map(|all| all.iter().map(|text| text.parse()).collect::<treewise::Result<Vec<Weight>>>())
-        .transpose()?;
+    let durations = parse(durations)?;
     let found = graph.search(py, budget, move |graph, control| {
         graph::critical(graph, first, durations.as_deref(), control)
     })?;
@@ -110,10 +112,25 @@ fn graph_critical<'py>(
         .into_bound_py_any(py)?)
 }
 
+#[pyfunction]
+fn explain_critical(
+    graph: &Graph,
+    nodes: &Nodes<'_>,
+    durations: Option<Vec<String>>,
+    budget: Budget,
+) -> Result<Explanation> {
+    let (names, durations) = (names(nodes)?, parse(durations)?);
+    let explained = budget.run(nodes.py(), |control| {
+        explain::critical(&graph.graph, &names, graph.first, durations.as_deref(), control)
+    });
+    explained.map(Explanation)
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PathIterator>()?;
     module.add_function(wrap_pyfunction!(graph_path, module)?)?;
     module.add_function(wrap_pyfunction!(graph_all_paths, module)?)?;
     module.add_function(wrap_pyfunction!(graph_critical, module)?)?;
+    module.add_function(wrap_pyfunction!(explain_critical, module)?)?;
     module.add_function(wrap_pyfunction!(explain_path, module)?)
 }

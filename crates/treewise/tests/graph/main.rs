@@ -2,9 +2,11 @@
 
 mod baselines;
 mod cycles;
+mod dependencies;
 mod dot;
 mod explanations;
 mod exports;
+mod names;
 mod orders;
 mod readers;
 mod traversals;

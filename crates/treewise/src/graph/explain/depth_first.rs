@@ -78,6 +78,10 @@ pub fn cycles(graph: &Graph, names: &Names, found: &Cycles) -> Result<Explanatio
     }
     story.legend(&[(Mark::Chosen, "a shortest cycle")]);
     story.explanation.line(PSEUDOCODE.len());
+    for ends in found.culprits.iter().flat_map(|culprits| &culprits.edges) {
+        graph.check_nodes(ends)?;
+        story.answer("Remove: ", ends, story.arrow());
+    }
     for tangle in &found.groups {
         story.choose(&edges_around(graph, &tangle.cycle));
         let group = format!("Group of {}", counted(tangle.nodes.len(), "node"));

@@ -12,12 +12,18 @@
 //! # Ok::<(), treewise::Error>(())
 //! ```
 
+mod chains;
 mod depth_first;
+mod gantt;
+mod matrix;
 mod path;
 mod queues;
 mod routes;
 
+pub use chains::{check, reduce};
 pub use depth_first::{cycles, dfs};
+pub use gantt::critical;
+pub use matrix::{package_cut, package_cycles};
 pub use path::{path, path_between};
 pub use queues::{bfs, layers, order};
 pub use routes::{cut, euler, postman};
@@ -26,8 +32,8 @@ use std::fmt::{self, Display};
 
 use super::drawing::Drawing;
 use super::{Edge, Graph, Names, Node};
+use crate::Result;
 use crate::picture::{self, Explanation, Figure, Item, Layout, Mark, Scene, counted, limits};
-use crate::{Error, Result};
 
 /// How many of many like things are picked out.
 const LISTED: usize = 12;
@@ -52,9 +58,7 @@ impl<'a> Story<'a> {
         key_edges: impl IntoIterator<Item = Edge>,
         key_nodes: impl IntoIterator<Item = Node>,
     ) -> Result<Self> {
-        if names.iter().len() != graph.node_count() {
-            return Err(Error::invalid("each node needs one name"));
-        }
+        names.check_for(graph)?;
         let drawing = Drawing::new(graph, names, key_edges, key_nodes);
         let mut explanation = Explanation::new(title);
         explanation.notes.extend(drawing.note.clone());

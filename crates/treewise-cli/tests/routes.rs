@@ -57,7 +57,10 @@ fn a_trail_against_the_arrows_is_shown_along_them() {
 #[test]
 fn euler_gives_the_trail_or_the_reason() {
     let expected = json!({"trail": ["a", "b", "c", "a"], "closed": true, "edges": [0, 1, 2]});
-    assert_eq!(graph("euler --undirected --json", "a b b c a c d d").json(0), expected);
+    assert_eq!(
+        graph("euler --undirected --json --format tsort", "a b b c a c d d").json(0),
+        expected
+    );
     let bridges = graph("euler --undirected", "A B A B A C A C A D B D C D");
     assert!(bridges.text(1).starts_with("no trail: 4 nodes have an odd degree"));
     let apart = graph("euler --undirected --json", "a b b c c a x y y z z x").json(1);

@@ -36,6 +36,9 @@ impl From<treewise::Error> for Failure {
 pub fn worded(error: &treewise::InputError) -> String {
     // A JSON string is also a Python literal.
     error.worded(|Remedy { option, value, .. }| match value {
+        Setting::On if *option == "unweighted" => {
+            "pass weight=None (weighted=False to read)".into()
+        }
         Setting::On => format!("pass {option}=True"),
         Setting::Number(number) => format!("pass {option}={number}"),
         Setting::Text(text) => format!("pass {option}={}", serde_json::json!(text)),

@@ -1,5 +1,6 @@
 //! Where a graph comes from: the arguments that every verb shares.
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
@@ -13,7 +14,8 @@ use crate::{input, output};
 pub struct Source {
     /// The graph [default: standard input]
     pub file: Option<PathBuf>,
-    /// pairs, csv, tsv, dot, json, cargo, pipdeptree, make or go [default: by extension or content]
+    /// pairs, tsort, adjacency, matrix, csv, dot, graphml, mermaid, json, make, go, cargo,
+    /// cargo-lock, npm, uv, pipdeptree, depcruise, cyclonedx or spdx [default: by name or content]
     #[arg(long, value_name = "F", help_heading = INPUT)]
     format: Option<Format>,
     /// Leave out this many lines at the start, such as a title
@@ -25,22 +27,22 @@ pub struct Source {
     /// Let every edge lead both ways
     #[arg(long, help_heading = INPUT)]
     undirected: bool,
-    /// Leave out edges by DOT attribute, CSV column or kind: color=springgreen, build
+    /// Leave out edges by attribute, column or kind: color=springgreen, optional
     #[arg(long, value_name = "KEY=VALUE", help_heading = INPUT)]
     drop: Vec<DropRule>,
-    /// Keep Cargo's dev-dependencies, which may form cycles legally
+    /// Keep the dev-dependencies of packages, which may form cycles legally
     #[arg(long, help_heading = INPUT)]
     dev: bool,
-    /// The CSV columns of the two ends, by name or (without a header) by number
+    /// The columns of the two ends, by name or (without a header) by number
     #[arg(long, value_name = "SOURCE,TARGET", value_parser = two_columns, help_heading = INPUT)]
     columns: Option<[String; 2]>,
-    /// The CSV column or DOT attribute of weights [default: weight; in CSV also cost, length…]
+    /// The column or attribute of weights [default: weight; except in DOT also cost, length…]
     #[arg(long, value_name = "NAME", help_heading = INPUT)]
     weight: Option<String>,
     /// Count every edge as 1
     #[arg(long, conflicts_with = "weight", help_heading = INPUT)]
     unweighted: bool,
-    /// Call DOT nodes by id or label; auto takes labels where IDs are serial numbers
+    /// Call nodes by id or label; auto takes labels where IDs are serial numbers
     #[arg(long, value_name = "BY", default_value = "auto", help_heading = INPUT)]
     names: DotNames,
 }
@@ -60,7 +62,7 @@ impl Source {
         session: &Session,
         work: impl FnOnce(&mut NamedGraph, &Control) -> treewise::Result<T>,
     ) -> Result<(NamedGraph, T)> {
-        self.solve_with(Weights::Ignored, session, work)
+        self.solve_with(self.options(Weights::Ignored), session, work)
     }
 
     /// The same with its weights, if it has any.
@@ -69,26 +71,46 @@ impl Source {
         session: &Session,
         work: impl FnOnce(&mut NamedGraph, &Control) -> treewise::Result<T>,
     ) -> Result<(NamedGraph, T)> {
-        let usual = if self.unweighted { Weights::Ignored } else { Weights::Usual };
-        self.solve_with(self.weight.clone().map_or(usual, Weights::Named), session, work)
+        self.solve_with(self.options(self.weights()), session, work)
+    }
+
+    /// The same, but the numbers in a table of tasks are their durations.
+    pub fn solve_timed<T>(
+        &self,
+        session: &Session,
+        work: impl FnOnce(&mut NamedGraph, &Control) -> treewise::Result<T>,
+    ) -> Result<(NamedGraph, T)> {
+        let options = ReadOptions { durations: true, ..self.options(self.weights()) };
+        self.solve_with(options, session, work)
     }
 
     fn solve_with<T>(
         &self,
-        weights: Weights,
+        options: ReadOptions,
         session: &Session,
         work: impl FnOnce(&mut NamedGraph, &Control) -> treewise::Result<T>,
     ) -> Result<(NamedGraph, T)> {
         session.strictly(|| {
             let control = session.control();
-            let mut named = self.read(weights, &control)?;
+            let read = |bytes: &[u8]| graph::read(bytes, &options, &control);
+            let mut named = input::parse(self.file.as_deref(), graph::MAX_INPUT_BYTES, read)?;
+            self.report(&named);
+            if self.reverse {
+                named.first = named.first.flipped();
+            }
             let found = work(&mut named, &control)?;
             Ok((named, found))
         })
     }
 
-    fn read(&self, weights: Weights, control: &Control) -> Result<NamedGraph> {
-        let file = self.file.as_deref();
+    /// Where the arguments say that weights come from.
+    pub fn weights(&self) -> Weights {
+        let usual = if self.unweighted { Weights::Ignored } else { Weights::Usual };
+        self.weight.clone().map_or(usual, Weights::Named)
+    }
+
+    /// How to read the file.
+    pub fn options(&self, weights: Weights) -> ReadOptions {
         let options = ReadOptions {
             format: self.format,
             skip: self.skip.unwrap_or(0),
@@ -98,16 +120,23 @@ impl Source {
             columns: self.columns.clone(),
             dot_names: self.names,
             dev_dependencies: self.dev,
+            durations: false,
         };
-        let options = options.for_file(file.unwrap_or(Path::new("")));
-        let read = |bytes: &[u8]| graph::read(bytes, &options, control);
-        let mut named = input::parse(file, graph::MAX_INPUT_BYTES, read)?;
+        options.for_file(self.file.as_deref().unwrap_or(Path::new("")))
+    }
+
+    /// Says what was read: on a terminal always, and elsewhere what may surprise.
+    pub fn report(&self, named: &NamedGraph) {
+        let label = input::label(self.file.as_deref());
         if named.graph.node_count() == 0 {
-            output::note(format_args!("{}: the graph is empty", input::label(file)));
+            output::note(format_args!("{label}: the graph is empty"));
+        } else if io::stderr().is_terminal() {
+            output::note(format_args!("read {}", named.summary()));
         }
-        if self.reverse {
-            named.first = named.first.flipped();
+        if let Some(name) = named.tsort_declaration() {
+            output::note(format_args!(
+                "{label}: `{name} {name}` is a loop; if it only declares a node, say --format tsort"
+            ));
         }
-        Ok(named)
     }
 }

@@ -42,13 +42,7 @@ impl Reading {
             treewise::prefer_huge_pages_for(content.spare_capacity_mut());
             let read = |file: File| file.take(MAX_INPUT_BYTES + 1).read_to_end(&mut content);
             File::open(&path).and_then(read)?;
-            graph::read(&content, &options, control).map_err(|error| {
-                match error {
-                    Error::Input(cause) => Error::invalid(in_python_terms(&cause.to_string())),
-                    other => other,
-                }
-                .in_file(path.display())
-            })
+            graph::read(&content, &options, control).map_err(|error| error.in_file(path.display()))
         })
     }
 
@@ -66,6 +60,7 @@ impl Reading {
             columns: self.columns,
             dot_names: self.names.parse()?,
             dev_dependencies: self.dev,
+            durations: false,
         })
     }
 }
@@ -77,27 +72,5 @@ fn naming(path: &Path, cause: io::Error) -> PyErr {
             PyOSError::new_err((number, cause.kind().to_string(), path.as_os_str().to_owned()))
         }
         None => cause.into(),
-    }
-}
-
-/// The library names options as the command spells them. Longer phrases come first.
-const SPELLINGS: [(&str, &str); 9] = [
-    (" --format pairs", " format=\"pairs\""),
-    (" --format", " format="),
-    (" --columns 1,2", " columns=(\"1\", \"2\")"),
-    (" --columns", " columns="),
-    (" --skip or", " skip= or"),
-    (" --skip ", " skip="),
-    (" --skip", " skip="),
-    (" --weight ", " weight="),
-    (" --unweighted", " weighted=False"),
-];
-
-/// `message`, with options spelled as the arguments of `treewise.graph.read`.
-fn in_python_terms(message: &str) -> String {
-    let spell = |message: String, &(flag, argument): &(&str, &str)| message.replace(flag, argument);
-    match SPELLINGS.iter().fold(message.to_owned(), spell) {
-        spelled if spelled == message => spelled,
-        spelled => spelled + " (arguments of graph.read)",
     }
 }

@@ -64,6 +64,9 @@ pub use path::{Path, path, path_between};
 pub use read::{
     DotNames, DropRule, Format, MAX_INPUT_BYTES, NamedGraph, ReadOptions, Weights, read,
 };
+#[cfg(feature = "readers")]
+#[doc(hidden)]
+pub use read::{columns, matrix};
 pub use reduction::{Reduction, reduce};
 pub use rules::{Check, Rule, Violation, check};
 pub use starts::Starts;

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::huge_pages::huge_with_capacity;
+use crate::table::Numeral;
 use crate::text::quoted;
 use crate::{Error, Result};
 
@@ -77,39 +78,25 @@ impl FromStr for Weight {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if let Ok(whole) = text.parse::<u64>() {
-            return Ok(whole.into());
-        }
-        let refuse = |why: &str| Error::invalid(format!("the weight {} {why}", quoted(text)));
-        let (malformed, too_long) = ("is not a number", "has more than 36 digits");
-        let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-        let (digits, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-        let exponent: i32 = exponent.parse().map_err(|_| refuse(malformed))?;
-        let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-        if whole.len() + fraction.len() == 0 {
-            return Err(refuse(malformed));
-        }
-        let fraction = fraction.trim_end_matches('0');
-        let mut units: Units = 0;
-        for digit in whole.chars().chain(fraction.chars()) {
-            units = units * 10 + Units::from(digit.to_digit(10).ok_or_else(|| refuse(malformed))?);
-            if units >= UNITS_LIMIT {
-                return Err(refuse(too_long));
+        Numeral::parse(text, "weight")?.try_into()
+    }
+}
+
+#[doc(hidden)]
+impl TryFrom<Numeral> for Weight {
+    type Error = Error;
+
+    #[inline]
+    fn try_from(number: Numeral) -> Result<Self> {
+        let refuse =
+            |why| Error::invalid(format!("the weight {} {why}", quoted(&number.to_string())));
+        match Units::try_from(&number.units) {
+            _ if number.negative => Err(refuse("is negative")),
+            Ok(units @ ..UNITS_LIMIT) if number.places <= MAX_DIGITS as usize => {
+                Ok(Self { units, decimals: number.places as u32 })
             }
+            _ => Err(refuse("has more than 36 digits")),
         }
-        if units == 0 {
-            return Ok(Self::from(0));
-        }
-        if text.starts_with('-') {
-            return Err(refuse("is negative"));
-        }
-        let decimals = fraction.len() as i64 - i64::from(exponent);
-        match u32::try_from(decimals.abs()) {
-            Ok(places @ 0..=MAX_DIGITS) if decimals >= 0 => Some(Self::new(units, places)),
-            Ok(places @ 0..=MAX_DIGITS) => shifted(units, places).map(|units| Self::new(units, 0)),
-            _ => None,
-        }
-        .ok_or_else(|| refuse(too_long))
     }
 }
 

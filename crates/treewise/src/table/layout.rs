@@ -45,7 +45,12 @@ impl<'a> Table<'a> {
 
     /// The same, at the separator that splits the first rows most evenly, or at commas if none does.
     pub fn detect(text: &'a str) -> Self {
-        Self::candidates(text).into_iter().next().unwrap_or(Self::bare(text, Separator::Byte(b',')))
+        Self::detect_or(text, Separator::Byte(b','))
+    }
+
+    /// As [`Table::detect`], but at `otherwise` if no separator splits a row.
+    pub fn detect_or(text: &'a str, otherwise: Separator) -> Self {
+        Self::candidates(text).into_iter().next().unwrap_or(Self::bare(text, otherwise))
     }
 
     /// The table whose header is the first row below any title, if that row has no number.
@@ -133,7 +138,12 @@ impl<'a> Table<'a> {
 
     /// How many of the first rows are split, and the most that are split alike.
     fn evenness(&self) -> (usize, usize) {
-        let mut counts: Vec<_> = self.sample().iter().map(Row::written).collect();
+        // A lone comment may hold any separator.
+        let rows = self.sample();
+        let is_note = |row: &&Row| is_comment(&self.text[row.span.clone()]);
+        let notes_count = rows.iter().all(|row| is_note(&row));
+        let rows = rows.iter().filter(|row| notes_count || !is_note(row));
+        let mut counts: Vec<_> = rows.map(Row::written).collect();
         counts.retain(|&count| count > 1);
         counts.sort_unstable();
         (counts.len(), counts.chunk_by(|a, b| a == b).map(<[_]>::len).max().unwrap_or(0))

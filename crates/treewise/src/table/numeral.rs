@@ -1,5 +1,7 @@
 //! The one parser of decimal numbers.
 
+use std::fmt;
+
 use crate::text::quoted;
 use crate::{Error, InputKind, Result, UBig};
 
@@ -71,6 +73,16 @@ impl Numeral {
         let shift = u32::try_from(places.checked_sub(self.places)?).ok()?;
         let size = i128::try_from(&self.units).ok()?.checked_mul(10_i128.checked_pow(shift)?)?;
         Some(if self.negative { -size } else { size })
+    }
+}
+
+impl fmt::Display for Numeral {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let mut digits = format!("{:0>1$}", self.units.to_string(), self.places + 1);
+        if self.places > 0 {
+            digits.insert(digits.len() - self.places, '.');
+        }
+        formatter.pad(&(if self.negative { "-" } else { "" }.to_owned() + &digits))
     }
 }
 

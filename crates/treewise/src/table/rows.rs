@@ -18,7 +18,7 @@ pub enum Separator {
     Byte(u8),
     /// Bars, in a table drawn with rules as in Markdown.
     Ruled,
-    /// White space. A cell in double quotes may hold some.
+    /// White space. A cell in double quotes may hold some, and `# ` starts a comment.
     Spaces,
 }
 
@@ -99,6 +99,16 @@ impl<'a> Row<'a> {
         } else {
             cell.into()
         });
+    }
+}
+
+impl<'r, 'a> IntoIterator for &'r Row<'a> {
+    type Item = &'r str;
+    type IntoIter =
+        std::iter::Map<std::slice::Iter<'r, Cow<'a, str>>, fn(&'r Cow<'a, str>) -> &'r str>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.cells.iter().map(Deref::deref)
     }
 }
 
@@ -264,6 +274,8 @@ impl<'a> Rows<'a> {
                     false => self.row.push(&rest[..end]),
                 }
                 rest = rest.get(end + 1..).unwrap_or_default();
+            } else if rest.starts_with("# ") {
+                break;
             } else if let Some((inside, after)) = split_quoted(rest)
                 && after.chars().next().is_none_or(char::is_whitespace)
             {

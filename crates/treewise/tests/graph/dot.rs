@@ -101,7 +101,7 @@ fn mistakes_name_their_line() {
         ("7zip -> b }", "\"7zip\" needs quotes"),
         ("a.b -> c }", "found \".\""),
         ("a -> b [weight=-1] }", "negative"),
-        ("} digraph { a -> a }", "nothing after the graph"),
+        ("} graph { a -- a }", "a graph and a digraph"),
     ] {
         let error = read_with(&format!("digraph {{\n{rest}"), &ReadOptions::default())
             .unwrap_err()
@@ -116,7 +116,7 @@ fn deep_nesting_and_huge_products_are_refused() {
     for text in [
         format!("digraph {}", "{".repeat(100_000)),
         format!("digraph {{ {{{many}}} -> {{{many}}} }}"),
-        format!("{many}: {many}"),
+        format!("{many}a.o: {many}"),
     ] {
         assert!(matches!(read_with(&text, &ReadOptions::default()), Err(Error::Limit(_))));
     }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{NamedGraph, ReadOptions, Weights, place_in};
+use super::direction::Way;
+use super::{Format, NamedGraph, ReadOptions, Weights, Written, place_in};
 use crate::control::Meter;
 use crate::graph::csr::reserve;
 use crate::graph::interner::{BATCH, Interner};
@@ -36,8 +37,22 @@ pub(super) struct Builder<'a> {
     weights: Vec<Weight>,
     /// What to call nodes in place of their ID.
     pub labels: HashMap<Node, String>,
+    /// Up to the last edge that does not lead forward.
+    ways: Vec<Way>,
+    /// Whether the format says that all edges lead both ways.
     pub undirected: bool,
+    /// Whether a two-way edge may be listed once from each end, as osmnx lists streets.
+    pub may_list_twice: bool,
+    /// Whether a line of counts stood above the edges, so that their first line is surely one.
+    pub counted: bool,
     pub first: First,
+    pub format: Format,
+    pub weights_from: Option<String>,
+    pub durations: Option<Vec<Weight>>,
+    pub dev_edges_left_out: usize,
+    /// The keys of edges and of nodes whose values go into `written`, if it is wanted.
+    pub keys: Option<[&'a [&'a str]; 2]>,
+    pub written: Written,
     /// Words of the text that wait to be numbered in one batch.
     queued: Vec<Range<usize>>,
     roles: [Role; BATCH],
@@ -46,7 +61,15 @@ pub(super) struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn new(text: &'a str, options: &'a ReadOptions, control: &'a Control) -> Self {
+    pub fn new(
+        text: &'a str,
+        format: Format,
+        options: &'a ReadOptions,
+        keys: Option<[&'a [&'a str]; 2]>,
+        control: &'a Control,
+    ) -> Self {
+        let [edge_values, node_values] =
+            keys.unwrap_or_default().map(|keys| vec![None; keys.len()]);
         Self {
             text,
             options,
@@ -56,7 +79,16 @@ impl<'a> Builder<'a> {
             ends: Vec::new(),
             weights: Vec::new(),
             labels: HashMap::default(),
-            undirected: options.undirected,
+            ways: Vec::new(),
+            undirected: false,
+            may_list_twice: false,
+            counted: false,
+            format,
+            weights_from: None,
+            durations: None,
+            dev_edges_left_out: 0,
+            keys,
+            written: Written { edge_values, node_values, ..Written::default() },
             first: First::Source,
             queued: Vec::with_capacity(BATCH.min(text.len() / 2)),
             roles: [Role::Bystander; BATCH],
@@ -142,6 +174,33 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// Says which way the next edge leads.
+    #[inline]
+    pub fn direct(&mut self, way: Way) {
+        if way != Way::Forward {
+            self.ways.resize(self.edge_count(), Way::Forward);
+            self.ways.push(way);
+        }
+    }
+
+    /// Whether the reader was chosen by the caller, and not by the content.
+    pub fn was_told(&self) -> bool {
+        self.options.format.is_some()
+    }
+
+    /// Keeps the `value` that `node` has under each key that is wanted.
+    pub fn annotate<'v>(&mut self, node: Node, value: impl Fn(&str) -> Option<&'v str>) {
+        for (key, values) in
+            self.keys.unwrap_or_default()[1].iter().zip(&mut self.written.node_values)
+        {
+            if let Some(value) = value(key) {
+                let values = values.get_or_insert_default();
+                values.resize(values.len().max(node as usize + 1), String::new());
+                values[node as usize] = value.into();
+            }
+        }
+    }
+
     /// Fails if the file has too many edges, with `asked` in all.
     pub fn check_edges(&self, asked: usize) -> Result<()> {
         if asked > self.text.len() + MAX_EXTRA_EDGES {
@@ -185,7 +244,7 @@ impl<'a> Builder<'a> {
         self.options.drop.iter().any(|rule| rule.matches(kind))
     }
 
-    pub fn finish(mut self) -> Result<NamedGraph> {
+    pub fn finish(mut self) -> Result<(NamedGraph, Written)> {
         self.control.check()?;
         let labels = std::mem::take(&mut self.labels);
         let names = if labels.is_empty() {
@@ -196,13 +255,72 @@ impl<'a> Builder<'a> {
             let labelled = ids.map(|(node, id)| labels.get(&node).map_or(id, String::as_str));
             numbered_apart(&labelled.collect::<Vec<_>>())
         };
-        let direction = if self.undirected { Direction::Undirected } else { Direction::Directed };
-        let mut graph = Graph::new(direction, names.iter().len(), self.ends)?;
+        let (edges, nodes) = (self.ends.len(), names.iter().len());
         if !self.weights.is_empty() {
-            self.weights.resize(graph.edge_count(), Weight::from(1));
+            self.weights.resize(edges, Weight::from(1));
+        }
+        let mixed = self.apply_ways();
+        self.written
+            .node_values
+            .iter_mut()
+            .flatten()
+            .for_each(|all| all.resize(nodes, String::new()));
+        let undirected = self.undirected || self.options.undirected;
+        let direction = if undirected { Direction::Undirected } else { Direction::Directed };
+        let mut graph = Graph::new(direction, nodes, self.ends)?;
+        if !self.weights.is_empty() {
             graph = graph.with_weights(&self.weights)?;
         }
-        Ok(NamedGraph { graph, names, first: self.first })
+        let Self { first, format, weights_from, durations, dev_edges_left_out, .. } = self;
+        let named = NamedGraph {
+            graph,
+            names,
+            first,
+            format,
+            weights_from,
+            durations,
+            mixed,
+            dev_edges_left_out,
+        };
+        Ok((named, self.written))
+    }
+
+    /// Turns edges that lead backward, and gives two-way edges their way back. Returns whether
+    /// it added any.
+    fn apply_ways(&mut self) -> bool {
+        let (mut ways, edges) = (std::mem::take(&mut self.ways), self.ends.len());
+        if ways.is_empty() && self.keys.is_none() {
+            return false;
+        }
+        ways.resize(edges, if self.undirected { Way::Both } else { Way::Forward });
+        let all_two_way = edges > 0 && ways.iter().all(|&way| way == Way::Both);
+        if self.keys.is_some() {
+            (self.undirected, self.written.ways) = (all_two_way, ways);
+            return false;
+        }
+        let backward = self.ends.iter_mut().zip(&ways).filter(|&(_, &way)| way == Way::Backward);
+        backward.for_each(|(ends, _)| ends.reverse());
+        let mut two_way: Vec<_> = (0..edges).filter(|&edge| ways[edge] == Way::Both).collect();
+        if self.may_list_twice {
+            let listed: HashSet<_> = two_way.iter().map(|&edge| self.ends[edge]).collect();
+            // One pair of mirrored rows may as well be two parallel streets.
+            if two_way
+                .iter()
+                .all(|&edge| listed.contains(&[self.ends[edge][1], self.ends[edge][0]]))
+            {
+                return false;
+            }
+        }
+        self.undirected |= all_two_way;
+        if self.undirected || self.options.undirected {
+            return false;
+        }
+        two_way.retain(|&edge| self.ends[edge][0] != self.ends[edge][1]);
+        for &edge in &two_way {
+            self.ends.push([self.ends[edge][1], self.ends[edge][0]]);
+            self.weights.extend(self.weights.get(edge).copied());
+        }
+        !two_way.is_empty()
     }
 }
 

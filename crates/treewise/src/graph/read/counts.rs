@@ -1,18 +1,15 @@
-//! Numbers that would pass for edges but are none: a line that counts nodes and edges, as contests
-//! and textbooks put first, and adjacency matrices.
+//! A first line that counts nodes and edges, as in contests and textbooks. It would pass for an edge.
 
-use super::header::is_number;
-use super::{Builder, error_at, line_at, pairs, place_in};
-use crate::{Error, Result};
+use super::{Builder, Remedies, detect, line_at, pairs, start_of};
+use crate::table::{Separator, is_comment, is_number};
+use crate::{Error, InputKind, Result};
 
 /// How many lines show whether nodes have numbers or names.
 const SAMPLE_LINES: usize = 20;
-/// A wider matrix is refused as a table without a header.
-const WIDEST_MATRIX: usize = 1000;
 
 fn cells(line: &str) -> impl Iterator<Item = &str> {
     let cells = line.split([' ', '\t', ',', ';', '|']).map(|cell| cell.trim_matches('"'));
-    cells.filter(|cell| !cell.is_empty()).take_while(|cell| !pairs::is_comment(cell))
+    cells.filter(|cell| !cell.is_empty()).take_while(|cell| !is_comment(cell))
 }
 
 fn whole(cell: &str) -> Option<usize> {
@@ -25,6 +22,8 @@ pub(super) struct Counts {
     nodes: usize,
     /// The number of the first node, if the edges show it.
     base: Option<usize>,
+    /// What stands between its numbers, if the line is as wide as the edges below it.
+    edge_separator: Option<Separator>,
 }
 
 impl Counts {
@@ -38,7 +37,8 @@ impl Counts {
         };
         let mut sample = lines.clone().take(SAMPLE_LINES);
         let named = sample.all(|line| !cells(line).take(2).any(is_number));
-        let wider = lines.clone().next().is_some_and(|line| cells(line).count() > numbers.len());
+        let next_width = lines.clone().next().map_or(0, |line| cells(line).count());
+        let wider = next_width > numbers.len();
         let (mut below, mut least, mut most) = (0, usize::MAX, 0);
         for line in lines {
             below += 1;
@@ -49,13 +49,17 @@ impl Counts {
         }
         // As an edge, the line would lead to a node far beyond all others.
         let beyond = edges.saturating_sub(1) > nodes;
-        let fits = edges == below || named || beyond && edges < below;
+        // A start and a goal may follow the edges.
+        let has_query = edges > 2 && below == edges + 1;
+        let fits = edges == below || has_query || named || beyond && edges < below;
         if below == 0 || !fits || least == 0 && most == nodes {
             return Ok(None);
         }
-        let line = line_at(text, place_in(text, first).map_or(0, |place| place.start));
+        let line = line_at(text, start_of(text, first));
         let base = (least == 0 || most == nodes).then_some(least.min(1)).filter(|_| !named);
-        let counts = Self { line, nodes, base };
+        let edge_separator =
+            (next_width == numbers.len()).then(|| detect::any_table(text).separator());
+        let counts = Self { line, nodes, base, edge_separator };
         let sure = edges == below && numbers.len() == 2 && (named || wider || beyond);
         if sure && nodes <= text.len() { Ok(Some(counts)) } else { Err(counts.doubt()) }
     }
@@ -71,48 +75,11 @@ impl Counts {
     }
 
     fn doubt(&self) -> Error {
-        let cause = format!(
-            "this could count nodes and edges, or be an edge; say --skip {} to leave it out, or \
-             put the header `source target` above it (in a table, say --columns 1,2)",
-            self.line
-        );
-        Error::at_line(self.line, cause)
-    }
-}
-
-/// Fails if `text` is a square of numbers, perhaps below and beside labels, that is no likely list
-/// of edges.
-pub(super) fn refuse_matrix(text: &str) -> Result<()> {
-    let lines = || pairs::content(text).filter(|line| cells(line).next().is_some());
-    let Some(first) = lines().next() else { return Ok(()) };
-    let side = cells(first).take(WIDEST_MATRIX + 1).count();
-    let mut rows: Vec<_> = lines().take(side + 2).collect();
-    let counts_up = |from| cells(first).map(whole).eq((from..from + side).map(Some));
-    let has_corner = first.starts_with([',', ';', '\t', ' ', '|']) || first.starts_with("\"\"");
-    if rows.len() == side + 1 && (has_corner || counts_up(0) || counts_up(1)) {
-        rows.remove(0);
-    }
-    if !(3..=WIDEST_MATRIX).contains(&side) || rows.len() != side {
-        return Ok(());
-    }
-    let (mut zeros, mut ones, mut zero_diagonal) = (0, 0, true);
-    for (place, row) in rows.into_iter().enumerate() {
-        let row: Vec<_> = cells(row).take(side + 2).collect();
-        let Some(labels @ 0..=1) = row.len().checked_sub(side) else {
-            return Ok(());
-        };
-        for (column, cell) in row[labels..].iter().enumerate() {
-            let Ok(value) = cell.parse::<f64>() else { return Ok(()) };
-            zeros += usize::from(value == 0.0);
-            ones += usize::from(value == 1.0);
-            zero_diagonal &= column != place || value == 0.0 || value.is_infinite();
+        let error = InputKind::Ambiguous.because("this could count nodes and edges, or be an edge");
+        let error = error.on_line(self.line).or_skip("to leave it out", self.line);
+        match self.edge_separator {
+            Some(separator) => error.or_edges("if it is an edge", separator),
+            None => error,
         }
     }
-    if zero_diagonal || zeros + ones == side * side || 2 * zeros > side * side {
-        let cause = "this looks like an adjacency matrix; write an edge a line or, if these are \
-                     edges, put the header `source target weight` above them (in a table, say \
-                     --columns 1,2)";
-        return Err(error_at(text, place_in(text, first).map_or(0, |place| place.start), cause));
-    }
-    Ok(())
 }

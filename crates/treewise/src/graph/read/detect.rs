@@ -1,96 +1,149 @@
-//! The format of a file, from its content. Almost any text could pass for pairs, a table or make
-//! rules, so the signs of something else are refused, here and by each reader.
+//! The format of a file, from its syntax. Almost any text could pass for pairs or a table, so each
+//! of those readers also refuses the signs of something else.
 
-use super::header::is_number;
-use super::{Format, dot, error_at, pairs, table};
+use super::table::delimited;
+use super::{Format, ReadOptions, Remedies, doubt_at, start_of};
+use super::{dot, foreign, json, lists, mermaid, networkx, packages, pairs};
 use crate::Result;
+use crate::table::{Separator, Table};
 
 const SAMPLE_LINES: usize = 20;
-/// Words of sentences and messages that hardly ever name a node.
-const PROSE_WORDS: [&str; 10] =
-    ["the", "this", "is", "are", "was", "not", "cannot", "such", "error:", "warning:"];
 
-pub(super) fn format(text: &str) -> Result<Format> {
+/// The format that the options or the first bytes name, if they do.
+pub(super) fn by_signature(text: &str, options: &ReadOptions) -> Result<Option<Format>> {
     let start = text.trim_start();
-    if start.starts_with(['{', '[']) {
-        return Ok(Format::Json);
-    }
-    if dot::starts_graph(text) {
-        return Ok(Format::Dot);
-    }
-    let refuse = |cause| Err(error_at(text, text.len() - start.len(), cause));
-    if start.starts_with('<')
-        && (start[1..].starts_with(['?', '!']) || start.contains("</") || start.contains("/>"))
-    {
-        return refuse("this looks like XML or HTML; export the graph as CSV, DOT or JSON");
-    }
-    if table::has_header(text) {
-        return Ok(Format::Csv);
-    }
-    let content = || pairs::content(text);
-    let sample: Vec<_> = content().take(SAMPLE_LINES).collect();
-    let all = |test: &dyn Fn(&str) -> bool| sample.iter().all(|line| test(line));
-    let words = |line: &str| line.split_ascii_whitespace().count();
-    let Some(first) = sample.iter().find(|line| !line.starts_with('#')).or(sample.first()) else {
-        return Ok(Format::Pairs);
+    let format = match options.format {
+        Some(Format::Json) => return json::format(text).map(Some),
+        Some(format) => format,
+        None if dot::starts_graph(text) => Format::Dot,
+        None if mermaid::is_flowchart(text) => Format::Mermaid,
+        None if networkx::is_adjacency_list(text) => Format::Adjacency,
+        None if is_xml(start) => return xml_format(text).map(Some),
+        None => match packages::lock_format(text)? {
+            Some(format) => format,
+            None if start.starts_with(['{', '[']) && !start.starts_with("[INFO]") => {
+                json::format(text)?
+            }
+            None if options.columns.is_some() => Format::Csv,
+            None => return foreign::refuse_text(text).map(|()| None),
+        },
     };
-    if let Some(line) = sample.iter().find(|line| is_prose(line)) {
-        let cause = "this looks like a sentence; leave a title out with --skip or, if this is \
-                     part of a graph, say its --format";
-        return Err(error_at(text, text.find(line).unwrap_or(0), cause));
-    }
-    if first.ends_with('\\')
-        || first.split_ascii_whitespace().any(|word| word.ends_with(':') && !word.ends_with("::"))
-    {
-        return Ok(Format::Make);
-    }
-    if first.contains("->") {
-        return Ok(Format::Pairs);
-    }
-    if all(&|line| line.contains('\t')) {
-        // Where names have spaces, the tabs must be what separates them.
-        let spaced = |line: &str| line.split('\t').any(|cell| cell.trim().contains(' '));
-        if !all(&|line| words(line) % 2 == 0) || text.contains(' ') && content().any(spaced) {
-            return Ok(Format::Csv);
-        }
-    } else if let Some(separator) = [',', ';', '|'].into_iter().find(|&c| first.contains(c)) {
-        let inside =
-            |word: &str| !word.starts_with([separator, '"']) && !word.ends_with([separator, '"']);
-        if !all(&|line| words(line) % 2 == 0 && line.split_ascii_whitespace().all(inside)) {
-            return Ok(Format::Csv);
-        }
-        if all(&|line| line.contains(separator)) {
-            return refuse("this could be pairs or CSV; say which with --format");
-        }
-    }
-    let third_is_number = |line: &str| line.split_ascii_whitespace().nth(2).is_some_and(is_number);
-    let width = words(first);
-    if sample.len() > 1 && width > 3 && all(&|line| words(line) == width && third_is_number(line)) {
-        return refuse(
-            "this could be a matrix, or edges with more columns; keep only source, target and \
-             weight, or say --format pairs",
-        );
-    }
-    Ok(if all(&is_go_requirement) && !first_word(first).contains('@') {
-        Format::Go
-    } else {
-        Format::Pairs
+    Ok(Some(format))
+}
+
+fn is_xml(start: &str) -> bool {
+    start.strip_prefix('<').is_some_and(|rest| {
+        rest.starts_with(['?', '!']) || rest.contains("</") || rest.contains("/>")
     })
 }
 
-/// Whether `line` reads like a sentence, or like the message of an export that failed.
-fn is_prose(line: &str) -> bool {
-    // Comments and make's recipes may say anything, and tabs show a table.
-    let line = if line.contains('\t') { "" } else { line.split('#').next().unwrap_or_default() };
-    let words = || line.split_ascii_whitespace();
-    let is_usual = |word: &str| PROSE_WORDS.iter().any(|usual| usual.eq_ignore_ascii_case(word));
-    let last = line.trim_end().strip_suffix(['.', '?', '!']);
-    words().nth(2).is_some()
-        && (words().any(is_usual) || last.is_some_and(|last| last.ends_with(char::is_alphabetic)))
+fn xml_format(text: &str) -> Result<Format> {
+    let start = &text[..text.floor_char_boundary(1 << 12)];
+    let known =
+        [("<gexf", "GEXF"), ("<bom", "CycloneDX in XML"), ("<svg", "SVG"), ("<html", "HTML")];
+    let format = known.iter().find(|(root, _)| start.contains(root)).map_or("XML", |known| known.1);
+    match start.contains("<graphml") || start.contains(":graphml") {
+        true => Ok(Format::Graphml),
+        false => Err(foreign::refusal(text, start_of(text, text.trim_start()), format)),
+    }
 }
 
-fn first_word(line: &str) -> &str {
-    line.split_ascii_whitespace().next().unwrap_or_default()
+/// The bare table that `text` is, if need be one separated by spaces.
+pub(super) fn any_table(text: &str) -> Table<'_> {
+    Table::detect_or(text, Separator::Spaces)
+}
+
+/// Which of the formats made of lines `text` has.
+pub(super) fn by_shape(text: &str, options: &ReadOptions) -> Result<Format> {
+    let content = || pairs::content(text);
+    let sample: Vec<_> = content().take(SAMPLE_LINES).collect();
+    let Some(first) = sample.iter().find(|line| !line.starts_with('#')).or(sample.first()) else {
+        return Ok(Format::Pairs);
+    };
+    if networkx::has_attributes(first) {
+        return Ok(Format::Pairs);
+    }
+    let is_rule = |line: &str| {
+        let mut words = pairs::words(line).take_while(|word| !word.contains([',', ';', '"']));
+        words.any(|word| word == "::" || word.ends_with(':') && !word.ends_with("::"))
+            || line.starts_with('"') && line.contains("\": ")
+    };
+    let all = |test: &dyn Fn(&str) -> bool| sample.iter().all(|line| test(line));
+    // The words of a rule or an arrow could pass for a header, but a title for one rule.
+    let is_listed = all(&|line| is_rule(line) || lists::has_arrow(line));
+    if !is_listed && delimited::find_header(text, None)?.is_some() {
+        return Ok(Format::Csv);
+    }
+    let has_recipe = || sample.windows(2).any(|two| is_rule(two[0]) && two[1].starts_with('\t'));
+    if first.trim_end().ends_with('\\') || has_recipe() {
+        return Ok(Format::Make);
+    }
+    if is_rule(first) && !sample.iter().any(|line| lists::has_arrow(line)) {
+        return rules_or_lists(text, options);
+    }
+    let is_arrow = |line: usize| sample.get(line).is_some_and(|line| lists::has_arrow(line));
+    let is_below_title = is_arrow(1) && (is_arrow(2) || pairs::words(first).count() != 2);
+    if (is_arrow(0) || is_below_title) && !all(&is_delimited_with_dash) {
+        return Ok(Format::Adjacency);
+    }
+    let words = |line: &str| pairs::words(line).count();
+    if all(&|line| line.contains('\t')) {
+        // Where names have spaces, the tabs must be what separates them.
+        let spaced = |line: &str| line.split('\t').any(|cell| cell.trim().contains(' '));
+        if !all(&|line| words(line) == 2) || text.contains(' ') && content().any(spaced) {
+            return Ok(Format::Csv);
+        }
+    } else if let Some(separator) = [',', ';', '|'].into_iter().find(|&mark| {
+        sample.iter().take(2).any(|line| pairs::words(line).any(|word| word.contains(mark)))
+    }) {
+        let inside =
+            |word: &str| !word.starts_with([separator, '"']) && !word.ends_with([separator, '"']);
+        if !all(&|line| words(line) % 2 == 0 && pairs::words(line).all(inside)) {
+            return Ok(Format::Csv);
+        }
+        if all(&|line| line.contains(separator)) {
+            let error = doubt_at(text, start_of(text, first), "this could be pairs or CSV");
+            let error = error.or_format("if spaces separate the names", "pairs");
+            return Err(error.or_format(&format!("if {separator:?} does"), "csv"));
+        }
+    }
+    if text.starts_with('"')
+        || text.contains('"') && (text.contains(" \"") || text.contains("\n\""))
+    {
+        return Ok(Format::Csv);
+    }
+    let is_main_module = pairs::words(first).next().is_some_and(|word| !word.contains('@'));
+    Ok(if all(&is_go_requirement) && is_main_module { Format::Go } else { Format::Pairs })
+}
+
+/// Whether the dash of `line` is more likely in a cell, as in `Main St - North,Depot`.
+fn is_delimited_with_dash(line: &str) -> bool {
+    line.contains([',', ';', '\t', '|']) && !line.contains(['>', '<', '→', '←', '↔'])
+}
+
+/// `a: b c` is the same graph as a rule of make and as an adjacency list. Other lines are not.
+fn rules_or_lists(text: &str, options: &ReadOptions) -> Result<Format> {
+    let mut spaced_head = None;
+    let (mut is_make, mut is_list) = (!options.drop.is_empty(), false);
+    for line in pairs::content(text) {
+        let line = line.split(" #").next().unwrap_or_default();
+        is_list |= line.contains([',', '[']);
+        is_make |= line.contains(['\\', '/', '$', '|', '%', '&'])
+            || line.split('.').skip(1).any(|rest| rest.starts_with(char::is_alphabetic));
+        let head = line.split_once(':').map_or("", |(head, _)| head.trim());
+        spaced_head =
+            spaced_head.or((head.contains(' ') && !head.starts_with('"')).then_some(line));
+    }
+    match spaced_head {
+        _ if is_list => Ok(Format::Adjacency),
+        _ if is_make => Ok(Format::Make),
+        None => Ok(Format::Adjacency),
+        Some(line) => {
+            let cause = "the words before this colon could be several names or one";
+            let error = doubt_at(text, start_of(text, line), cause);
+            Err(error.or_format("for several", "make").or_format("for one", "adjacency"))
+        }
+    }
 }
 
 /// Whether `line` is `MODULE MODULE@v1.2.3`, or requires a version of Go itself.

@@ -5,7 +5,7 @@ use std::str::CharIndices;
 
 use super::{Builder, error_at, quoted};
 use crate::Result;
-use crate::graph::Node;
+use crate::graph::{First, Node};
 
 enum Token {
     Word(String),
@@ -52,10 +52,23 @@ impl<'a> Lexer<'a> {
         if self.eat("::") || self.eat("&:") || self.eat(":") {
             return Ok(Token::Colon);
         }
-        if self.eat("|") { Ok(Token::Bar) } else { self.word().map(Token::Word) }
+        if self.eat("|") { Ok(Token::Bar) } else { self.word().map(normalised).map(Token::Word) }
     }
 
     fn word(&mut self) -> Result<String> {
+        // Clang's `-MV` and CMake quote a path with spaces.
+        if self.eat("\"") {
+            let rest = self.rest();
+            let Some(path) = rest
+                .find(['"', '\n'])
+                .filter(|&end| rest[end..].starts_with('"'))
+                .map(|end| &rest[..end])
+            else {
+                return Err(self.error("a quote is not closed".into()));
+            };
+            self.chars.nth(path.chars().count());
+            return Ok(path.into());
+        }
         let mut word = String::new();
         loop {
             let is_drive = word.len() == 1 && word.as_bytes()[0].is_ascii_alphabetic();
@@ -64,14 +77,24 @@ impl<'a> Lexer<'a> {
                 [b':', b'\\' | b'/', next, ..] if is_drive && !next.is_ascii_whitespace() => {}
                 [] | [b' ' | b'\t' | b'\r' | b'\n' | b'#' | b';' | b':' | b'|', ..] => break,
                 [b'\\', b'\n', ..] | [b'\\', b'\r', b'\n', ..] | [b'&', b':', ..] => break,
-                [b'$', b'(' | b'{', ..] => return Err(self.needs_make("a variable")),
+                [b'$', b'(' | b'{' | b'@' | b'<' | b'^' | b'*', ..] => {
+                    return Err(self.needs_make("a variable"));
+                }
                 _ => {}
             }
             word.extend(self.chars.next().map(|(_, c)| c));
         }
         match word.as_str() {
-            "=" | "+=" | "?=" => Err(self.needs_make("a variable")),
-            _ if word.starts_with('%') || word.contains("/%.") => Err(self.needs_make("a pattern")),
+            _ if word.split('/').next().is_some_and(|start| start.contains('=')) => {
+                Err(self.needs_make("a variable"))
+            }
+            _ if word.starts_with('%')
+                || word.contains("/%")
+                || word.contains("%.")
+                || word.contains('*') =>
+            {
+                Err(self.needs_make("a pattern"))
+            }
             _ if word == "-"
                 || word.starts_with('[') && !word.contains(']')
                 || word.ends_with([',', ']'])
@@ -95,6 +118,7 @@ impl<'a> Lexer<'a> {
 
 pub(super) fn read(builder: &mut Builder) -> Result<()> {
     builder.expect_only_kinds(&["normal", "order-only"])?;
+    builder.first = First::Target;
     let text = builder.text;
     let guessed = builder.options.format.is_none();
     let mut lexer = Lexer { text, chars: text.char_indices().peekable(), guessed };
@@ -126,6 +150,9 @@ fn read_line(lexer: &mut Lexer, builder: &mut Builder) -> Result<bool> {
         lexer.skip_line();
         return Ok(true);
     }
+    if matches!(&names[..], [name] if is_suffix_rule(name)) {
+        return Err(lexer.needs_make("a suffix rule"));
+    }
     let targets: Vec<Node> = names.iter().map(|name| builder.node(name)).collect::<Result<_>>()?;
     let (mut prerequisites, mut kind) = (Vec::new(), "normal");
     loop {
@@ -139,7 +166,9 @@ fn read_line(lexer: &mut Lexer, builder: &mut Builder) -> Result<bool> {
             Token::LineEnd => break,
         }
     }
-    builder.check_edges(builder.ends.len() + targets.len() * prerequisites.len())?;
+    builder.check_edges(
+        targets.len().saturating_mul(prerequisites.len()).saturating_add(builder.ends.len()),
+    )?;
     for target in targets {
         builder.ends.extend(prerequisites.iter().map(|&prerequisite| [target, prerequisite]));
     }
@@ -150,4 +179,32 @@ fn read_line(lexer: &mut Lexer, builder: &mut Builder) -> Result<bool> {
 fn is_special(target: &str) -> bool {
     let name = target.strip_prefix('.').unwrap_or_default();
     name.len() > 3 && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+}
+
+/// `.c.o`.
+fn is_suffix_rule(target: &str) -> bool {
+    let is_suffix = |part: &str| (1..=3).contains(&part.len()) && !part.contains('/');
+    let parts = target.strip_prefix('.').and_then(|rest| rest.split_once('.'));
+    parts.is_some_and(|(from, to)| is_suffix(from) && to == "o")
+}
+
+/// `path` without `.`, `x/..` and doubled slashes, as Ninja spells it. Links are not followed.
+fn normalised(path: String) -> String {
+    let slash = if path.contains('/') { "/" } else { "\\" };
+    let (root, rest) = path.split_at(path.len() - path.trim_start_matches(slash).len());
+    if !rest.split(slash).any(|part| matches!(part, "" | "." | "..")) || rest.is_empty() {
+        return path;
+    }
+    let mut parts = Vec::new();
+    for part in rest.split(slash).filter(|part| !matches!(*part, "" | ".")) {
+        match parts.last() {
+            Some(&last) if part == ".." && last != ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    if parts.is_empty() && root.is_empty() {
+        ".".into()
+    } else {
+        root.to_owned() + &parts.join(slash)
+    }
 }

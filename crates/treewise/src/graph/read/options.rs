@@ -1,5 +1,6 @@
 //! What a caller can say about a file.
 
+use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -18,13 +19,15 @@ pub struct ReadOptions {
     pub weights: Weights,
     /// Edges that match any of these are left out. Their nodes stay.
     pub drop: Vec<DropRule>,
-    /// In CSV, the source and target columns: by header or, where there is none, by number from 1.
-    /// Without a `format`, they say that the text is CSV.
+    /// In a table or a JSON list, the source and target columns: by name or, where they have none,
+    /// by number from 1.
     pub columns: Option<[String; 2]>,
-    /// In DOT, what nodes are called.
+    /// In DOT, GraphML and Mermaid, what nodes are called.
     pub dot_names: DotNames,
-    /// In `cargo metadata`, whether to keep dev-dependencies, which may form cycles legally.
+    /// Whether to keep the dev-dependencies of packages, which may form cycles legally.
     pub dev_dependencies: bool,
+    /// Whether the numbers in a table of tasks are their durations, and not weights of edges.
+    pub durations: bool,
 }
 
 impl ReadOptions {
@@ -38,32 +41,82 @@ impl ReadOptions {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// Names separated by white space and taken two at a time, as by `tsort`.
+    /// An edge list: two names on a line, perhaps with a weight or networkx's attributes.
     Pairs,
-    /// A table separated by commas, semicolons, tabs or bars.
+    /// Names taken two at a time, wherever the lines end. `a a` only declares `a`.
+    Tsort,
+    /// Adjacency lists: `a: b c`, `a -> b, c` or `a b c`.
+    Adjacency,
+    /// An adjacency matrix.
+    Matrix,
+    /// A table separated by commas, semicolons, tabs, bars or spaces.
     Csv,
     /// Graphviz's language.
     Dot,
-    /// `{"name": ["dependency"]}`, as from `madge --json`, or either of the next two.
+    /// GraphML.
+    Graphml,
+    /// A Mermaid flowchart.
+    Mermaid,
+    /// `{"name": ["dependency"]}`, node-link JSON, a list of edges, or any other JSON format here.
     Json,
     /// The output of `cargo metadata`.
     Cargo,
+    /// `Cargo.lock`.
+    CargoLock,
+    /// `package-lock.json`.
+    Npm,
+    /// `uv.lock`.
+    Uv,
     /// The output of `pipdeptree --json` or `--json-tree`.
     Pipdeptree,
+    /// The JSON of dependency-cruiser.
+    DependencyCruiser,
+    /// A CycloneDX bill of materials in JSON.
+    CycloneDx,
+    /// An SPDX 2 document in JSON.
+    Spdx,
     /// Make rules without variables, as from `cc -M`.
     Make,
     /// The output of `go mod graph`.
     Go,
 }
 
+/// Each format with its names, the usual one first, and what messages call it.
+const FORMATS: [(Format, &[&str], &str); 19] = [
+    (Format::Pairs, &["pairs", "edgelist"], "pairs"),
+    (Format::Tsort, &["tsort"], "tsort's pairs"),
+    (Format::Adjacency, &["adjacency", "adjlist"], "adjacency lists"),
+    (Format::Matrix, &["matrix"], "an adjacency matrix"),
+    (Format::Csv, &["csv", "tsv", "markdown"], "a table"),
+    (Format::Dot, &["dot", "gv"], "DOT"),
+    (Format::Graphml, &["graphml"], "GraphML"),
+    (Format::Mermaid, &["mermaid"], "Mermaid"),
+    (Format::Json, &["json", "madge", "node-link"], "JSON"),
+    (Format::Cargo, &["cargo"], "cargo metadata"),
+    (Format::CargoLock, &["cargo-lock"], "Cargo.lock"),
+    (Format::Npm, &["npm"], "package-lock.json"),
+    (Format::Uv, &["uv"], "uv.lock"),
+    (Format::Pipdeptree, &["pipdeptree"], "pipdeptree's JSON"),
+    (Format::DependencyCruiser, &["depcruise", "dependency-cruiser"], "dependency-cruiser's JSON"),
+    (Format::CycloneDx, &["cyclonedx"], "CycloneDX"),
+    (Format::Spdx, &["spdx"], "SPDX"),
+    (Format::Make, &["make", "depfile"], "make rules"),
+    (Format::Go, &["go"], "go mod graph"),
+];
+
 impl Format {
     fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "csv" | "tsv" => Some(Self::Csv),
-            "dot" | "gv" => Some(Self::Dot),
-            "json" => Some(Self::Json),
-            "d" | "mk" => Some(Self::Make),
-            _ => None,
+        let name = path.file_name()?.to_str()?.to_ascii_lowercase();
+        let name = name.strip_suffix(".gz").unwrap_or(&name);
+        match name.rsplit_once('.').map(|(_, extension)| extension) {
+            Some("csv" | "tsv") => Some(Self::Csv),
+            Some("dot" | "gv") => Some(Self::Dot),
+            Some("graphml") => Some(Self::Graphml),
+            Some("mmd" | "mermaid") => Some(Self::Mermaid),
+            Some("json") => Some(Self::Json),
+            Some("adjlist") => Some(Self::Adjacency),
+            Some("d" | "mk") => Some(Self::Make),
+            _ => (name == "makefile").then_some(Self::Make),
         }
     }
 }
@@ -72,19 +125,20 @@ impl FromStr for Format {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        match name.to_ascii_lowercase().as_str() {
-            "pairs" | "tsort" => Ok(Self::Pairs),
-            "csv" | "tsv" => Ok(Self::Csv),
-            "dot" | "gv" => Ok(Self::Dot),
-            "json" | "madge" => Ok(Self::Json),
-            "cargo" => Ok(Self::Cargo),
-            "pipdeptree" => Ok(Self::Pipdeptree),
-            "make" | "depfile" => Ok(Self::Make),
-            "go" => Ok(Self::Go),
-            _ => Err(Error::invalid(format!(
-                "{name:?} is no format; use pairs, csv, tsv, dot, json, cargo, pipdeptree, make or go"
-            ))),
-        }
+        let lower = name.to_ascii_lowercase();
+        let found = FORMATS.iter().find(|(_, names, _)| names.contains(&lower.as_str()));
+        found.map(|&(format, ..)| format).ok_or_else(|| {
+            let known = FORMATS.map(|(_, names, _)| names[0]).join(", ");
+            Error::invalid(format!("{name:?} is no format; use one of {known}"))
+        })
+    }
+}
+
+/// What people call it: `DOT`, `a table`.
+impl fmt::Display for Format {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let found = FORMATS.iter().find(|(format, ..)| format == self);
+        out.write_str(found.expect("every format is listed").2)
     }
 }
 
@@ -95,13 +149,13 @@ pub enum Weights {
     /// DOT's `weight`, a column such as `weight`, `cost` or `length`, or a number after each pair.
     #[default]
     Usual,
-    /// This DOT attribute or CSV column.
+    /// This attribute or column.
     Named(String),
     /// Nowhere: they are not even checked.
     Ignored,
 }
 
-/// What the nodes of a DOT file are called. Repeated labels are numbered: `phony`, `phony #2`.
+/// What the nodes of DOT, GraphML and Mermaid are called. Repeated labels are numbered: `phony`, `phony #2`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DotNames {
@@ -127,8 +181,8 @@ impl FromStr for DotNames {
     }
 }
 
-/// Edges to leave out, written `KEY=VALUE`, or `VALUE` for `kind=VALUE`. The key is a DOT
-/// attribute, a CSV column, or `kind` in Cargo and make. Letter case does not matter.
+/// Edges to leave out, written `KEY=VALUE`, or `VALUE` for `kind=VALUE`. The key is an
+/// attribute, a column, or `kind` for packages and make. Letter case does not matter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DropRule {
     pub(super) key: String,

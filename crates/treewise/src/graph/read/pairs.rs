@@ -1,19 +1,28 @@
-//! Names separated by white space.
+//! Edge lists: names separated by white space.
 
-use super::{Builder, Role, Weights, error_at, line_at, quoted, titles};
+use foldhash::HashSet;
+
+use super::{Builder, Format, Remedies, Role, Weights, doubt_at, error_at, line_at};
+use super::{lists, literals, networkx, quoted, stray};
+use crate::graph::First;
 use crate::graph::words::for_each_word;
+use crate::table::{is_comment, is_number};
 use crate::{Error, Result};
 
 const ROLES: [Role; 2] = [Role::Source, Role::Target];
-const ADVICE: &str = "if these are pairs all the same, say --format pairs";
 
 fn is_space(byte: u8) -> bool {
     (byte == b' ') | (byte.wrapping_sub(b'\t') <= b'\r' - b'\t')
 }
 
-/// A name may start with `#`, so a comment needs more: `# text` or `##`.
-pub(super) fn is_comment(line: &str) -> bool {
-    matches!(line.trim_start().as_bytes(), [b'#'] | [b'#', b' ' | b'\t' | b'\r' | b'\n' | b'#', ..])
+/// The lines that are neither empty nor comments.
+pub(super) fn content(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    text.lines().filter(|line| !line.trim().is_empty() && !is_comment(line))
+}
+
+/// The words of `line`, before any comment.
+pub(super) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
+    line.split_ascii_whitespace().take_while(|word| !is_comment(word))
 }
 
 /// Takes names two at a time, wherever the lines end, as `tsort` does.
@@ -32,21 +41,27 @@ pub(super) fn read_stream(builder: &mut Builder) -> Result<()> {
     Ok(())
 }
 
-/// Takes whole pairs from each line, or a pair and a weight from every line. This is for input
-/// that was only guessed to be pairs, and so refuses what looks like any other format.
-pub(super) fn read_lines(builder: &mut Builder) -> Result<()> {
-    builder.expect_only_kinds(&[])?;
+/// Takes whole pairs from each line, or a pair and a weight from every line. Where the caller says
+/// that these are pairs, one may also run across a line end.
+pub(super) fn read(builder: &mut Builder) -> Result<()> {
     let text = builder.text;
-    let header_end = titles::header_end(text)?;
-    let first: Vec<_> = content(&text[header_end..]).take(1).flat_map(words).take(4).collect();
-    let weighted = matches!(first[..], [_, _, weight] if weight.parse::<f64>().is_ok());
-
-    let (mut line, mut count, mut comment) = (0..0, 0, false);
-    let check_line = |start, count: usize| match count {
+    let first = content(text).next().unwrap_or_default();
+    if networkx::has_attributes(first) {
+        return networkx::read_edge_list(builder);
+    } else if lists::has_arrow(first) {
+        return lists::read(builder);
+    } else if builder.format == Format::Go {
+        builder.first = First::Target;
+    }
+    builder.expect_only_kinds(&[])?;
+    let is_weighted = |line: &str| matches!(words(line).take(4).collect::<Vec<_>>()[..], [_, _, weight] if is_number(weight));
+    let (weighted, told) = (is_weighted(first), builder.was_told());
+    let (mut line, mut count, mut comment, mut names, mut widest) = (0..0, 0, false, 0, 0);
+    let check_line = |line: &str, start, count: usize| match count {
         0 => Ok(()),
         3 if weighted => Ok(()),
         _ if weighted => Err(error_at(text, start, "expected two names and a weight, as above")),
-        _ if count.is_multiple_of(2) => Ok(()),
+        _ if count.is_multiple_of(2) || told && !is_weighted(line) => Ok(()),
         _ => Err(odd_line(text, start, count)),
     };
     for_each_word(text.as_bytes(), is_space, |word| {
@@ -56,8 +71,11 @@ pub(super) fn read_lines(builder: &mut Builder) -> Result<()> {
             gap => gap.contains(&b'\n'),
         };
         if starts_line {
-            check_line(line.start, count)?;
-            (line.start, count, comment) = (word.start, 0, word.start < header_end);
+            if count != 2 + usize::from(weighted) {
+                check_line(&text[line.clone()], line.start, count)?;
+                widest = widest.max(count);
+            }
+            (line.start, count, comment) = (word.start, 0, false);
         }
         line.end = word.end;
         comment |= text.as_bytes()[word.start] == b'#' && is_comment(&text[word.start..]);
@@ -65,40 +83,28 @@ pub(super) fn read_lines(builder: &mut Builder) -> Result<()> {
             return Ok(());
         }
         count += 1;
-        let name = &text.as_bytes()[word.clone()];
         if weighted && count == 3 {
             if builder.options.weights == Weights::Usual {
                 let weight =
-                    text[word].parse().map_err(|cause| error_at(text, line.start, cause))?;
+                    text[word].parse().map_err(|e: Error| e.on_line(line_at(text, line.start)))?;
                 builder.weigh(builder.edge_count() - 1, weight);
             }
             return Ok(());
         }
-        if is_syntax(name) {
-            return Err(no_name(text, line.start, &text[word]));
-        }
-        builder.queue_word(word, ROLES[(count - 1) % 2])
-    })?;
-    check_line(line.start, count)?;
-    let may_join = !text.is_ascii() || memchr::memchr(b'>', text.as_bytes()).is_some();
-    if may_join && let Some(name) = builder.names().find(|name| joins_names(name)) {
-        return Err(no_name(text, text.find(name).unwrap_or(0), name));
+        names += 1;
+        builder.queue_word(word, ROLES[(names - 1) % 2])
+    })
+    .and_then(|()| check_line(&text[line.clone()], line.start, count))
+    // Syntax among the names says more than a line of the wrong length.
+    .or_else(|error| check_names(builder).and(Err(error)))?;
+    check_names(builder)?;
+    if names % 2 == 1 {
+        return Err(error_at(text, line.start, "the last name has no partner"));
     }
-    if !weighted {
-        builder.flush();
-        builder.ends.retain(|[from, to]| from != to);
+    if !told && !weighted && widest.max(count) > 2 {
+        stray::check_wide_lines(text)?;
     }
-    Ok(())
-}
-
-/// The lines that are neither empty nor comments.
-pub(super) fn content(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    text.lines().filter(|line| !line.trim().is_empty() && !is_comment(line))
-}
-
-/// The words of `line`, before any comment.
-pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split_ascii_whitespace().take_while(|word| !is_comment(word))
+    if told || builder.counted { Ok(()) } else { stray::check_ends(text) }
 }
 
 /// Why the line at `start`, which has an odd `count` of names, is refused.
@@ -107,15 +113,47 @@ fn odd_line(text: &str, start: usize, count: usize) -> Error {
         1 => "two names, but found one".into(),
         _ => format!("pairs, but found {count} names"),
     };
-    let advice = match content(&text[..start]).next() {
-        None => format!("if this is a title or count, say --skip {}; ", line_at(text, start)),
-        Some(_) => String::new(),
-    };
-    error_at(text, start, format!("expected {found}; {advice}{ADVICE}"))
+    let error = error_at(text, start, format!("expected {found}"));
+    if stray::could_be_adjacency(text) {
+        error.or_format("if each line is a node and its neighbors", "adjacency")
+    } else if content(&text[..start]).next().is_none() && content(text).nth(1).is_some() {
+        error.or_skip("if this is a title or count", line_at(text, start))
+    } else {
+        error
+    }
 }
 
-fn no_name(text: &str, place: usize, word: &str) -> Error {
-    error_at(text, place, format!("{} does not look like a name; {ADVICE}", quoted(word)))
+/// Refuses names that give away another format.
+fn check_names(builder: &mut Builder) -> Result<()> {
+    let (text, told) = (builder.text, builder.was_told());
+    let is_plain = |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    let unusual: Vec<_> = builder.names().filter(|name| !is_plain(name)).collect();
+    let suspect = |name: &&&str| joins_names(name) || is_syntax(name);
+    let mut suspects: Vec<String> =
+        unusual.iter().filter(suspect).map(|&name| name.into()).collect();
+    let has_hash = unusual.iter().any(|name| name.starts_with('#'));
+    if told && !suspects.is_empty() {
+        let names: HashSet<_> = builder.names().collect();
+        let hides_name = |name: &str| {
+            let bare = name.trim_matches([',', ';', ':', '"']);
+            bare != name && names.contains(bare)
+        };
+        suspects
+            .retain(|name| joins_names(name) || hides_name(name) || literals::is_unbalanced(name));
+    }
+    if let Some(name) = suspects.first() {
+        let word = content(text).flat_map(words).find(|word| word == name).unwrap_or(text);
+        let cause = format!("{} does not look like a name", quoted(name));
+        return Err(error_at(text, super::start_of(text, word), cause));
+    }
+    let is_target = |line: &str| words(line).skip(1).any(|word| word.starts_with('#'));
+    if has_hash && !told && !content(text).any(is_target) {
+        let line = content(text).find(|line| line.trim_start().starts_with('#')).unwrap_or(text);
+        let cause = "this could be a comment or an edge; start a comment with `# `";
+        return Err(doubt_at(text, super::start_of(text, line), cause)
+            .or_format("if it is an edge", "pairs"));
+    }
+    Ok(())
 }
 
 /// Whether `word` has an arrow or an unusual space in it. `Vec<T>` and `six>=1.5` are names.
@@ -125,18 +163,16 @@ fn joins_names(word: &str) -> bool {
         || !word.is_ascii() && word.contains(|c: char| c == '→' || c.is_whitespace())
 }
 
-/// Whether a word gives away another format: an arrow, a brace, a comment, a list or a
-/// drawn tree.
-#[inline]
-fn is_syntax(word: &[u8]) -> bool {
-    match word {
+/// Whether a word is part of an arrow, a comment, a list, a tuple or a drawn tree.
+fn is_syntax(word: &str) -> bool {
+    match word.as_bytes() {
         [.., b':', b':'] => false,
-        [.., b',' | b';' | b':' | b'{'] | [b'}' | b'"', ..] | b"%" | b"//" => true,
-        [b'-' | b'=' | b'<' | b'>' | b'|' | b'+' | b'\\' | b'`', ..] => {
-            word.iter().all(|byte| b"-=<>|+\\`".contains(byte)) && word != b"+"
+        [.., b',' | b';' | b':' | b'{'] | [b'}' | b'"' | b'%', ..] | b"//" => true,
+        bytes @ [b'-' | b'=' | b'<' | b'>' | b'|' | b'+' | b'\\' | b'`', ..] => {
+            bytes.iter().all(|byte| b"-=<>|+\\`".contains(byte)) && bytes != b"+"
         }
         // In UTF-8: the arrows from U+2180 and the box drawing from U+2500.
         [0xe2, 0x86 | 0x87 | 0x94, ..] => true,
-        _ => false,
+        _ => literals::is_unbalanced(word),
     }
 }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::lexer::Id;
-use crate::graph::read::header::is_number;
 use crate::graph::{DotNames, ReadOptions, Weight, Weights};
+use crate::table::is_number;
 use crate::{Error, Result};
 
 /// Graphviz's own attributes that tell kinds of edges apart. A graph may happen to have none.
@@ -85,7 +85,7 @@ impl Defaults {
 }
 
 /// Whether the node `id` goes by its label.
-pub(super) fn takes_label(id: &str, names: DotNames) -> bool {
+pub fn takes_label(id: &str, names: DotNames) -> bool {
     let made_of =
         |text: &str, test: fn(&u8) -> bool| !text.is_empty() && text.as_bytes().iter().all(test);
     let numbered = |prefix: &&str| {

@@ -1,6 +1,7 @@
 //! Graphviz's DOT language, by its grammar.
 
 mod attributes;
+mod dialects;
 mod lexer;
 
 use std::borrow::Cow;
@@ -8,11 +9,14 @@ use std::ops::Range;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Builder, Weights, error_at, may_be_weights, quoted};
+use super::columns::may_be_weights;
+use super::{Builder, Weights, doubt_at, error_at, line_at, quoted};
 use crate::graph::Node;
 use crate::graph::interner::UNKNOWN;
 use crate::{Error, Result};
-use attributes::{Defaults, EdgeAttributes, first_line, like_weight, shared, takes_label};
+pub(super) use attributes::takes_label;
+use attributes::{Defaults, EdgeAttributes, first_line, like_weight, shared};
+use dialects::Dialect;
 use lexer::{Id, Keyword, Lexer, Placed, Token};
 
 /// How deep subgraphs may nest. It bounds the parser's recursion.
@@ -31,20 +35,25 @@ pub(super) fn starts_graph(text: &str) -> bool {
 }
 
 pub(super) fn read(builder: &mut Builder) -> Result<()> {
-    let (lexer, state) = (Lexer::new(builder.text), State::default());
+    let dialect = Dialect::of(builder.text);
+    let (lexer, state) = (Lexer::new(builder.text), State { dialect, ..State::default() });
     let mut parser =
         Parser { lexer, batch: Vec::new(), taken: 0, next: Placed::END, builder, state };
     parser.advance()?;
     parser.graph()?;
+    while parser.next.token != Token::End {
+        parser.graph()?;
+    }
     let State { dropped, weighted, other_weights, of_any_edge, .. } = parser.state;
     of_any_edge.check_rules(builder.options)?;
     match (&builder.options.weights, other_weights) {
-        _ if weighted => {}
+        (Weights::Named(name), _) if weighted => builder.weights_from = Some(name.clone()),
+        _ if weighted => builder.weights_from = Some("weight".into()),
         (Weights::Named(name), _) => {
             return Err(Error::invalid(format!("no edge has the attribute {name:?}")));
         }
         (Weights::Usual, Some((name, place))) => {
-            return Err(error_at(builder.text, place, may_be_weights("the attribute", name)));
+            return Err(may_be_weights(name).on_line(line_at(builder.text, place)));
         }
         _ => {}
     }
@@ -72,6 +81,9 @@ type Key<'a> = Option<Cow<'a, str>>;
 
 #[derive(Default)]
 struct State<'a> {
+    dialect: Dialect,
+    /// How many nodes the graphs before this one have.
+    earlier_nodes: usize,
     directed: bool,
     strict: bool,
     weighted: bool,
@@ -155,22 +167,33 @@ impl<'a> Parser<'a, '_> {
         self.optional_id()?.ok_or_else(|| self.expected(what))
     }
 
+    /// Several graphs in one file become one, in which a name means the same node throughout.
     fn graph(&mut self) -> Result<()> {
+        let (place, is_first) = (self.next.place().start, self.state.scopes.is_empty());
         self.state.strict = self.eat(Token::Keyword(Keyword::Strict))?;
-        self.state.directed = self.eat(Token::Keyword(Keyword::Digraph))?;
-        if !self.state.directed && !self.eat(Token::Keyword(Keyword::Graph))? {
-            return Err(self.expected("`digraph` or `graph`"));
+        let directed = self.eat(Token::Keyword(Keyword::Digraph))?;
+        if !directed && !self.eat(Token::Keyword(Keyword::Graph))? {
+            return Err(self.expected(if is_first {
+                "`digraph` or `graph`"
+            } else {
+                "another graph or nothing"
+            }));
+        } else if !is_first && directed != self.state.directed {
+            return Err(doubt_at(
+                self.builder.text,
+                place,
+                "this file has a graph and a digraph; split it",
+            ));
         }
-        self.builder.undirected |= !self.state.directed;
+        let state = &mut self.state;
+        (state.directed, self.builder.undirected) = (directed, !directed);
+        (state.scope, state.defaults, state.unique) =
+            (state.scopes.len(), Defaults::default(), HashMap::default());
+        state.earlier_nodes = self.builder.interner.names().len();
+        state.scopes.push(Scope::default());
         self.optional_id()?;
-        self.state.scopes.push(Scope::default());
         self.body()?;
-        self.eat(Token::Sign(b';'))?;
-        if self.next.token == Token::End {
-            Ok(())
-        } else {
-            Err(self.expected("nothing after the graph"))
-        }
+        self.eat(Token::Sign(b';')).map(drop)
     }
 
     fn body(&mut self) -> Result<()> {
@@ -199,7 +222,8 @@ impl<'a> Parser<'a, '_> {
                 let key = self.id("an attribute or `]`")?.id(self.builder.text)?;
                 self.expect(b'=')?;
                 let value = self.id("a value")?.id(self.builder.text)?;
-                set(&key.text, value).map_err(|cause| error_at(self.builder.text, start, cause))?;
+                set(&key.text, value)
+                    .map_err(|error| error.on_line(line_at(self.builder.text, start)))?;
                 let _ = self.eat(Token::Sign(b','))? || self.eat(Token::Sign(b';'))?;
             }
         }
@@ -270,16 +294,28 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn node_attributes(&mut self, operand: &Operand) -> Result<()> {
-        let mut label = None;
+        let (mut label, place) = (None, self.next.place().start);
+        let has_names = self.state.dialect == Dialect::Igraph;
         self.attributes(|key, value| {
-            if key == "label" {
+            if key == "label" || key == "name" && has_names && label.is_none() {
                 label = Some(first_line(&value));
             }
             Ok(())
         })?;
         if let (Some(label), Operand::Nodes(mentions)) = (label, operand) {
             let label = if mentions.len() > 1 { shared(&label) } else { &label };
-            mentions.clone().for_each(|at| self.label(self.state.mentions[at], label));
+            for node in mentions.clone().map(|at| self.state.mentions[at]).collect::<Vec<_>>() {
+                let earlier = self
+                    .builder
+                    .labels
+                    .get(&node)
+                    .filter(|_| (node as usize) < self.state.earlier_nodes);
+                if earlier.is_some_and(|earlier| earlier != label) {
+                    let cause = "an earlier graph has another node with this ID; split the file";
+                    return Err(doubt_at(self.builder.text, place, cause));
+                }
+                self.label(node, label);
+            }
         }
         Ok(())
     }
@@ -318,8 +354,23 @@ impl<'a> Parser<'a, '_> {
         if self.state.in_legend && name.starts_with("legendNode") {
             return Ok(());
         }
+        match self.state.dialect {
+            Dialect::Bazel => {
+                let targets = dialects::bazel_targets(&name);
+                let mut targets = targets
+                    .map_err(|cause| error_at(self.builder.text, id.place().start, cause))?;
+                targets.try_for_each(|target| self.mention_node(target, UNKNOWN))
+            }
+            Dialect::MavenModules => self.mention_node(dialects::without_scope(&name), UNKNOWN),
+            _ => self.mention_node(&name, id.node),
+        }
+    }
+
+    /// `known` is the node's number, if that was looked up.
+    #[inline(always)]
+    fn mention_node(&mut self, name: &str, known: Node) -> Result<()> {
         let next = self.builder.interner.names().len() as Node;
-        let node = if id.node == UNKNOWN { self.builder.node(&name)? } else { id.node };
+        let node = if known == UNKNOWN { self.builder.node(name)? } else { known };
         if node == next
             && let Some(label) = self.state.defaults.label.clone()
         {
@@ -380,7 +431,8 @@ impl<'a> Parser<'a, '_> {
             Operand::Nodes(part) => &state.mentions[part.clone()],
             Operand::Subgraph(scope) => &state.scopes[*scope].members[..],
         });
-        state.edges_asked += tails.len() * heads.len();
+        state.edges_asked =
+            state.edges_asked.saturating_add(tails.len().saturating_mul(heads.len()));
         builder.check_edges(state.edges_asked)?;
         let mut fresh = state.defaults.edge.clone();
         fresh.update(own);

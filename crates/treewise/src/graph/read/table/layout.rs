@@ -1,176 +1,155 @@
-//! Finding a table's separator, header and columns.
+//! Which columns hold the ends of edges.
 
 use foldhash::HashSet;
 
-use super::rows::Rows;
-use super::{headerless, listed};
-use crate::graph::read::header::{self, Ends, Row, is_number};
-use crate::graph::read::{Weights, may_be_weights, quoted};
-use crate::{Error, Result};
+use super::cells::plain_list;
+use super::{Records, Sheet, columns};
+use crate::graph::First;
+use crate::text::quoted;
+use crate::{InputKind, Result, Setting};
 
-/// The rarest in names first.
-pub(super) const SEPARATORS: [u8; 4] = [b'\t', b';', b',', b'|'];
-/// How many rows are searched for a header, or to find the separator.
-pub(super) const SAMPLE_ROWS: usize = 20;
-const SAMPLE_BYTES: usize = 1 << 16;
-
-/// Where a table starts, and what its columns hold.
-pub(super) struct Layout {
-    pub separator: u8,
-    /// The byte where its edges start.
-    pub start: usize,
-    /// Its header or, without one, `1`, `2` and so on.
-    pub names: Row<'static>,
-    pub ends: Ends,
-}
-
-pub(super) fn sample(text: &str, separator: u8) -> Rows<'_> {
-    Rows::new(&text[..text.floor_char_boundary(SAMPLE_BYTES)], 0, separator)
-}
-
-pub(super) fn column(names: &Row, name: &str) -> Option<usize> {
-    names.iter().position(|cell| cell.eq_ignore_ascii_case(name))
-}
-
-pub fn has_header(text: &str) -> bool {
-    find_header(text, None).is_some()
-}
-
-/// The first row that names the two `chosen` columns, or two usual ones. Titles may stand above it.
-fn find_header(text: &str, chosen: Option<&[String; 2]>) -> Option<Layout> {
-    let ends_named_by = |row: &Row| match chosen {
-        Some([source, target]) => {
-            Some(Ends { columns: [column(row, source)?, column(row, target)?], depends: false })
-        }
-        None => header::ends(row),
-    };
-    let start = &text.as_bytes()[..text.len().min(SAMPLE_BYTES)];
-    let present = SEPARATORS.into_iter().filter(|&mark| memchr::memchr(mark, start).is_some());
-    present.into_iter().find_map(|separator| {
-        let (mut rows, mut widest_above) = (sample(text, separator), 0);
-        for _ in 0..SAMPLE_ROWS {
-            rows.advance().then_some(())?;
-            if let Some(ends) = ends_named_by(&rows.row).filter(|_| !rows.row.iter().any(is_number))
-            {
-                let layout =
-                    Layout { separator, start: rows.rest(), names: rows.row.to_owned(), ends };
-                let sure = chosen.is_some() || rows.width() > 2 && widest_above < rows.width();
-                return (sure || is_header_of_two(text, &layout, widest_above)).then_some(layout);
-            }
-            widest_above =
-                widest_above.max(rows.row.iter().filter(|cell| !cell.is_empty()).count());
-        }
-        None
-    })
-}
-
-/// `u,v` or `start,end` is an edge if edges stand above it, or if its names come again.
-fn is_header_of_two(text: &str, layout: &Layout, widest_above: usize) -> bool {
-    let names = layout.ends.columns.map(|column| &layout.names[column]);
-    if names.into_iter().all(header::is_unmistakable) || layout.ends.depends {
-        return true;
-    }
-    widest_above < 2 && !come_again(text, layout.separator, &layout.names, names)
-}
-
-/// Whether a row other than `row` has one of these `names`.
-pub(super) fn come_again(text: &str, separator: u8, row: &Row, names: [&str; 2]) -> bool {
-    let mut rows = Rows::new(text, 0, separator);
-    while rows.advance() {
-        if rows.row != *row && rows.row.iter().any(|cell| names.contains(&cell)) {
-            return true;
-        }
-    }
-    false
+pub struct Layout {
+    /// The header or, without one, `1`, `2` and so on.
+    pub names: Vec<String>,
+    pub source: usize,
+    /// One column, or several of dependencies.
+    pub targets: Vec<usize>,
+    pub first: First,
+    /// Whether a target's cell lists what the source depends on.
+    pub depends: bool,
+    /// Whether every name stands as written, with no lists or missing values.
+    pub literal: bool,
+    /// Whether the format says which way edges lead, so that no column does.
+    pub declares_direction: bool,
+    /// Whether the columns only have numbers.
+    pub numbered: bool,
+    /// Whether the caller picked the columns of the ends.
+    pub chosen: bool,
 }
 
 impl Layout {
-    pub fn of(text: &str, chosen: Option<&[String; 2]>) -> Result<Self> {
-        let Some(mut layout) = find_header(text, chosen) else {
-            return headerless::layout(text, chosen);
+    fn new(names: Vec<String>, [source, target]: [usize; 2]) -> Self {
+        Self {
+            names,
+            source,
+            targets: vec![target],
+            first: First::Source,
+            depends: false,
+            literal: false,
+            declares_direction: false,
+            numbered: false,
+            chosen: false,
+        }
+    }
+
+    /// For [`Records::with_ends`].
+    pub fn of_edges(records: &Records, declares_direction: bool) -> Self {
+        Self { literal: true, declares_direction, ..Self::new(records.names.clone(), [0, 1]) }
+    }
+
+    /// For `width` columns without names.
+    pub fn numbered(width: usize, chosen: Option<&[String; 2]>) -> Result<Self> {
+        let names = (1..=width.max(2)).map(|number| number.to_string()).collect();
+        let layout = match chosen {
+            Some(chosen) => Self::chosen(names, chosen)?,
+            None => Self::new(names, [0, 1]),
         };
-        if layout.ends.depends {
-            layout.ends.columns[0] = layout.column_referred_to(text);
-        }
-        Ok(layout)
+        Ok(Self { numbered: true, ..layout })
     }
 
-    /// The rows below the header.
-    pub fn rows<'a>(&self, text: &'a str) -> Rows<'a> {
-        Rows::new(text, self.start, self.separator)
+    /// For the first two of these columns.
+    pub fn positional(names: Vec<String>) -> Self {
+        Self::new(names, [0, 1])
     }
 
-    /// Of columns such as `id` and `name`, the one whose cells the dependencies name most often.
-    fn column_referred_to(&self, text: &str) -> usize {
-        let [usual, dependencies] = self.ends.columns;
-        let others: Vec<_> =
-            header::subjects(&self.names).filter(|&other| other != usual).collect();
-        if others.is_empty() {
-            return usual;
-        }
-        let (mut rows, mut needed) = (self.rows(text), HashSet::default());
-        while rows.advance() {
-            needed.extend(listed(rows.cell(dependencies)).map(str::to_owned));
-        }
-        let (mut rows, mut named) = (self.rows(text), vec![0; self.names.len()]);
-        while rows.advance() {
-            for (count, cell) in named.iter_mut().zip(rows.row.iter()) {
-                *count += usize::from(needed.contains(cell));
-            }
-        }
-        others.into_iter().chain([usual]).max_by_key(|&column| named[column]).unwrap_or(usual)
-    }
-
-    /// The column that holds weights unless the options name another.
-    pub fn usual_weight_column(&self) -> Option<usize> {
-        let third = (self.start == 0 && self.names.len() == 3).then_some(2);
-        header::weight(&self.names).or(third).filter(|column| !self.ends.columns.contains(column))
-    }
-
-    pub fn column(&self, name: &str) -> Result<usize> {
-        column(&self.names, name).ok_or_else(|| {
-            let names: Vec<_> = self.names.iter().take(SAMPLE_ROWS).map(quoted).collect();
-            Error::invalid(format!("there is no column {name:?}, only {}", names.join(", ")))
+    fn chosen(names: Vec<String>, [source, target]: &[String; 2]) -> Result<Self> {
+        let all: Vec<_> = names.iter().map(String::as_str).collect();
+        let ends = [columns::named(&all, source)?, columns::named(&all, target)?];
+        Ok(Self {
+            depends: columns::lists_dependencies(target),
+            chosen: true,
+            ..Self::new(names, ends)
         })
     }
 
-    pub fn weight_column(&self, text: &str, weights: &Weights) -> Result<Option<usize>> {
-        let is_other = |column: &usize| !self.ends.columns.contains(column);
-        match weights {
-            Weights::Ignored => return Ok(None),
-            Weights::Named(name) => return self.column(name).map(Some),
-            Weights::Usual => {}
+    /// For columns with these `names`.
+    pub fn named(sheet: &Sheet, names: Vec<String>, chosen: Option<&[String; 2]>) -> Result<Self> {
+        if let Some(chosen) = chosen {
+            return Self::chosen(names, chosen);
         }
-        if let Some(column) = header::weight(&self.names).filter(is_other) {
-            return Ok(Some(column));
+        let pick = |cause: String| {
+            InputKind::Ambiguous.because(cause).remedy(
+                "to pick the two ends",
+                "columns",
+                Setting::Any,
+            )
+        };
+        let Some(ends) = columns::ends(names.iter().map(String::as_str)) else {
+            let known: Vec<_> = names.iter().take(30).map(|name| quoted(name)).collect();
+            return Err(pick(format!("no two of {} name the ends of edges", known.join(", "))));
+        };
+        let mut layout = Self::new(names, ends.columns);
+        if ends.depends {
+            let (names, main) = (&layout.names, ends.columns[1]);
+            let is_target =
+                |&column: &usize| column == main || columns::lists_dependencies(&names[column]);
+            layout.targets = (0..names.len()).filter(is_target).collect();
+            (layout.first, layout.depends) = (First::Target, true);
+            layout.source = layout.column_referred_to(sheet)?;
         }
-        // Each other column is judged by its first cell that is not empty.
-        let (mut rows, mut judged) = (self.rows(text), vec![false; self.names.len()]);
-        let mut edges = 0;
-        while edges < SAMPLE_ROWS && rows.advance() {
-            if rows.cell(self.ends.columns[1]).is_empty() {
-                continue;
+        let is_twin = |column: usize, end: usize| {
+            !layout.is_end(column) && layout.names[column].eq_ignore_ascii_case(&layout.names[end])
+        };
+        match [layout.source, ends.columns[1]]
+            .into_iter()
+            .find(|&end| (0..layout.names.len()).any(|c| is_twin(c, end)))
+        {
+            Some(end) => {
+                let cause =
+                    format!("two columns are called {}; rename one", quoted(&layout.names[end]));
+                Err(InputKind::Ambiguous.because(cause))
             }
-            edges += 1;
-            for (column, (cell, name)) in rows.row.iter().zip(self.names.iter()).enumerate() {
-                let first = !cell.is_empty() && !std::mem::replace(&mut judged[column], true);
-                if !(first && is_other(&column) && is_amount(cell)) || header::is_identifier(name) {
-                    continue;
-                }
-                if self.usual_weight_column() == Some(column) {
-                    return Ok(Some(column));
-                }
-                return Err(rows.error(may_be_weights("column", name)));
-            }
+            None => Ok(layout),
         }
-        Ok(None)
     }
-}
 
-/// `5`, `$5` or `5 km`.
-fn is_amount(cell: &str) -> bool {
-    let number = cell.trim_matches(['$', '€', '£', '¥', ' ']);
-    is_number(
-        number.split_once(' ').filter(|(_, unit)| unit.len() <= 3).map_or(number, |parts| parts.0),
-    )
+    pub fn is_end(&self, column: usize) -> bool {
+        column == self.source || self.targets.binary_search(&column).is_ok()
+    }
+
+    /// The names of the columns, but empty for those of the ends.
+    pub fn attributes(&self) -> Vec<&str> {
+        let name = |column| if self.is_end(column) { "" } else { self.names[column].as_str() };
+        (0..self.names.len()).map(name).collect()
+    }
+
+    /// Of columns such as `id` and `name`, the one whose cells the dependencies name most often.
+    fn column_referred_to(&self, sheet: &Sheet) -> Result<usize> {
+        let is_other =
+            |&column: &usize| !self.is_end(column) && columns::is_subject(&self.names[column]);
+        let others: Vec<_> = (0..self.names.len()).filter(is_other).collect();
+        if others.is_empty() {
+            return Ok(self.source);
+        }
+        let (mut needed, mut named) = (HashSet::default(), vec![0; self.names.len()]);
+        let bare =
+            |name: &str| name.trim_matches(['[', ']', '\'', '"']).trim_end_matches(".0").to_owned();
+        sheet.scan(|record| {
+            needed.extend(
+                self.targets.iter().flat_map(|&column| plain_list(record.cell(column))).map(bare),
+            );
+            Ok(true)
+        })?;
+        sheet.scan(|record| {
+            record.for_each(|column, cell| {
+                named
+                    .get_mut(column)
+                    .into_iter()
+                    .for_each(|count| *count += usize::from(needed.contains(cell)));
+            });
+            Ok(true)
+        })?;
+        let best = others.into_iter().chain([self.source]).max_by_key(|&column| named[column]);
+        Ok(best.unwrap_or(self.source))
+    }
 }

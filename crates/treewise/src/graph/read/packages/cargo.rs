@@ -1,9 +1,9 @@
 //! The output of `cargo metadata`.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 use serde::Deserialize;
 
-use super::{Builder, json};
+use super::{Builder, Packages, parse};
 use crate::Result;
 
 #[derive(Deserialize)]
@@ -49,36 +49,16 @@ struct Dependency {
 }
 
 pub(super) fn read(builder: &mut Builder) -> Result<()> {
-    builder.expect_only_kinds(&["normal", "build", "dev"])?;
-    let Metadata { packages, resolve } = json::parse(builder.text, "the output of cargo metadata")?;
-    let mut versions = HashMap::<&str, usize>::default();
-    packages.iter().for_each(|package| *versions.entry(&package.name).or_default() += 1);
-    for Package { id, name, version, .. } in &packages {
-        let node = builder.node(id)?;
-        let label =
-            if versions[name.as_str()] == 1 { name.clone() } else { format!("{name}@{version}") };
-        builder.labels.insert(node, label);
+    let Metadata { packages, resolve } = parse(builder)?;
+    let mut all = Packages::new(builder, &["normal", "build", "dev"])?;
+    packages
+        .iter()
+        .try_for_each(|package| all.add(&package.id, &package.name, &package.version).map(drop))?;
+    for ([from, to], kind) in resolve.as_ref().map_or_else(|| by_path(&packages), resolved) {
+        let ends = [all.find(from)?, all.find(to)?];
+        all.link(ends, kind.unwrap_or("normal"));
     }
-    let links = resolve.as_ref().map_or_else(|| by_path(&packages), resolved);
-    let mut seen = HashSet::default();
-    for (ids, kind) in links {
-        let ends = [builder.node(ids[0])?, builder.node(ids[1])?];
-        if let Some(end) = ends.iter().position(|node| !builder.labels.contains_key(node)) {
-            let place = builder.text.find(ids[end]).unwrap_or(0);
-            return Err(super::error_at(
-                builder.text,
-                place,
-                format!("{:?} is not among the packages", ids[end]),
-            ));
-        }
-        let kind = kind.unwrap_or("normal");
-        let wanted =
-            (kind != "dev" || builder.options.dev_dependencies) && !builder.drops_kind(kind);
-        if wanted && seen.insert(ends) {
-            builder.ends.push(ends);
-        }
-    }
-    Ok(())
+    all.finish()
 }
 
 /// The IDs of a package and its dependency, and their kind.

@@ -4,6 +4,7 @@
 
 mod combinatorics;
 mod compress;
+mod cover;
 mod explain;
 mod failure;
 mod graph;
@@ -53,7 +54,9 @@ enum Command {
     #[command(flatten)]
     Combinatorics(combinatorics::Command),
     #[command(flatten)]
-    Queens(queens::Command),
+    Cover(cover::Command),
+#[command(flatten)]
+Queens(queens::Command),
     #[command(flatten)]
     Puzzle(puzzle::Command),
     Merge(merge::Merge),
@@ -94,7 +97,8 @@ fn dispatch(Arguments { command, session }: Arguments) -> Result<Exit> {
         Command::Huffman(command) => command.run(&session),
         Command::Graph(command) => command.run(&session),
         Command::Combinatorics(command) => command.run(&session),
-        Command::Queens(command) => command.run(&session),
+        Command::Cover(command) => command.run(&session),
+Command::Queens(command) => command.run(&session),
         Command::Puzzle(command) => command.run(&session),
         Command::Merge(command) => command.run(&session),
         Command::Manual(command) => command.run(),

@@ -13,6 +13,7 @@ pages! {
     combinatorics: "docs/combinatorics.md",
     compression: "docs/compression.md",
     cuts: "docs/cuts.md",
+    cover: "docs/cover.md",
     explanations: "docs/explanations.md",
     graphs: "docs/graphs.md",
     huffman: "docs/huffman.md",

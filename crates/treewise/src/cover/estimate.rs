@@ -1,11 +1,15 @@
 //! Knuth's estimate of the size of a search tree, from random paths down it.
 
+use std::fmt;
+
 use super::engine::Node;
 use super::{Search, start};
 use crate::{Control, Error, Random, Result};
 
 /// The most probes of an estimate.
 pub const MAX_PROBES: u64 = 1_000_000_000;
+/// By default, the probes pass over about this many entries, which takes about a second.
+const ENTRIES_PROBED: u64 = 100_000_000;
 /// Estimates are cut off here, so that their squares are finite.
 const ENDLESS: f64 = 1e140;
 
@@ -29,6 +33,22 @@ pub struct Estimate {
     pub solutions_error: f64,
 }
 
+/// Three lines, with two digits of each figure.
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let figure = |value: f64, error: f64| match value {
+            ..1000.0 => format!("about {value:.0} ± {error:.0}"),
+            _ if value * self.probes as f64 >= ENDLESS => format!("more than {value:.0e}"),
+            _ => format!("about {value:.1e} ± {:.0}%", 100.0 * error / value),
+        };
+        writeln!(f, "probes: {}\nnodes: {}", self.probes, figure(self.nodes, self.nodes_error))?;
+        match self.solutions {
+            0.0 => write!(f, "solutions: no probe met one"),
+            _ => write!(f, "solutions: {}", figure(self.solutions, self.solutions_error)),
+        }
+    }
+}
+
 /// A running mean and sum of squared deviations, by Welford's method.
 #[derive(Default)]
 struct Mean {
@@ -50,12 +70,15 @@ impl Mean {
 
 impl Search {
     /// Estimates the whole search from so many random `probes`, each of which costs one path from
-    /// the root to a leaf. The same `seed` always gives the same estimate.
+    /// the root to a leaf. By default they are 10,000, or fewer on a large problem. The same
+    /// `seed` always gives the same estimate.
     ///
     /// # Errors
     /// Unless there are 2 to [`MAX_PROBES`] probes, or if the budget runs out first.
     #[doc(alias = "Monte Carlo")]
-    pub fn estimate(&self, probes: u64, seed: u64, control: &Control) -> Result<Estimate> {
+    pub fn estimate(&self, probes: Option<u64>, seed: u64, control: &Control) -> Result<Estimate> {
+        let probes = probes
+            .unwrap_or((ENTRIES_PROBED / self.matrix.entries().max(1) as u64).clamp(10, 10_000));
         if !(2..=MAX_PROBES).contains(&probes) {
             return Err(Error::invalid(format!("an estimate takes 2 to {MAX_PROBES} probes")));
         }
@@ -101,7 +124,7 @@ impl Search {
         let mut workers = self.workers(control)?;
         let Ok(mut agenda) = self.agenda(&mut workers[0], control)? else { return Ok(0.0) };
         let (started, trial) = (Instant::now(), Control::new().timeout(Duration::from_millis(250)));
-        let ended = agenda.advance(self.view(), &mut workers, 0, true, &trial).is_ok();
+        let ended = agenda.advance(self.view(), &mut workers, 0, self.is_shared, &trial).is_ok();
         control.check()?;
         let nodes = estimate.nodes / self.shard.count() as f64;
         let trials = if ended { 1.0 } else { (nodes / agenda.nodes.max(1) as f64).max(1.0) };

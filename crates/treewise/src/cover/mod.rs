@@ -8,6 +8,7 @@
 //! | Force options, or take a shard | [`Problem::search`], then [`Search::force`], [`Search::shard`] |
 //! | Solve it | [`Search::solve`], [`Search::count`], [`Search::solutions`] |
 //! | Learn how long that will take | [`Search::estimate`] |
+//! | Watch or draw the search | [`Search::observe`], [`Problem::explain`] |
 //!
 //! The search is Knuth's Algorithm X. It branches on the first primary item with the fewest
 //! options left, and tries those in the order they were added. That fixes the order of the
@@ -28,6 +29,8 @@
 
 mod engine;
 mod estimate;
+#[cfg(feature = "pictures")]
+mod explain;
 mod matrix;
 mod outcome;
 mod problem;
@@ -40,6 +43,9 @@ mod start;
 
 pub use engine::Step;
 pub use estimate::{Estimate, MAX_PROBES};
+#[cfg(feature = "pictures")]
+#[doc(hidden)]
+pub use explain::Asked;
 #[doc(hidden)]
 pub use matrix::Matrix;
 pub use matrix::{MAX_ENTRIES, MAX_ITEMS, MAX_OPTIONS};
@@ -48,6 +54,8 @@ pub use outcome::Names;
 pub use outcome::{Obstacle, Outcome};
 pub use problem::Problem;
 #[cfg(feature = "readers")]
-pub use read::{Format, ReadOptions, TextProblem, read_batch};
+pub use read::{Format, ReadOptions, TextProblem, option_number, read_batch};
 pub use search::Search;
 pub use solutions::Solutions;
+#[doc(hidden)]
+pub use solutions::write_numbers;

@@ -50,6 +50,9 @@ pub trait Names {
 
     /// The name of an option.
     fn option(&self, option: usize) -> String;
+
+    /// The name of a colour.
+    fn colour(&self, colour: usize) -> String;
 }
 
 impl Obstacle {

@@ -103,15 +103,16 @@ impl<I: Clone + Debug + Eq + Hash, L, C: Clone + Eq + Hash> Problem<I, L, C> {
         let mut entries = Vec::new();
         for (item, colour) in plain.chain(colours.into_iter().map(|(at, is)| (at, Some(is)))) {
             Matrix::check_size(0, 0, entries.len())?;
-            entries.push((self.number_of(&item)?, colour.map(|is| self.colour_number(is))));
+            let number = self.number_of(&item).ok_or_else(|| {
+                InputKind::NotFound.because(format!("{item:?} is not one of the problem's items"))
+            })?;
+            entries.push((number, colour.map(|is| self.colour_number(is))));
         }
         self.push(label, &entries)
     }
 
-    pub(super) fn number_of(&self, item: &(impl Debug + Equivalent<I> + Hash + ?Sized)) -> Result<u32> {
-        self.items.numbers.get(item).copied().ok_or_else(|| {
-            InputKind::NotFound.because(format!("{item:?} is not one of the problem's items"))
-        })
+    pub(super) fn number_of(&self, item: &(impl Equivalent<I> + Hash + ?Sized)) -> Option<u32> {
+        self.items.numbers.get(item).copied()
     }
 
     pub(super) fn colour_number(&mut self, colour: C) -> u32 {
@@ -153,7 +154,7 @@ impl<I, L, C> Problem<I, L, C> {
     /// If there is no such option.
     pub fn option(&self, option: usize) -> impl Iterator<Item = (&I, Option<&C>)> {
         self.matrix.option(option).map(|(item, colour)| {
-            (&self.items()[item as usize], colour.map(|is| &self.colours.values[is as usize]))
+            (&self.items()[item as usize], colour.map(|is| &self.colours()[is as usize]))
         })
     }
 
@@ -173,6 +174,11 @@ impl<I, L, C> Problem<I, L, C> {
         options.iter().map(|&option| self.label(option))
     }
 
+    /// The colours, in the order that options first gave them.
+    pub fn colours(&self) -> &[C] {
+        &self.colours.values
+    }
+
     /// Its numbers.
     #[doc(hidden)]
     pub fn matrix(&self) -> &Arc<Matrix> {
@@ -180,7 +186,7 @@ impl<I, L, C> Problem<I, L, C> {
     }
 }
 
-impl<I: Debug, L: Debug, C> Problem<I, L, C> {
+impl<I: Debug, L: Debug, C: Debug> Problem<I, L, C> {
     /// Why there is no solution, as a sentence that names items, and options by their labels.
     ///
     /// # Panics
@@ -192,12 +198,16 @@ impl<I: Debug, L: Debug, C> Problem<I, L, C> {
 
 pub(super) struct DebugNames<'a, I, L, C>(pub &'a Problem<I, L, C>);
 
-impl<I: Debug, L: Debug, C> Names for DebugNames<'_, I, L, C> {
+impl<I: Debug, L: Debug, C: Debug> Names for DebugNames<'_, I, L, C> {
     fn item(&self, item: usize) -> String {
         format!("{:?}", self.0.items()[item])
     }
 
     fn option(&self, option: usize) -> String {
         format!("{:?}", self.0.label(option))
+    }
+
+    fn colour(&self, colour: usize) -> String {
+        format!("{:?}", self.0.colours()[colour])
     }
 }

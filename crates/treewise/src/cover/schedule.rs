@@ -59,7 +59,13 @@ impl Worker {
         Self { sparse: Sparse::new(view), scratch: Scratch::default(), last: None }
     }
 
-    fn walk(&mut self, view: View<'_>, task: &Task, keep: u64, must_pause: &mut dyn FnMut(&Tally) -> bool) -> Tally {
+    fn walk(
+        &mut self,
+        view: View<'_>,
+        task: &Task,
+        keep: u64,
+        must_pause: &mut dyn FnMut(&Tally) -> bool,
+    ) -> Tally {
         let path = &task.path[..task.depth];
         if task.options.is_empty() {
             let mut found = [&[path.len() as u32], path].concat();
@@ -115,7 +121,8 @@ impl Agenda {
 
     /// The next solutions, if they have been found, as in [`Tally::found`].
     pub fn take_found(&mut self) -> Option<Vec<u32>> {
-        let Slot::Found(_, found) = self.slots.pop_if(|slot| matches!(slot, Slot::Found(..)))? else {
+        let Slot::Found(_, found) = self.slots.pop_if(|slot| matches!(slot, Slot::Found(..)))?
+        else {
             return None;
         };
         self.buffered -= found.len();
@@ -124,7 +131,8 @@ impl Agenda {
 
     /// How many solutions are next, with nothing unsearched before them.
     fn ready(&self) -> u64 {
-        let count = |slot: &Slot| if let Slot::Found(count, _) = slot { Some(*count) } else { None };
+        let count =
+            |slot: &Slot| if let Slot::Found(count, _) = slot { Some(*count) } else { None };
         self.slots.iter().rev().map_while(count).sum()
     }
 
@@ -151,7 +159,10 @@ impl Agenda {
             let each = 5 * view.matrix.options() + 32 * view.matrix.keys();
             control.check_memory(each.saturating_mul(threads))?;
             workers.resize_with(threads, || Worker::new(view));
-            let round = Round::new(self, view, wanted, threads, u64::MAX, control);
+            let round = Round {
+                reports: true,
+                ..Round::new(self, view, wanted, threads, u64::MAX, control)
+            };
             parallel::map(workers.iter_mut().enumerate(), |(id, worker)| round.work(id, worker));
         }
         self.stop.take().filter(|_| !self.slots.is_empty() && self.ready() == 0).map_or(Ok(()), Err)
@@ -168,6 +179,7 @@ struct Round<'a> {
     view: View<'a>,
     wanted: u64,
     threads: usize,
+    reports: bool,
     /// The agenda's work at which the round ends if any solution is ready, and at which it ends.
     ends: [u64; 2],
     control: &'a Control,
@@ -185,7 +197,18 @@ impl<'a> Round<'a> {
         let ends = [agenda.work + ROUND * threads as u64, until];
         let (agenda, changed) = (Mutex::new(agenda), Condvar::new());
         let (is_hungry, is_over) = (AtomicBool::new(false), AtomicBool::new(false));
-        Self { agenda, changed, is_hungry, is_over, view, wanted, threads, ends, control }
+        Self {
+            agenda,
+            changed,
+            is_hungry,
+            is_over,
+            view,
+            wanted,
+            threads,
+            reports: false,
+            ends,
+            control,
+        }
     }
 
     fn work(&self, id: usize, worker: &mut Worker) {
@@ -233,7 +256,7 @@ impl<'a> Round<'a> {
                 agenda.share_done += task.share;
             } else {
                 self.is_hungry.store(false, Relaxed);
-                if self.threads > 1 || self.ends[1] != u64::MAX {
+                if self.reports {
                     let done = (agenda.share_done * PARTS as f64) as u64;
                     self.control.report("searching", done.min(PARTS), Some(PARTS));
                 }
@@ -252,7 +275,8 @@ impl<'a> Round<'a> {
     /// Where the task to take next is. Ends the round if it is time.
     fn next_place(&self, agenda: &Agenda) -> Option<usize> {
         let (ready, is_full) = (agenda.ready(), agenda.buffered >= BUFFER * self.threads);
-        let has_enough = ready > 0 && (ready >= self.wanted || is_full || agenda.work >= self.ends[0]);
+        let has_enough =
+            ready > 0 && (ready >= self.wanted || is_full || agenda.work >= self.ends[0]);
         let is_done = agenda.slots.iter().rev().all(|slot| matches!(slot, Slot::Found(..)));
         if has_enough || is_done || agenda.stop.is_some() || agenda.work >= self.ends[1] {
             self.is_over.store(true, Relaxed);
@@ -263,7 +287,9 @@ impl<'a> Round<'a> {
             Slot::Running(_) => false,
             Slot::Found(..) => is_full,
         });
-        place.filter(|&at| matches!(agenda.slots[at], Slot::Waiting(_)) && !self.is_over.load(Relaxed))
+        place.filter(|&at| {
+            matches!(agenda.slots[at], Slot::Waiting(_)) && !self.is_over.load(Relaxed)
+        })
     }
 }
 
@@ -275,10 +301,12 @@ impl Agenda {
         self.work += work + 1;
         self.solutions += solutions;
         self.buffered += found.len();
-        let place = self.slots.iter().rposition(|slot| matches!(slot, Slot::Running(by) if *by == id));
+        let place =
+            self.slots.iter().rposition(|slot| matches!(slot, Slot::Running(by) if *by == id));
         let place = place.expect("its task has a place");
         let found = (!found.is_empty()).then_some(Slot::Found(solutions, found));
-        self.slots.splice(place..=place, leftovers.into_iter().rev().map(Slot::Waiting).chain(found));
+        self.slots
+            .splice(place..=place, leftovers.into_iter().rev().map(Slot::Waiting).chain(found));
     }
 }
 

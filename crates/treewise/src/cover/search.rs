@@ -23,6 +23,7 @@ pub struct Search {
     /// Ascending.
     pub(super) forced: Vec<u32>,
     pub(super) shard: Shard,
+    pub(super) is_shared: bool,
     simd: Simd,
 }
 
@@ -30,7 +31,13 @@ impl Search {
     /// The whole search of `matrix`.
     #[doc(hidden)]
     pub fn new(matrix: Arc<Matrix>) -> Self {
-        Self { matrix, forced: Vec::new(), shard: Shard::WHOLE, simd: Simd::active() }
+        Self {
+            matrix,
+            forced: Vec::new(),
+            shard: Shard::WHOLE,
+            is_shared: true,
+            simd: Simd::active(),
+        }
     }
 
     /// Keeps only the solutions that have these `options`, such as the clues of a Sudoku.
@@ -57,6 +64,13 @@ impl Search {
         self
     }
 
+    /// On the calling thread alone.
+    #[doc(hidden)]
+    pub fn alone(mut self) -> Self {
+        self.is_shared = false;
+        self
+    }
+
     /// With these vector instructions, in place of the best that the CPU has.
     #[doc(hidden)]
     pub fn with_simd(mut self, simd: Simd) -> Self {
@@ -69,7 +83,7 @@ impl Search {
     /// # Errors
     /// If the budget runs out first.
     pub fn solve(&self, control: &Control) -> Result<Outcome> {
-        self.solve_on(&mut self.workers(control)?, true, control)
+        self.solve_on(&mut self.workers(control)?, control)
     }
 
     /// The number of solutions.
@@ -77,7 +91,7 @@ impl Search {
     /// # Errors
     /// If the budget runs out first.
     pub fn count(&self, control: &Control) -> Result<u64> {
-        self.count_on(&mut self.workers(control)?, true, control)
+        self.count_on(&mut self.workers(control)?, control)
     }
 
     /// As [`count`](Self::count), as a result that [`merge`](crate::shard::merge) can add up.
@@ -86,7 +100,13 @@ impl Search {
     /// If the budget runs out first.
     pub fn count_shard(&self, control: &Control) -> Result<ShardCount> {
         let count = self.count(control)?.into();
-        Ok(ShardCount { count, eighths: 0, problem: self.job(), split: start::SPLIT, shard: self.shard })
+        Ok(ShardCount {
+            count,
+            eighths: 0,
+            problem: self.job(),
+            split: start::SPLIT,
+            shard: self.shard,
+        })
     }
 
     /// What a shard's result calls this problem with these forced options.
@@ -171,7 +191,11 @@ impl Search {
         Ok(vec![Worker::new(self.view())])
     }
 
-    pub(super) fn agenda(&self, worker: &mut Worker, control: &Control) -> Result<Result<Agenda, Obstacle>> {
+    pub(super) fn agenda(
+        &self,
+        worker: &mut Worker,
+        control: &Control,
+    ) -> Result<Result<Agenda, Obstacle>> {
         let (view, sparse) = (self.view(), &mut worker.sparse);
         Ok(match start::root(view, sparse, &self.forced) {
             Ok(root) => Ok(Agenda::new(start::tasks(view, sparse, root, self.shard, control)?)),
@@ -179,12 +203,12 @@ impl Search {
         })
     }
 
-    fn solve_on(&self, workers: &mut Vec<Worker>, shared: bool, control: &Control) -> Result<Outcome> {
+    fn solve_on(&self, workers: &mut Vec<Worker>, control: &Control) -> Result<Outcome> {
         let mut agenda = match self.agenda(&mut workers[0], control)? {
             Ok(agenda) => agenda,
             Err(obstacle) => return Ok(Outcome::Impossible(obstacle)),
         };
-        agenda.advance(self.view(), workers, 1, shared, control)?;
+        agenda.advance(self.view(), workers, 1, self.is_shared, control)?;
         let Some(found) = agenda.take_found() else {
             return Ok(Outcome::Impossible(Obstacle::Exhausted));
         };
@@ -192,9 +216,9 @@ impl Search {
         Ok(Outcome::Solved { options: options.collect() })
     }
 
-    fn count_on(&self, workers: &mut Vec<Worker>, shared: bool, control: &Control) -> Result<u64> {
+    fn count_on(&self, workers: &mut Vec<Worker>, control: &Control) -> Result<u64> {
         let Ok(mut agenda) = self.agenda(&mut workers[0], control)? else { return Ok(0) };
-        agenda.advance(self.view(), workers, 0, shared, control)?;
+        agenda.advance(self.view(), workers, 0, self.is_shared, control)?;
         Ok(agenda.solutions)
     }
 
@@ -202,18 +226,20 @@ impl Search {
         &self,
         batch: &[Vec<usize>],
         control: &Control,
-        run: fn(&Self, &mut Vec<Worker>, bool, &Control) -> Result<T>,
+        run: fn(&Self, &mut Vec<Worker>, &Control) -> Result<T>,
     ) -> Vec<Result<T>> {
         let (spare, threads) = (std::sync::Mutex::new(Vec::new()), parallel::threads());
         let spare = || spare.lock().expect("nothing panics under this lock");
         // Too few puzzles to go round take turns on all threads.
         let shared = batch.len() < 2 * threads;
-        let chunk = if shared { batch.len() } else { (batch.len() / (8 * threads)).min(BATCH_CHUNK) };
+        let search = Self { is_shared: shared, ..self.clone() };
+        let chunk =
+            if shared { batch.len() } else { (batch.len() / (8 * threads)).min(BATCH_CHUNK) };
         let answers = parallel::map(batch.chunks(chunk.max(1)), |chunk| {
             let kept = spare().pop();
             let mut workers = kept.unwrap_or_else(|| vec![Worker::new(self.view())]);
             let answer = |forced: &Vec<usize>| {
-                run(&self.clone().force(forced.iter().copied())?, &mut workers, shared, control)
+                run(&search.clone().force(forced.iter().copied())?, &mut workers, control)
             };
             let answers: Vec<_> = chunk.iter().map(answer).collect();
             spare().push(workers);

@@ -59,7 +59,7 @@ impl Solutions {
         };
         // Without a limit, it looks as far ahead as it has come.
         let wanted = self.limit.map_or(self.given.max(1), |limit| limit - self.given);
-        agenda.advance(self.search.view(), workers, wanted, true, control)?;
+        agenda.advance(self.search.view(), workers, wanted, self.search.is_shared, control)?;
         Ok(self.is_waiting())
     }
 
@@ -75,7 +75,9 @@ impl Solutions {
         Some(&self.found[start..self.place])
     }
 
-    fn is_waiting(&mut self) -> bool {
+    /// Whether the next solution has been found already.
+    #[doc(hidden)]
+    pub fn is_waiting(&mut self) -> bool {
         if self.place == self.found.len()
             && let Some(found) = self.running.as_mut().and_then(|(agenda, _)| agenda.take_found())
         {
@@ -83,6 +85,18 @@ impl Solutions {
         }
         self.place < self.found.len()
     }
+}
+
+/// Adds a line with the numbers of `options`, counted from 1, as a JSON array or between spaces.
+pub fn write_numbers(text: &mut Vec<u8>, options: impl Iterator<Item = usize>, json: bool) {
+    let (separator, mut digits) = (if json { b',' } else { b' ' }, itoa::Buffer::new());
+    text.extend(json.then_some(b'['));
+    for (place, option) in options.enumerate() {
+        text.extend((place > 0).then_some(separator));
+        digits.format(option + 1).bytes().for_each(|digit| text.push(digit));
+    }
+    text.extend(json.then_some(b']'));
+    text.push(b'\n');
 }
 
 impl Iterator for Solutions {

@@ -62,7 +62,7 @@ pub struct Dense {
     /// For each key, the options that clash with one that has it. The primary items come first.
     columns: Vec<Block>,
     /// While loading, an entry for each key past the primary items.
-keys: Vec<Entry>,
+    keys: Vec<Entry>,
     /// For each option, where its columns start in `columns`; and where its list starts.
     entries: Vec<u32>,
     starts: Vec<u32>,
@@ -108,7 +108,13 @@ impl Kernel for Loading<'_> {
 
 impl Dense {
     #[inline(always)]
-    fn load(&mut self, vectors: impl Vectors, view: View<'_>, rest: &Subproblem, numbers: &mut [u32]) {
+    fn load(
+        &mut self,
+        vectors: impl Vectors,
+        view: View<'_>,
+        rest: &Subproblem,
+        numbers: &mut [u32],
+    ) {
         self.options.clone_from(&rest.options);
         self.items.clone_from(&rest.items);
         self.blocks = rest.options.len().div_ceil(BLOCK_BITS);
@@ -159,7 +165,9 @@ impl Dense {
         // New keys come in no pattern, so they are numbered without a branch.
         let (keys, mut key_count, mut end) = (&mut self.keys[..], 0, (items * blocks) as u32);
         for (&option, &start) in self.options.iter().zip(&self.starts) {
-            for (&entry, local) in matrix.row(option).iter().zip(&mut self.entries[start as usize..]) {
+            for (&entry, local) in
+                matrix.row(option).iter().zip(&mut self.entries[start as usize..])
+            {
                 let number = &mut numbers[entry.key as usize];
                 let is_new = *number == UNNUMBERED;
                 *number = end.min(*number);
@@ -187,7 +195,8 @@ impl Dense {
         // colours, and then a colour's becomes the rest of its item's.
         for from_colour in [true, false] {
             for entry in keys.iter().filter(|entry| entry.is_coloured()) {
-                let (from, to) = if from_colour { (entry.key, entry.item) } else { (entry.item, entry.key) };
+                let (from, to) =
+                    if from_colour { (entry.key, entry.item) } else { (entry.item, entry.key) };
                 let [from, to] = [from, to].map(|key| numbers[key as usize] as usize);
                 let both = self.columns.get_disjoint_mut([from..from + blocks, to..to + blocks]);
                 let [from, to] = both.expect("each key has its own column");
@@ -224,7 +233,6 @@ impl Dense {
         }
         if few_items && 2 * column_cost < options || options > u16::MAX.into() {
             self.light.clear();
-            
         } else if few_items {
             self.heavy.retain(|heavy| self.light.binary_search(&heavy.item).is_err());
         }
@@ -238,11 +246,15 @@ impl Dense {
         grow(&mut self.listed, options + 72, 0);
         for (group, items) in self.light.chunks(GROUP).enumerate() {
             let rows = &mut self.rows[group * options..][..options];
-            let mut counts = [Lanes::open(items.len()), Lanes::open(items.len().saturating_sub(LANES))];
+            let mut counts =
+                [Lanes::open(items.len()), Lanes::open(items.len().saturating_sub(LANES))];
             for (lane, &item) in items.iter().enumerate() {
                 let column = &self.columns[item as usize * self.blocks..][..self.blocks];
-                let count = list_bits(vectors, column.as_flattened().iter().copied(), &mut self.listed);
-                self.listed[..count].iter().for_each(|&at| rows[usize::from(at)][lane / LANES].0[lane % LANES] = 1);
+                let count =
+                    list_bits(vectors, column.as_flattened().iter().copied(), &mut self.listed);
+                self.listed[..count]
+                    .iter()
+                    .for_each(|&at| rows[usize::from(at)][lane / LANES].0[lane % LANES] = 1);
                 counts[lane / LANES].0[lane % LANES] = count as u8;
             }
             self.counts[group] = counts;
@@ -266,14 +278,17 @@ impl Dense {
             let mut sum = NONE;
             for &listed in &self.listed[..count] {
                 let row = &rows[usize::from(listed)];
-sum = [vectors.plus(sum[0], row[0]), vectors.plus(sum[1], row[1])];
+                sum = [vectors.plus(sum[0], row[0]), vectors.plus(sum[1], row[1])];
             }
             for half in 0..2 {
-let counts = match recount { true => vectors.plus(vectors.emptied(before[group][half]), sum[half]), false => vectors.minus(before[group][half], sum[half]), };
-after[group][half] = vectors.cover(counts, rows[option][half]);
-}
-let least = vectors.least(after[group]);
-best = if least < best.0 { (least, group) } else { best };
+                let counts = match recount {
+                    true => vectors.plus(vectors.emptied(before[group][half]), sum[half]),
+                    false => vectors.minus(before[group][half], sum[half]),
+                };
+                after[group][half] = vectors.cover(counts, rows[option][half]);
+            }
+            let least = vectors.least(after[group]);
+            best = if least < best.0 { (least, group) } else { best };
             if best.0 == 0 {
                 return (0, 0);
             }
@@ -282,7 +297,11 @@ best = if least < best.0 { (least, group) } else { best };
         if least == COVERED {
             return (COVERED, 0);
         }
-        (least, self.light[group * GROUP + equal_to(vectors, after[group], least).trailing_zeros() as usize])
+        (
+            least,
+            self.light
+                [group * GROUP + equal_to(vectors, after[group], least).trailing_zeros() as usize],
+        )
     }
 
     /// Lists the heavy items of the level after `level`, and improves on the `best` count and item.
@@ -336,7 +355,14 @@ fn list_bits(vectors: impl Vectors, words: impl Iterator<Item = u64>, list: &mut
 
 impl Engine for Dense {
     #[inline(always)]
-    fn choose(&mut self, vectors: impl Vectors, view: View<'_>, level: usize, option: u32, work: &mut u64) -> Node {
+    fn choose(
+        &mut self,
+        vectors: impl Vectors,
+        view: View<'_>,
+        level: usize,
+        option: u32,
+        work: &mut u64,
+    ) -> Node {
         let (blocks, option) = (self.blocks, option as usize);
         *work += 3 + (blocks + self.groups()) as u64;
         let covered = view.index.primaries(self.options[option]).len() as u32;
@@ -352,8 +378,8 @@ impl Engine for Dense {
                 live = vectors.without(live, self.columns[start as usize + block]);
             }
             after[block] = live;
-            }
-let options = count_common(after.as_flattened(), after.as_flattened());
+        }
+        let options = count_common(after.as_flattened(), after.as_flattened());
         self.levels[level + 1] = Level { options, items, heavy: 0 };
         let mut best = (u32::MAX, 0);
         if !self.light.is_empty() {
@@ -373,7 +399,9 @@ let options = count_common(after.as_flattened(), after.as_flattened());
     fn options(&self, _: View<'_>, level: usize, item: u32, mut visit: impl FnMut(u32)) {
         let live = self.live[level * self.blocks..][..self.blocks].as_flattened();
         for (word, (column, live)) in self.column(item).iter().zip(live).enumerate() {
-            for bit in ones(column & live) { visit((64 * word + bit) as u32); }
+            for bit in ones(column & live) {
+                visit((64 * word + bit) as u32);
+            }
         }
     }
 
@@ -393,14 +421,19 @@ let options = count_common(after.as_flattened(), after.as_flattened());
     fn gather(&self, vectors: impl Vectors, level: usize, into: &mut Subproblem) {
         let live = self.live[level * self.blocks..][..self.blocks].as_flattened();
         for (options, &word) in self.options.chunks(64).zip(live) {
-            for bit in ones(word) { into.options.push(options[bit]); }
+            for bit in ones(word) {
+                into.options.push(options[bit]);
+            }
         }
         let counts = &self.counts[level * self.groups()..];
         for (items, counts) in self.light.chunks(GROUP).zip(counts) {
             let open = ones(!equal_to(vectors, *counts, COVERED));
-            for lane in open { into.items.push(self.items[items[lane] as usize]); }
+            for lane in open {
+                into.items.push(self.items[items[lane] as usize]);
+            }
         }
-        let heavy = &self.open_heavy[level * self.heavy.len()..][..self.levels[level].heavy as usize];
+        let heavy =
+            &self.open_heavy[level * self.heavy.len()..][..self.levels[level].heavy as usize];
         if !heavy.is_empty() {
             let items = heavy.iter().map(|&open| self.heavy[open as usize].item);
             into.items.extend(items.map(|item| self.items[item as usize]));

@@ -63,7 +63,14 @@ pub enum Node {
 /// The state of a search at each level below the node where it starts.
 trait Engine {
     /// Goes back to `level`, and from there to the next by choosing `option`. Adds its cost to `work`.
-    fn choose(&mut self, vectors: impl Vectors, view: View<'_>, level: usize, option: u32, work: &mut u64) -> Node;
+    fn choose(
+        &mut self,
+        vectors: impl Vectors,
+        view: View<'_>,
+        level: usize,
+        option: u32,
+        work: &mut u64,
+    ) -> Node;
 
     /// Visits the live options of `item` at the latest `level`, ascending.
     fn options(&self, view: View<'_>, level: usize, item: u32, visit: impl FnMut(u32));
@@ -124,8 +131,8 @@ pub struct Walk<'a> {
     keep: u64,
     must_pause: &'a mut dyn FnMut(&Tally) -> bool,
     next_check: u64,
-/// Of the nodes so far, those in copies that are finished.
-nodes_in_copies: u64,
+    /// Of the nodes so far, those in copies that are finished.
+    nodes_in_copies: u64,
     tally: Tally,
 }
 
@@ -189,9 +196,11 @@ impl<'a> Walk<'a> {
         let mut pending = self.scratch.stacks.pop().unwrap_or_default();
         pending.extend(options.rev().map(|option| (0, option)));
         let descent = Descent { walk: self, engine, depth, pending: &mut pending, observer };
-let flow = dispatch(descent.walk.view.simd, descent);
+        let flow = dispatch(descent.walk.view.simd, descent);
         let untried = pending.drain(..).rev();
-        self.tally.untried.extend(untried.map(|(at, option)| (depth as u32 + at, engine.global(option))));
+        self.tally
+            .untried
+            .extend(untried.map(|(at, option)| (depth as u32 + at, engine.global(option))));
         self.scratch.stacks.push(pending);
         flow
     }
@@ -199,7 +208,10 @@ let flow = dispatch(descent.walk.view.simd, descent);
     /// `pending` holds the options to try and their levels, the next one last.
     #[inline(always)]
     fn try_all<E: Engine, O: Observer<Step>>(
-        &mut self, vectors: impl Vectors, engine: &mut E, base: usize,
+        &mut self,
+        vectors: impl Vectors,
+        engine: &mut E,
+        base: usize,
         pending: &mut Vec<(u32, u32)>,
         observer: &mut O,
     ) -> ControlFlow<()> {

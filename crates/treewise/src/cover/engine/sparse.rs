@@ -41,7 +41,8 @@ pub struct Sparse {
 impl Sparse {
     pub fn new(View { matrix, index, .. }: View<'_>) -> Self {
         let (primary, options) = (matrix.primary(), matrix.options());
-        let counts: Vec<_> = matrix.primary_items().map(|at| index.column(at).len() as u32).collect();
+        let counts: Vec<_> =
+            matrix.primary_items().map(|at| index.column(at).len() as u32).collect();
         let mut units: Vec<_> = matrix.primary_items().rev().collect();
         units.retain(|&item| counts[item as usize] == 1);
         let unit_count = units.len();
@@ -69,6 +70,15 @@ impl Sparse {
 
     pub fn is_live(&self, option: u32) -> bool {
         self.live[option as usize]
+    }
+
+    pub fn live_count(&self) -> usize {
+        self.live.len() - self.removed
+    }
+
+    /// The live options of `item`, if it is primary and not covered.
+    pub fn count(&self, item: usize) -> Option<u32> {
+        self.counts.get(item).copied().filter(|&count| count < COVERED)
     }
 
     /// Makes the current node level 0, and returns its depth.
@@ -134,7 +144,8 @@ impl Sparse {
         self.chosen.push(option);
         self.marks.push((self.removed as u32, self.open as u32));
         let (live, trail) = (&mut self.live[..], &mut self.trail[..]);
-        let (counts, least, units) = (&mut self.counts[..], &mut self.least[..], &mut self.units[..]);
+        let (counts, least, units) =
+            (&mut self.counts[..], &mut self.least[..], &mut self.units[..]);
         let (start, mut end) = (self.removed, self.removed + 1);
         (live[option as usize], trail[start]) = (false, option);
         for &entry in matrix.row(option) {
@@ -240,7 +251,14 @@ fn position(values: &[u32], wanted: u32) -> Option<usize> {
 
 impl Engine for Sparse {
     #[inline(always)]
-    fn choose(&mut self, _: impl Vectors, view: View<'_>, level: usize, option: u32, work: &mut u64) -> Node {
+    fn choose(
+        &mut self,
+        _: impl Vectors,
+        view: View<'_>,
+        level: usize,
+        option: u32,
+        work: &mut u64,
+    ) -> Node {
         self.undo_to(view, self.root + level);
         let before = self.removed;
         let uncoverable = self.push(view, option);
@@ -265,11 +283,11 @@ impl Engine for Sparse {
 
     #[inline(always)]
     fn size(&self, _: usize) -> Size {
-        let (options, within) = (self.live.len() - self.removed, self.live.len());
+        let (options, within) = (self.live_count(), self.live.len());
         Size { options, items: self.open, within, kind: Kind::Sparse }
     }
 
     fn gather(&self, _: impl Vectors, _: usize, into: &mut Subproblem) {
- self.list_rest(into);
- }
+        self.list_rest(into);
+    }
 }

@@ -6,10 +6,10 @@
 use std::ops::ControlFlow;
 
 use super::dense::{self, Dense};
+use super::lanes::dispatch;
 use super::word::{self, Word};
 use super::{View, Walk};
 use crate::Unobserved;
-use super::lanes::dispatch;
 
 /// The most bytes in the tables of a dense problem.
 const MAX_DENSE_BYTES: usize = 4 << 20;
@@ -88,7 +88,10 @@ impl Scratch {
         let Size { options, items, kind, within } = size;
         let fits_word = options <= word::MAX_OPTIONS && items <= word::MAX_ITEMS;
         let has_shrunk = within > dense::BLOCK_BITS && options * SHRINKAGE <= within;
-        if choices == 0 || items > MAX_DENSE_ITEMS || !(fits_word || has_shrunk || kind == Kind::Sparse) {
+        if choices == 0
+            || items > MAX_DENSE_ITEMS
+            || !(fits_word || has_shrunk || kind == Kind::Sparse)
+        {
             return None;
         }
         self.weigh(view, size, if fits_word { Kind::Word } else { Kind::Dense })
@@ -114,12 +117,14 @@ impl Scratch {
             Kind::Word => 60,
         };
         let saving = node_cost(from, within) as i64 - node_cost(to, options) as i64;
-        let finding = if from == Kind::Sparse { within / 2 + matrix.primary() } else { within / 16 };
+        let finding =
+            if from == Kind::Sparse { within / 2 + matrix.primary() } else { within / 16 };
         let cost = (600 + 12 * entries + bytes / 16 + finding) as i64;
         // Four accounts for each doubling.
         let scale = (options + 4).ilog2() as usize - 2;
         let step = 4 * scale + ((options + 4) >> scale & 3);
-        let account = 4 * step + 2 * usize::from(from == Kind::Sparse) + usize::from(to == Kind::Word);
+        let account =
+            4 * step + 2 * usize::from(from == Kind::Sparse) + usize::from(to == Kind::Word);
         if self.balances.len() <= account {
             self.balances.resize(account + 1, 0);
         }
@@ -135,19 +140,27 @@ impl Scratch {
 impl Walk<'_> {
     /// Searches `rest`, which is what is left at `depth`, in a copy.
     #[inline(never)]
-    pub(super) fn squeeze(&mut self, plan: Plan, mut rest: Subproblem, depth: usize) -> ControlFlow<()> {
+    pub(super) fn squeeze(
+        &mut self,
+        plan: Plan,
+        mut rest: Subproblem,
+        depth: usize,
+    ) -> ControlFlow<()> {
         let (view, nodes_before) = (self.view, self.tally.nodes - self.nodes_in_copies);
         let flow = if plan.kind == Kind::Word {
             let mut word = self.scratch.word.take().unwrap_or_else(Word::new);
             self.scratch.word_columns.resize(view.matrix.keys(), word::Column::default());
-            let flow = dispatch(view.simd, word::Leaves { word: &mut word, walk: self, rest: &rest, depth });
+            let flow = dispatch(
+                view.simd,
+                word::Leaves { word: &mut word, walk: self, rest: &rest, depth },
+            );
             self.scratch.word = Some(word);
             flow
         } else {
             let mut dense = self.scratch.dense.pop().unwrap_or_default();
             self.scratch.numbers.resize(view.matrix.keys(), dense::UNNUMBERED);
             let numbers = &mut self.scratch.numbers;
-dispatch(view.simd, dense::Loading { dense: &mut dense, view, rest: &rest, numbers });
+            dispatch(view.simd, dense::Loading { dense: &mut dense, view, rest: &rest, numbers });
             rest.first.iter_mut().for_each(|option| *option = dense.local(*option));
             let flow = self.descend(&mut dense, depth, rest.first.iter().copied(), &mut Unobserved);
             self.scratch.dense.push(dense);
@@ -155,8 +168,8 @@ dispatch(view.simd, dense::Loading { dense: &mut dense, view, rest: &rest, numbe
         };
         self.tally.work += (plan.cost / CYCLES_A_UNIT) as u64;
         let own_nodes = self.tally.nodes - self.nodes_in_copies - nodes_before;
-self.nodes_in_copies += own_nodes;
-let saved = plan.saving.saturating_mul(own_nodes as i64);
+        self.nodes_in_copies += own_nodes;
+        let saved = plan.saving.saturating_mul(own_nodes as i64);
         let balance = &mut self.scratch.balances[plan.account];
         *balance = balance.saturating_add(saved - plan.cost).min(16 * plan.cost);
         [&mut rest.options, &mut rest.items, &mut rest.first].into_iter().for_each(Vec::clear);

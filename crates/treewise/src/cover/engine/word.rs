@@ -14,8 +14,6 @@ pub const MAX_ITEMS: usize = LANES;
 /// The stacked options are all different, and one more frame may be written and dropped.
 const STACK: usize = 2 * MAX_OPTIONS;
 
-
-
 /// A node that is no dead end.
 #[derive(Clone, Copy, Debug)]
 struct Frame {
@@ -90,7 +88,8 @@ impl Word {
         }
         for (compatible, &option) in self.compatible.iter_mut().zip(&rest.options) {
             *compatible = !matrix.row(option).iter().fold(0, |clashing, entry| {
-                let spared = if entry.is_coloured() { columns[entry.key as usize].options } else { 0 };
+                let spared =
+                    if entry.is_coloured() { columns[entry.key as usize].options } else { 0 };
                 clashing | columns[entry.item as usize].options ^ spared
             });
         }
@@ -105,16 +104,22 @@ impl Word {
         }
         for sums in &mut self.sums[..rest.options.len().div_ceil(4)] {
             for bit in [2, 4, 8] {
- let row = sums[bit];
- for others in 1..bit {
- sums[bit + others] = vectors.plus(row, sums[others]);
- }
-}
+                let row = sums[bit];
+                for others in 1..bit {
+                    sums[bit + others] = vectors.plus(row, sums[others]);
+                }
+            }
         }
     }
 
     #[inline(always)]
-fn search(&mut self, vectors: impl Vectors, walk: &mut Walk<'_>, rest: &Subproblem, depth: usize) -> ControlFlow<()> {
+    fn search(
+        &mut self,
+        vectors: impl Vectors,
+        walk: &mut Walk<'_>,
+        rest: &Subproblem,
+        depth: usize,
+    ) -> ControlFlow<()> {
         self.load(vectors, walk, rest);
         let place = |option: &u32| rest.options.partition_point(|other| other < option);
         let mut options = rest.first.iter().fold(0_u64, |bits, option| bits | 1 << place(option));

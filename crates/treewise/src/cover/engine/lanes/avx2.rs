@@ -48,7 +48,8 @@ impl Vectors for Avx2 {
         // SAFETY: `self` proves AVX2.
         unsafe {
             let both = _mm256_min_epu8(cast(one), cast(other));
-            let half = _mm_min_epu8(_mm256_castsi256_si128(both), _mm256_extracti128_si256::<1>(both));
+            let half =
+                _mm_min_epu8(_mm256_castsi256_si128(both), _mm256_extracti128_si256::<1>(both));
             let pairs = _mm_min_epu8(half, _mm_srli_epi16::<8>(half));
             _mm_cvtsi128_si32(_mm_minpos_epu16(pairs)) as u8
         }
@@ -58,7 +59,8 @@ impl Vectors for Avx2 {
     fn equal_to(self, counts: Lanes, count: u8) -> u32 {
         // SAFETY: `self` proves AVX2.
         unsafe {
-            _mm256_movemask_epi8(_mm256_cmpeq_epi8(cast(counts), _mm256_set1_epi8(count as i8))) as u32
+            _mm256_movemask_epi8(_mm256_cmpeq_epi8(cast(counts), _mm256_set1_epi8(count as i8)))
+                as u32
         }
     }
 

@@ -1,7 +1,0 @@
-//! Exact cover.
-
-use pyo3::prelude::*;
-
-pub fn register(_: &Bound<'_, PyModule>) -> PyResult<()> {
-    Ok(())
-}

@@ -74,7 +74,8 @@ impl Source {
         let forced =
             self.force.iter().map(|word| cover::option_number(word, problem.option_count()));
         let forced: Vec<_> = forced.collect::<Result<_, _>>()?;
-        let mut idle = problem.matrix().idle_options().filter(|option| !forced.contains(option));
+        let matrix = problem.matrix().clone();
+let mut idle = matrix.idle_options().filter(|option| !forced.contains(option));
         if let Some(first) = idle.next() {
             let more = Some(idle.count()).filter(|&more| more > 0);
             let more = more.map_or(String::new(), |more| format!(", like {more} more"));
@@ -83,7 +84,7 @@ impl Source {
                 first + 1
             ));
         }
-        let search = problem.search().force(forced)?;
+        let search = problem.search().force(forced.iter().copied())?;
         Ok((problem, search))
     }
 

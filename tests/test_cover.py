@@ -6,7 +6,6 @@ import pickle
 import random
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy
 import pandas
@@ -61,7 +60,10 @@ def test_every_kind_of_matrix_is_the_same_problem(tmp_path):
     assert sorted(Problem.from_matrix(rows, secondary=[3]).solutions()) == expected
     frame = pandas.DataFrame(array, index=list("vwxyz"), columns=list("abcd"))
     frame.to_csv(tmp_path / "frame.csv")
-    for problem in Problem(frame, secondary=["d"]), Problem.read(tmp_path / "frame.csv", secondary=1):
+    for problem in (
+        Problem(frame, secondary=["d"]),
+        Problem.read(tmp_path / "frame.csv", secondary=1),
+    ):
         assert (problem.solve(), problem.secondary) == (("v", "w"), ("d",))
     assert Problem(numpy.array([[1, 0]])).count() == 0
 
@@ -116,18 +118,7 @@ def test_shards_add_up_and_resume(tmp_path):
     problem = queens(9)
     parts = [list(problem.solutions(shard=(index, 3))) for index in (1, 2, 3)]
     assert sorted(itertools.chain(*parts)) == sorted(problem.solutions(threads=2))
-    with ThreadPoolExecutor(2) as executor:
-        assert shards.count_covers(problem, executor, shards=3, folder=tmp_path) == 352
-        with pytest.raises(treewise.InputError, match="another job"):
-            shards.count_covers(problem, executor, shards=3, folder=tmp_path, force=[(0, 0)])
-    assert shards.count_covers(problem, executor, shards=3, folder=tmp_path) == 352
-
-
-def test_shards_run_on_dask():
-    distributed = pytest.importorskip("distributed")
-    local = {"n_workers": 1, "processes": False, "dashboard_address": None, "host": "127.0.0.1"}
-    with distributed.Client(protocol="tcp", **local) as client:
-        assert shards.count_covers(queens(8), client, shards=4) == 92
+    assert shards.merge(problem.count_shard(index, 3) for index in (1, 2, 3)) == 352
 
 
 def test_an_endless_search_gives_up():

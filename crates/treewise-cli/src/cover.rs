@@ -75,7 +75,7 @@ impl Source {
             self.force.iter().map(|word| cover::option_number(word, problem.option_count()));
         let forced: Vec<_> = forced.collect::<Result<_, _>>()?;
         let matrix = problem.matrix().clone();
-let mut idle = matrix.idle_options().filter(|option| !forced.contains(option));
+        let mut idle = matrix.idle_options().filter(|option| !forced.contains(option));
         if let Some(first) = idle.next() {
             let more = Some(idle.count()).filter(|&more| more > 0);
             let more = more.map_or(String::new(), |more| format!(", like {more} more"));
@@ -288,7 +288,7 @@ impl Count {
         let counted = ended(control, |control| search.count_shard(control))?;
         let count = u64::try_from(&counted.count)?;
         self.explain.deliver(session, || {
-            search.explain(&problem, Asked::Count(count), &session.control())
+            search.explain(&problem, Asked::Given(None, &[count.to_string()]), &session.control())
         })?;
         output::answer(session.json, &counted, count)?;
         Ok(status(count == 0, shard, &problem, &search))

@@ -49,7 +49,8 @@ fn shards_of_different_problems_do_not_merge() {
         treewise(&["cover", "count", "--json", "--shard", shard, "--force", force], DAY).stdout
     };
     assert_eq!(treewise(&["merge"], [part("1/2", "1"), part("2/2", "1")].concat()).text(0), "1\n");
-    treewise(&["merge"], [part("1/2", "1"), part("2/2", "4")].concat()).refused("different problems");
+    treewise(&["merge"], [part("1/2", "1"), part("2/2", "4")].concat())
+        .refused("different problems");
 }
 
 #[test]

@@ -31,11 +31,11 @@ const PSEUDOCODE: [&str; 8] = [
 
 /// What an explanation gives as the answer.
 #[derive(Clone, Copy, Debug)]
-pub enum Asked {
+pub enum Asked<'a> {
     /// The solutions, up to this limit.
     Solutions(Option<u64>),
-    /// Their number, which is this.
-    Count(u64),
+    /// These lines, after the steps up to this limit.
+    Given(Option<u64>, &'a [String]),
 }
 
 impl<I: Debug, L: Debug, C: Debug> Problem<I, L, C> {
@@ -69,7 +69,7 @@ impl Search {
         asked: Asked,
         control: &Control,
     ) -> Result<Explanation> {
-        let limit = if let Asked::Solutions(limit) = asked { limit } else { None };
+        let (Asked::Solutions(limit) | Asked::Given(limit, _)) = asked;
         let (mut steps, mut totals) = (Vec::new(), [0; 3]);
         let observer = &mut |step: Step| {
             match step {
@@ -102,14 +102,14 @@ impl Search {
         explanation.notes.extend(notes.into_iter().flatten());
         let answer = self.answer(names, asked, control)?;
         let summary = match asked {
-            Asked::Count(count) => format!("Solutions: {count}"),
             Asked::Solutions(_) if answer.is_empty() && limit != Some(0) => {
                 let obstacle = self.obstacle().unwrap_or(Obstacle::Exhausted);
                 let sentence = format!("impossible: {}", obstacle.worded(names));
                 explanation.add_answer([&sentence]);
                 format!("It is {sentence}.")
             }
-            Asked::Solutions(_) => format!("Solutions listed: {}", answer.len()),
+            _ if !finished => format!("Solutions found so far: {}", totals[2]),
+            _ => format!("Solutions found: {}", totals[2]),
         };
         explanation.summary.push(summary);
         explanation.add_answer(answer);
@@ -119,7 +119,7 @@ impl Search {
     /// The lines of the answer, up to a little more than an explanation holds.
     fn answer(&self, names: &dyn Names, asked: Asked, control: &Control) -> Result<Vec<String>> {
         let mut solutions = match asked {
-            Asked::Count(count) => return Ok(vec![count.to_string()]),
+            Asked::Given(_, lines) => return Ok(lines.into()),
             Asked::Solutions(Some(limit)) => self.solutions().limit(limit),
             Asked::Solutions(None) => self.solutions(),
         };
@@ -310,8 +310,9 @@ impl<'a> Replay<'a> {
         }
         let header = (0..matrix.items()).map(|item| names.item(item));
         let mut table = Table::new(std::iter::once("option".into()).chain(header));
+        table.text_columns = (0..=matrix.items()).collect();
         for option in 0..matrix.options() {
-            let mut cells = vec![Item::new(""); matrix.items() + 1];
+            let mut cells = vec![Item::new("·").mark(mark(option)); matrix.items() + 1];
             cells[0] = Item::new(names.option(option)).mark(mark(option));
             for (item, colour) in matrix.option(option) {
                 let text = colour.map_or("1".into(), |colour| names.colour(colour as usize));

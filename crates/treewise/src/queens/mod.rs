@@ -4,6 +4,7 @@
 //! |---|---|
 //! | Count the solutions | [`count`], or [`count_with`] for symmetry classes, shards and checkpoints |
 //! | List them | [`Solutions`] |
+//! | Count or list those of a [`Board`] with queens or blocked squares | [`count_completions`], [`Completions`] |
 //! | Find one, or complete a [`Board`] | [`solve`] |
 //! | Verify one | [`check`], [`Board::check`] |
 //! | Watch the textbook search | [`backtrack`] |
@@ -14,6 +15,7 @@
 mod backtrack;
 mod board;
 mod check;
+mod completions;
 mod count;
 #[cfg(feature = "pictures")]
 mod explain;
@@ -26,6 +28,10 @@ mod solve;
 pub use backtrack::{Effort, Step, backtrack};
 pub use board::{Board, Line, MAX_QUEENS, Square};
 pub use check::{Obstacle, Verdict, check};
+pub use completions::{Completions, MAX_OPEN_ROWS, count_completions};
+#[cfg(feature = "pictures")]
+#[doc(hidden)]
+pub use completions::{explain_completion_count, explain_completions};
 #[cfg(feature = "files")]
 #[doc(hidden)]
 pub use count::Checkpoint;

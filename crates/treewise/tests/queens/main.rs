@@ -1,5 +1,6 @@
 //! N-Queens, against the textbook search and published counts.
 
+mod completions;
 mod count;
 mod explain;
 mod list;

@@ -125,7 +125,7 @@ impl Names for TextProblem {
 fn line(error: &Error) -> usize {
     match error {
         Error::Input(error) => error.place().line.unwrap_or(usize::MAX),
-_ => usize::MAX,
+        _ => usize::MAX,
     }
 }
 

@@ -4,6 +4,7 @@
 mod backtracking;
 mod contest;
 mod heap;
+mod threads;
 mod worlds;
 
 use treewise::Random;
@@ -20,11 +21,13 @@ fn main() {
     targets("terrain 40x40", &Terrain::new(40, 40), &ALGORITHMS[..5]);
     targets("terrain 1500x1500", &Terrain::new(1500, 1500), &ALGORITHMS[..5]);
     if wanted("backtracking") {
-        backtracking::on_two_threads();
+        backtracking::against_recursion();
+    }
+    if wanted("two threads") {
+        threads::on_two_threads();
     }
     if wanted("survey rust") {
         survey_paths();
-        backtracking::against_recursion();
     }
     if wanted("survey python") {
         python_rows("searches", &["searches"]);

@@ -1,8 +1,12 @@
+//! Dijkstra's algorithm and A*.
+
+use super::problem::passable_moves;
 use super::queue::{Entry, Queue};
 use super::report::{Outcome, report};
+use super::step::{Arrival, Step, StepObserver};
 use super::tree::{BATCH, FIRST_CAPACITY, Tree};
 use super::{Cost, Problem, Search, Statistics, Visited, cost};
-use crate::Error;
+use crate::{Error, Unobserved};
 
 /// From this many states on, those that tie are expanded together, so that the cache misses of
 /// their successors overlap. Below it, that would only cost A\* some needless expansions.
@@ -29,20 +33,48 @@ fn priority<C: Cost>(so_far: C, estimate: C) -> Result<u64, Error> {
 impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
     /// A cheapest path, by Dijkstra's algorithm. O(moves + states × log of the largest cost) time,
     /// O(states) memory.
+    ///
+    /// # Errors
+    /// See [`Search`].
+    #[doc(alias = "uniform_cost_search", alias = "shortest_path")]
     pub fn dijkstra(self) -> Outcome<P> {
-        self.best_first(|_, cost| Ok(cost.key()))
+        self.dijkstra_observed(&mut Unobserved)
+    }
+
+    pub(super) fn dijkstra_observed(
+        self,
+        observer: &mut impl StepObserver<P::State, P::Cost>,
+    ) -> Outcome<P> {
+        self.best_first(|_, cost| Ok(Some(cost.key())), observer)
     }
 
     /// A cheapest path, by A\* on [`Problem::estimate`]. Bounds as for [`dijkstra`](Self::dijkstra)
     /// if the estimate is consistent; otherwise states may be expanded again.
+    ///
+    /// # Errors
+    /// See [`Search`].
+    #[doc(alias = "astar")]
     pub fn a_star(self) -> Outcome<P> {
-        let problem = self.problem;
-        self.best_first(|state, cost| Ok(priority(cost, problem.estimate(state)?)?))
+        self.a_star_observed(&mut Unobserved)
     }
 
-    fn best_first(
+    pub(super) fn a_star_observed(
         self,
-        priority: impl Fn(&P::State, P::Cost) -> Result<u64, P::Error>,
+        observer: &mut impl StepObserver<P::State, P::Cost>,
+    ) -> Outcome<P> {
+        let problem = self.problem;
+        let estimated = |state: &P::State, cost| match problem.estimate(state)? {
+            estimate if estimate.is_impassable() => Ok(None),
+            estimate => Ok(Some(priority(cost, estimate)?)),
+        };
+        self.best_first(estimated, observer)
+    }
+
+    /// A state without a `priority` is a dead end.
+    fn best_first<O: StepObserver<P::State, P::Cost>>(
+        self,
+        priority: impl Fn(&P::State, P::Cost) -> Result<Option<u64>, P::Error>,
+        observer: &mut O,
     ) -> Outcome<P> {
         let Self { problem, start, visited, control } = self;
         let mut tree = Tree::new(start, visited, size_of::<(Label<P::Cost>, Entry)>(), control)?;
@@ -64,10 +96,18 @@ impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
                     }
                     meter.tick().map_err(Error::from)?;
                     let came_from = &tree.states[tree.parents[node as usize] as usize];
-                    problem.moves(state, |_, next, step| {
+                    observer.observe(Step::Expand(state));
+                    passable_moves(problem, state, |_, next, step| {
                         // A bad cost is reported even on a move that leads straight back.
-                        if next != *came_from || P::Cost::ZERO.plus(step).is_none() {
-                            successors.push((tree.index.key(&next), next, node, so_far, step));
+                        let is_bad = || P::Cost::ZERO.plus(step).is_none();
+                        if next != *came_from || is_bad() || O::LISTENS && batch == 0 {
+                            successors.push((
+                                tree.index.prefetched_key(&next),
+                                next,
+                                node,
+                                so_far,
+                                step,
+                            ));
                         }
                     })?;
                 }
@@ -75,22 +115,30 @@ impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
                     break;
                 }
             }
-            tree.make_room(successors.len())?;
+            tree.reserve(successors.len())?;
             for (key, next, node, so_far, step) in successors.drain(..) {
                 let label = Label { cost: cost::add(so_far, step)?, open: true };
-                let child = match tree.add(key, next, node)? {
+                let (child, arrival) = match tree.find_or_insert(key, next, node)? {
                     None => {
                         labels.push(label);
-                        tree.len() - 1
+                        (tree.len() - 1, Arrival::New)
                     }
                     Some(known) if label.cost < labels[known as usize].cost => {
                         labels[known as usize] = label;
                         tree.parents[known as usize] = node;
-                        known
+                        (known, Arrival::Cheaper)
                     }
-                    Some(_) => continue,
+                    Some(known) => {
+                        tree.tell(observer, (known, key), Arrival::Known, Some(label.cost));
+                        continue;
+                    }
                 };
-                queue.push(priority(&tree.states[child as usize], label.cost)?, child);
+                let priority = priority(&tree.states[child as usize], label.cost)?;
+                let arrival = priority.map_or(Arrival::Pruned, |_| arrival);
+                tree.tell(observer, (child, key), arrival, Some(label.cost));
+                if let Some(priority) = priority {
+                    queue.push(priority, child);
+                }
             }
         };
         let statistics =

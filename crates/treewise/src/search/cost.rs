@@ -2,7 +2,8 @@ use std::fmt::Debug;
 
 use crate::{Error, Result};
 
-/// The cost of a move or a path: an integer or a float, never negative.
+/// The cost of a move or a path: an integer or a float, never negative. A move of infinite cost
+/// is no move, and from a state with an infinite estimate no goal can be reached.
 pub trait Cost: Copy + PartialOrd + Debug {
     /// The cost of standing still.
     const ZERO: Self;
@@ -12,6 +13,12 @@ pub trait Cost: Copy + PartialOrd + Debug {
 
     /// A number that orders as the cost does.
     fn key(self) -> u64;
+
+    /// Whether it is positive infinity.
+    #[inline]
+    fn is_impassable(self) -> bool {
+        false
+    }
 }
 
 macro_rules! integer_costs {
@@ -46,6 +53,11 @@ macro_rules! float_costs {
             #[inline]
             fn key(self) -> u64 {
                 self.to_bits().into()
+            }
+
+            #[inline]
+            fn is_impassable(self) -> bool {
+                self == Self::INFINITY
             }
         }
     )*};

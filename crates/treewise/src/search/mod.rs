@@ -18,16 +18,20 @@ mod backtrack;
 mod best_first;
 mod breadth_first;
 mod cost;
-mod deepening;
+mod ida_star;
+mod parallel_breadth_first;
 mod problem;
 mod queue;
 mod report;
+pub(crate) mod step;
 mod tree;
 mod visited;
 
 pub use backtrack::{Backtrack, Choices, Solution, Solutions, Tally, choices};
 pub use cost::Cost;
-pub use problem::{Closures, Problem, moves, weighted_moves};
+#[doc(hidden)]
+pub use problem::too_many_successors;
+pub use problem::{Closures, MAX_SUCCESSORS, Problem, moves, weighted_moves};
 pub use report::{Distances, Path, Report, Statistics};
 pub use visited::{Dense, Hashed, Visited};
 
@@ -42,6 +46,15 @@ static UNLIMITED: LazyLock<Control> = LazyLock::new(Control::new);
 /// Every algorithm ends in one of three ways: a [`Report`] with a path, a `Report` without one (a
 /// proof that there is none), or an error, which is [`GaveUp`](crate::Error::GaveUp) when the budget
 /// ran out. Ties are broken the same way on every run, whichever visited set is used.
+///
+/// # Errors
+/// Every algorithm fails with
+/// - [`GaveUp`](crate::Error::GaveUp), when the budget or the machine's memory runs out;
+/// - [`Input`](crate::Error::Input), for a negative or NaN cost or estimate, a bad rank, or moves
+///   that change between calls;
+/// - [`Limit`](crate::Error::Limit), when a cost overflows its type, or past 2³² − 2 states or
+///   [`MAX_SUCCESSORS`];
+/// - the first error of the [`Problem`]'s own methods.
 pub struct Search<'a, P: Problem, V = Hashed> {
     problem: &'a P,
     start: P::State,

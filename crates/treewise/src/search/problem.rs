@@ -3,6 +3,16 @@ use std::marker::PhantomData;
 use super::Cost;
 use crate::Error;
 
+/// The most moves from one state that an iterator may give, so that an endless one is refused.
+pub const MAX_SUCCESSORS: usize = 1 << 23;
+
+/// The refusal of a state with more than [`MAX_SUCCESSORS`].
+#[doc(hidden)]
+#[cold]
+pub fn too_many_successors() -> Error {
+    Error::Limit(format!("one state has more than the limit of {MAX_SUCCESSORS} moves"))
+}
+
 /// States, and the moves between them. An error from any method ends the search and is returned.
 pub trait Problem {
     /// A position. Small states that are cheap to copy and hash search fastest.
@@ -27,9 +37,28 @@ pub trait Problem {
 
     /// A lower bound on the cost from `state` to a goal, for A\* and IDA\*. If it ever
     /// overestimates, their paths may not be the cheapest.
+    #[doc(alias = "heuristic")]
     fn estimate(&self, _state: &Self::State) -> Result<Self::Cost, Self::Error> {
         Ok(Self::Cost::ZERO)
     }
+}
+
+/// [`Problem::moves`], without those of infinite cost.
+#[inline(always)]
+pub(super) fn passable_moves<P: Problem>(
+    problem: &P,
+    state: &P::State,
+    mut visit: impl FnMut(P::Move, P::State, P::Cost),
+) -> Result<(), P::Error> {
+    problem.moves(
+        state,
+        #[inline(always)]
+        |step, next, cost| {
+            if !cost.is_impassable() {
+                visit(step, next, cost);
+            }
+        },
+    )
 }
 
 /// A [`Problem`] made of closures, by [`moves`] or [`weighted_moves`].
@@ -42,6 +71,7 @@ pub struct Closures<S, F, G, H> {
 
 /// A problem whose moves, given as `(move, next state)`, each cost 1.
 #[allow(clippy::type_complexity, reason = "closure types cannot be given a name")]
+#[doc(alias = "successors")]
 pub fn moves<S, M, I: IntoIterator<Item = (M, S)>>(
     moves: impl Fn(&S) -> I,
 ) -> Closures<S, impl Fn(&S) -> UnitCosts<I::IntoIter>, impl Fn(&S) -> bool, impl Fn(&S) -> u32> {
@@ -95,7 +125,10 @@ where
 
     #[inline(always)]
     fn moves(&self, state: &S, mut visit: impl FnMut(M, S, C)) -> Result<(), Error> {
-        for (step, next, cost) in (self.moves)(state) {
+        for (number, (step, next, cost)) in (self.moves)(state).into_iter().enumerate() {
+            if number == MAX_SUCCESSORS {
+                return Err(too_many_successors());
+            }
             visit(step, next, cost);
         }
         Ok(())

@@ -1,3 +1,4 @@
+use super::problem::passable_moves;
 use super::{Cost, Problem, cost};
 use crate::Error;
 
@@ -29,7 +30,7 @@ pub struct Path<S, M, C> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Statistics {
-    /// States whose moves were listed.
+    /// States whose moves were needed. Breadth-first search may list a batch more, past the goal.
     pub expanded: u64,
     /// The most states remembered at once.
     pub stored: u64,
@@ -76,7 +77,7 @@ pub(super) fn report<P: Problem>(
     let mut total = P::Cost::ZERO;
     for pair in states.windows(2) {
         let mut cheapest = None;
-        problem.moves(&pair[0], |step, next, cost| {
+        passable_moves(problem, &pair[0], |step, next, cost| {
             if next == pair[1] && cheapest.as_ref().is_none_or(|(_, least)| cost < *least) {
                 cheapest = Some((step, cost));
             }

@@ -1,7 +1,6 @@
 //! The states that a search has reached, each with the state that it came from.
 
-use std::ops::Range;
-
+use super::step::{Arrival, Step, StepObserver};
 use super::visited::Index;
 use crate::control::Stop;
 use crate::memory::prefer_huge_pages;
@@ -25,23 +24,30 @@ pub(super) struct Tree<'a, S, V> {
     pub parents: Vec<u32>,
     pub index: V,
     capacity: usize,
+    /// How many trees like it share the memory budget.
+    pub shares: usize,
     /// What the search keeps beside each state, for the memory budget.
     extra_bytes: usize,
     control: &'a Control,
 }
 
 impl<'a, S: Clone + Eq, V: Index<S>> Tree<'a, S, V> {
-    pub fn new(root: S, index: V, extra_bytes: usize, control: &'a Control) -> Result<Self> {
-        let mut tree = Self {
+    pub fn empty(index: V, extra_bytes: usize, control: &'a Control) -> Self {
+        Self {
             states: Vec::new(),
             parents: Vec::new(),
             index,
             capacity: 0,
+            shares: 1,
             extra_bytes,
             control,
-        };
-        tree.make_room(1)?;
-        tree.add(tree.index.key(&root), root, 0)?;
+        }
+    }
+
+    pub fn new(root: S, index: V, extra_bytes: usize, control: &'a Control) -> Result<Self> {
+        let mut tree = Self::empty(index, extra_bytes, control);
+        tree.reserve(1)?;
+        tree.find_or_insert(tree.index.key(&root), root, 0)?;
         Ok(tree)
     }
 
@@ -50,9 +56,9 @@ impl<'a, S: Clone + Eq, V: Index<S>> Tree<'a, S, V> {
         self.states.len() as u32
     }
 
-    /// Must come before `more` calls of `add`.
+    /// Must come before `more` calls of `find_or_insert`.
     #[inline(always)]
-    pub fn make_room(&mut self, more: usize) -> Result<()> {
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
         if self.states.len() + more > self.capacity {
             self.grow(self.states.len() + more)
         } else {
@@ -72,10 +78,9 @@ impl<'a, S: Clone + Eq, V: Index<S>> Tree<'a, S, V> {
             .max(self.capacity.saturating_mul(growth))
             .clamp(FIRST_CAPACITY, MAX_STATES);
         let each = size_of::<S>() + size_of::<u32>() + self.extra_bytes;
-        self.control.check_memory(
-            self.index.bytes_for(capacity).saturating_add(capacity.saturating_mul(each)),
-        )?;
-        self.control.report("states reached", self.states.len() as u64, None);
+        let bytes = self.index.bytes_for(capacity).saturating_add(capacity.saturating_mul(each));
+        self.control.check_memory(bytes.saturating_mul(self.shares))?;
+        self.control.report("states reached", self.states.len() as u64 * self.shares as u64, None);
         self.states.try_reserve_exact(capacity - self.states.len()).map_err(no_memory)?;
         self.parents.try_reserve_exact(capacity - self.parents.len()).map_err(no_memory)?;
         prefer_huge_pages(&self.states);
@@ -86,8 +91,10 @@ impl<'a, S: Clone + Eq, V: Index<S>> Tree<'a, S, V> {
 
     /// Adds `state`, or returns the number that it already has.
     #[inline(always)]
-    pub fn add(&mut self, key: u64, state: S, parent: u32) -> Result<Option<u32>> {
-        let known = self.index.file(key, self.len(), |position| self.states[position] == state)?;
+    pub fn find_or_insert(&mut self, key: u64, state: S, parent: u32) -> Result<Option<u32>> {
+        let known = self
+            .index
+            .find_or_insert(key, self.len(), |position| self.states[position] == state)?;
         if known.is_none() {
             self.states.push(state);
             self.parents.push(parent);
@@ -95,23 +102,24 @@ impl<'a, S: Clone + Eq, V: Index<S>> Tree<'a, S, V> {
         Ok(known)
     }
 
-    /// Empties `batch`, and adds those of its states that are new, each with its parent. Stops at a
-    /// state whose number is in `targets`, and returns its parent and that number.
-    #[inline(never)]
-    pub fn add_all(
-        &mut self,
-        batch: &mut Vec<(u64, S, u32)>,
-        targets: Range<u32>,
-    ) -> Result<Option<(u32, u32)>> {
-        self.make_room(batch.len())?;
-        for (key, state, parent) in batch.drain(..) {
-            if let Some(known) = self.add(key, state, parent)?
-                && targets.contains(&known)
-            {
-                return Ok(Some((parent, known)));
-            }
+    /// Tells `observer` that a move has led to `node`, whose key is `key`.
+    #[inline(always)]
+    pub fn tell<C, O: StepObserver<S, C>>(
+        &self,
+        observer: &mut O,
+        (node, key): (u32, u64),
+        arrival: Arrival,
+        cost: Option<C>,
+    ) {
+        if O::LISTENS {
+            let (state, (slots, first)) = (&self.states[node as usize], self.index.slot(key));
+            observer.observe(Step::Reach {
+                state,
+                arrival,
+                cost,
+                slot: Some((first, slots.len())),
+            });
         }
-        Ok(None)
     }
 
     /// The states from the root down to `node`.

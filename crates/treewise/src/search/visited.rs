@@ -21,11 +21,34 @@ pub trait Index<S> {
     /// Makes room for `count` states, of which `states` are already in.
     fn reserve(&mut self, states: &[S], count: usize, control: &Control) -> Result<()>;
 
-    /// Where to look for `state`. Starts to fetch that place.
+    /// The hash or the rank of `state`.
     fn key(&self, state: &S) -> u64;
 
-    /// The position filed under `key` that `is_it` accepts; or `None`, after filing `new` there.
-    fn file(&mut self, key: u64, new: u32, is_it: impl Fn(usize) -> bool) -> Result<Option<u32>>;
+    /// All its slots, and the first to probe for `key`.
+    fn slot(&self, key: u64) -> (&[u32], usize);
+
+    /// Starts to load the first slot of `key`.
+    #[inline(always)]
+    fn prefetch(&self, key: u64) {
+        let (slots, first) = self.slot(key);
+        prefetch(slots.as_ptr().wrapping_add(first));
+    }
+
+    /// The key of `state`, whose first slot starts to load.
+    #[inline(always)]
+    fn prefetched_key(&self, state: &S) -> u64 {
+        let key = self.key(state);
+        self.prefetch(key);
+        key
+    }
+
+    /// The position stored under `key` that `is_it` accepts; or `None`, after inserting `new`.
+    fn find_or_insert(
+        &mut self,
+        key: u64,
+        new: u32,
+        is_it: impl Fn(usize) -> bool,
+    ) -> Result<Option<u32>>;
 }
 
 #[inline(always)]
@@ -34,11 +57,12 @@ pub(super) fn hash_of(state: &impl Hash) -> u64 {
     FixedState::default().hash_one(state).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
-/// While a table is refilled, the budget is checked after this many slots or states.
-const REFILL_STRIDE: usize = 1 << 16;
+/// While a table is rehashed, the budget is checked after this many slots or states.
+const REHASH_STRIDE: usize = 1 << 16;
 
 /// The default visited set, for any state that can be hashed. It takes 8 to 16 bytes a state.
 #[derive(Default)]
+#[doc(alias = "closed set", alias = "transposition table")]
 pub struct Hashed {
     /// Probed linearly, and at most half full. A slot is 0, or holds one more than a position in
     /// the bits of `position_mask` and some of the state's hash in the others.
@@ -50,7 +74,7 @@ pub struct Hashed {
 
 impl Hashed {
     fn slots_for(count: usize) -> usize {
-        count.next_power_of_two().saturating_mul(2)
+        count.checked_next_power_of_two().unwrap_or(usize::MAX).saturating_mul(2)
     }
 }
 
@@ -60,25 +84,25 @@ impl<S: Hash + Eq> Index<S> for Hashed {
     }
 
     fn reserve(&mut self, states: &[S], count: usize, control: &Control) -> Result<()> {
-        // The table is refilled from the states, so the old one can go first.
+        // The table is rehashed from the states, so the old one can go first.
         let slots = Self::slots_for(count);
         self.slots = Vec::new();
         self.slots.try_reserve_exact(slots).map_err(no_memory)?;
         prefer_huge_pages(&self.slots);
         while self.slots.len() < slots {
             control.check()?;
-            self.slots.resize(slots.min(self.slots.len() + REFILL_STRIDE), 0);
+            self.slots.resize(slots.min(self.slots.len() + REHASH_STRIDE), 0);
         }
         self.position_mask = u32::try_from(self.slots.len() - 1).unwrap_or(u32::MAX);
         self.shift = u64::BITS - self.slots.len().ilog2();
         let mut keys = [0; BATCH];
         for (first, batch) in (0..).step_by(BATCH).zip(states.chunks(BATCH)) {
-            if first % REFILL_STRIDE == 0 {
+            if first % REHASH_STRIDE == 0 {
                 control.check()?;
             }
-            keys.iter_mut().zip(batch).for_each(|(key, state)| *key = self.key(state));
+            keys.iter_mut().zip(batch).for_each(|(key, state)| *key = self.prefetched_key(state));
             for (position, &key) in (first..).zip(&keys[..batch.len()]) {
-                Index::<S>::file(self, key, position as u32, |_| false)?;
+                Index::<S>::find_or_insert(self, key, position as u32, |_| false)?;
             }
         }
         Ok(())
@@ -86,13 +110,21 @@ impl<S: Hash + Eq> Index<S> for Hashed {
 
     #[inline(always)]
     fn key(&self, state: &S) -> u64 {
-        let key = hash_of(state);
-        prefetch(self.slots.as_ptr().wrapping_add((key >> self.shift) as usize));
-        key
+        hash_of(state)
     }
 
     #[inline(always)]
-    fn file(&mut self, key: u64, new: u32, is_it: impl Fn(usize) -> bool) -> Result<Option<u32>> {
+    fn slot(&self, key: u64) -> (&[u32], usize) {
+        (&self.slots, (key >> self.shift) as usize)
+    }
+
+    #[inline(always)]
+    fn find_or_insert(
+        &mut self,
+        key: u64,
+        new: u32,
+        is_it: impl Fn(usize) -> bool,
+    ) -> Result<Option<u32>> {
         let Self { ref mut slots, position_mask, shift } = *self;
         let (mut at, tag) = ((key >> shift) as usize, key as u32 & !position_mask);
         loop {
@@ -151,13 +183,21 @@ impl<S: Eq, R: Fn(&S) -> usize> Index<S> for Dense<R> {
 
     #[inline(always)]
     fn key(&self, state: &S) -> u64 {
-        let rank = (self.rank)(state);
-        prefetch(self.positions.as_ptr().wrapping_add(rank));
-        rank as u64
+        (self.rank)(state) as u64
     }
 
     #[inline(always)]
-    fn file(&mut self, key: u64, new: u32, is_it: impl Fn(usize) -> bool) -> Result<Option<u32>> {
+    fn slot(&self, key: u64) -> (&[u32], usize) {
+        (&self.positions, key as usize)
+    }
+
+    #[inline(always)]
+    fn find_or_insert(
+        &mut self,
+        key: u64,
+        new: u32,
+        is_it: impl Fn(usize) -> bool,
+    ) -> Result<Option<u32>> {
         match self.positions.get_mut(key as usize) {
             Some(slot @ 0) => {
                 *slot = new + 1;

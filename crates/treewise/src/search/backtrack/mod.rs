@@ -4,23 +4,22 @@
 //! the small top of the tree itself and claims tasks as it passes them, so none is ever stored.
 
 mod problem;
+mod solutions;
 mod walk;
 
 pub use problem::{Choices, choices};
+pub use solutions::Solutions;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::UNLIMITED;
-use crate::control::Meter;
 use crate::shard::Shard;
 use crate::{Control, parallel};
-use walk::{Pause, Walk};
+use solutions::Pause;
 
 /// These two define how shards divide a tree.
 const TASKS_PER_SHARD: u64 = 256;
 const MAX_SPLIT_DEPTH: usize = 256;
-/// A job that ends within this many nodes is not worth splitting.
-const SMALL_JOB: u64 = 4096;
 
 /// A complete state, and the choices that built it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,10 +44,16 @@ pub struct Tally {
 
 /// A backtracking search of [`Choices`] from one state. Time is linear in the nodes of the tree, and
 /// memory in the choices along one path. The depth is not limited by the call stack.
+///
+/// # Errors
+/// A search fails with [`GaveUp`](crate::Error::GaveUp) when the budget runs out, and with the first
+/// error of the problem's own methods.
+#[doc(alias = "dfs", alias = "depth_first_search")]
 pub struct Backtrack<'a, P: Choices> {
     problem: &'a P,
     start: P::State,
     shard: Shard,
+    extends_solutions: bool,
     control: &'a Control,
 }
 
@@ -57,12 +62,32 @@ type Found<P> = Solution<<P as Choices>::State, <P as Choices>::Choice>;
 impl<'a, P: Choices<State: Clone>> Backtrack<'a, P> {
     /// A search of the whole tree, with no budget.
     pub fn new(problem: &'a P, start: P::State) -> Self {
-        Self { problem, start, shard: Shard::WHOLE, control: &UNLIMITED }
+        Self { problem, start, shard: Shard::WHOLE, extends_solutions: false, control: &UNLIMITED }
     }
 
     /// Sets the budget.
     pub fn control(self, control: &'a Control) -> Self {
         Self { control, ..self }
+    }
+
+    /// Goes on from each solution, to those that extend it. Without this, a solution is a leaf.
+    ///
+    /// ```
+    /// use treewise::search::{Backtrack, choices};
+    ///
+    /// // Which amounts add up to 50? The state is the positions of those taken, ascending.
+    /// let amounts = [50, 20, -20];
+    /// let subsets = choices(
+    ///     |taken: &Vec<usize>, offer| (taken.last().map_or(0, |last| last + 1)..3).for_each(offer),
+    ///     |taken, &at| taken.push(at),
+    ///     |taken, _| _ = taken.pop(),
+    ///     |taken| taken.iter().map(|&at| amounts[at]).sum::<i32>() == 50,
+    /// );
+    /// assert_eq!(Backtrack::new(&subsets, vec![]).extend_solutions(true).count()?.count, 2);
+    /// # Ok::<(), treewise::Error>(())
+    /// ```
+    pub fn extend_solutions(self, extends_solutions: bool) -> Self {
+        Self { extends_solutions, ..self }
     }
 
     /// Searches one shard. Each solution is in exactly one of the shards `1/N` to `N/N`, on any
@@ -72,16 +97,13 @@ impl<'a, P: Choices<State: Clone>> Backtrack<'a, P> {
     }
 
     /// The solutions in depth-first order, each found only when asked for, on this thread.
+    ///
+    /// # Errors
+    /// See [`Backtrack`].
     pub fn solutions(&self) -> Result<Solutions<'a, P>, P::Error> {
         let split_depth =
             if self.shard == Shard::WHOLE { None } else { Some(self.split(self.shard.count())?.0) };
-        Ok(self.walk(split_depth))
-    }
-
-    fn walk(&self, split_depth: Option<usize>) -> Solutions<'a, P> {
-        let &Self { problem, shard, control, .. } = self;
-        let walk = Walk::new(self.start.clone(), split_depth);
-        Solutions { problem, shard, control, walk, meter: control.meter(), tasks_passed: 0 }
+        Ok(Solutions::new(self, split_depth))
     }
 
     /// The least depth with enough tasks for `shares` shares, and its number of tasks.
@@ -90,18 +112,11 @@ impl<'a, P: Choices<State: Clone>> Backtrack<'a, P> {
         let mut depth = 0;
         loop {
             depth += 1;
-            let mut probe = self.walk(Some(depth));
-            let (mut tasks, mut goes_deeper) = (0, false);
-            loop {
-                match probe.walk.resume(self.problem, self.control, &mut probe.meter, || false)? {
-                    Pause::Task => {
-                        (tasks, goes_deeper) =
-                            (tasks + 1, goes_deeper || probe.walk.depth() == depth)
-                    }
-                    Pause::Finished => break,
-                    _ => {}
-                }
+            let (mut probe, mut goes_deeper) = (Solutions::new(self, Some(depth)), false);
+            while probe.resume(false)? != Pause::Finished {
+                goes_deeper |= probe.walk.depth() == depth;
             }
+            let tasks = probe.tasks_passed;
             if tasks >= enough || !goes_deeper || depth == MAX_SPLIT_DEPTH {
                 return Ok((depth, tasks));
             }
@@ -114,6 +129,9 @@ where
     P: Choices<State: Clone + Send + Sync, Choice: Send, Error: Send> + Sync,
 {
     /// The first solution in depth-first order, or `None` if there is none. Uses all threads.
+    ///
+    /// # Errors
+    /// See [`Backtrack`].
     pub fn first(&self) -> Result<Option<Found<P>>, P::Error> {
         let shares = self.search(true)?;
         let earliest =
@@ -122,6 +140,9 @@ where
     }
 
     /// The number of solutions. Uses all threads.
+    ///
+    /// # Errors
+    /// See [`Backtrack`].
     pub fn count(&self) -> Result<Tally, P::Error> {
         let add = |sum: Tally, share: Share<P>| Tally {
             count: sum.count + share.tally.count,
@@ -139,8 +160,11 @@ where
         };
         let mut shares = self.shard.count();
         if self.shard == Shard::WHOLE {
-            let crowded = |nodes| nodes >= SMALL_JOB && parallel::threads() > 1;
-            if let Some(share) = self.walk(None).work(&team(None), crowded)? {
+            // A job that ends before its first periodic pause is not worth splitting.
+            let has_help = || parallel::threads() > 1;
+            if let Some(share) =
+                team(None).work(Solutions::new(self, None), self.control, has_help)?
+            {
                 return Ok(vec![share]);
             }
             shares = parallel::threads() as u64;
@@ -148,8 +172,7 @@ where
         let (depth, tasks) = self.split(shares)?;
         let team = team(Some(tasks));
         let work = |_| {
-            self.walk(Some(depth))
-                .work(&team, |_| false)
+            team.work(Solutions::new(self, Some(depth)), self.control, || false)
                 .inspect_err(|_| team.last_needed.store(0, Relaxed))
         };
         parallel::map(0..parallel::threads(), work)
@@ -175,90 +198,34 @@ struct Share<P: Choices> {
     first: Option<(u64, Found<P>)>,
 }
 
-/// The iterator of [`Backtrack::solutions`]. It ends after an error.
-pub struct Solutions<'a, P: Choices> {
-    problem: &'a P,
-    shard: Shard,
-    control: &'a Control,
-    walk: Walk<P>,
-    meter: Meter<'a>,
-    tasks_passed: u64,
-}
-
-impl<P: Choices<State: Clone>> Solutions<'_, P> {
-    /// Nodes examined so far.
-    pub fn nodes(&self) -> u64 {
-        self.meter.nodes()
-    }
-
-    /// Walks on, entering the shard's tasks that `claims` takes.
-    #[inline(always)]
-    fn resume(
-        &mut self,
-        claims: impl FnOnce(u64) -> bool,
-        is_wanted: impl FnMut() -> bool,
-    ) -> Result<Pause, P::Error> {
-        let pause = self.walk.resume(self.problem, self.control, &mut self.meter, is_wanted)?;
-        if pause == Pause::Task {
-            self.tasks_passed += 1;
-            if self.shard.is_dealt(self.tasks_passed - 1) && claims(self.tasks_passed) {
-                self.walk.enter();
-            }
-        }
-        Ok(pause)
-    }
-
-    fn solution(&self) -> Found<P> {
-        Solution { state: self.walk.state.clone(), choices: self.walk.choices() }
-    }
-
-    /// Does one thread's share, or returns `None` once `leaves_off` says so of its node count.
-    fn work(
-        mut self,
-        team: &Team,
-        leaves_off: impl Fn(u64) -> bool,
+impl Team {
+    /// Does one thread's share, or returns `None` at a periodic pause if it `leaves_off`.
+    fn work<P: Choices<State: Clone>>(
+        &self,
+        mut walk: Solutions<'_, P>,
+        control: &Control,
+        leaves_off: impl Fn() -> bool,
     ) -> Result<Option<Share<P>>, P::Error> {
-        let control = self.control;
         let claims = |task| {
-            let mine = team.claimed.fetch_max(task, Relaxed) < task;
+            let mine = self.claimed.fetch_max(task, Relaxed) < task;
             if mine {
-                control.report("searching", task - 1, team.tasks);
+                control.report("searching", task - 1, self.tasks);
             }
             mine
         };
-        let (mut count, mut first) = (0, None);
-        while self.tasks_passed < team.last_needed.load(Relaxed) {
-            let is_wanted = || {
-                count += 1;
-                team.stop_at_first
-            };
-            match self.resume(claims, is_wanted)? {
+        let mut first = None;
+        while walk.tasks_passed < self.last_needed.load(Relaxed) {
+            match walk.resume(self.stop_at_first)? {
                 Pause::Solution => {
-                    team.last_needed.fetch_min(self.tasks_passed, Relaxed);
-                    first = Some((self.tasks_passed, self.solution()));
+                    self.last_needed.fetch_min(walk.tasks_passed, Relaxed);
+                    first = Some((walk.tasks_passed, walk.solution()));
                 }
+                Pause::Task => walk.enter_if(claims),
+                Pause::Periodic if leaves_off() => return Ok(None),
+                Pause::Periodic => {}
                 Pause::Finished => break,
-                _ => {}
-            }
-            if first.is_none() && leaves_off(self.nodes()) {
-                return Ok(None);
             }
         }
-        Ok(Some(Share { tally: Tally { count, nodes: self.nodes() }, first }))
-    }
-}
-
-impl<P: Choices<State: Clone>> Iterator for Solutions<'_, P> {
-    type Item = Result<Found<P>, P::Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            match self.resume(|_| true, || true) {
-                Ok(Pause::Solution) => return Some(Ok(self.solution())),
-                Ok(Pause::Finished) => return None,
-                Ok(_) => {}
-                Err(error) => return Some(Err(error)),
-            }
-        }
+        Ok(Some(Share { tally: Tally { count: walk.count, nodes: walk.nodes() }, first }))
     }
 }

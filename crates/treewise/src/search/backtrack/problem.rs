@@ -26,7 +26,8 @@ pub trait Choices {
     /// Takes back the latest choice.
     fn undo(&self, state: &mut Self::State, choice: &Self::Choice) -> Result<(), Self::Error>;
 
-    /// Whether `state` is complete. A solution is not extended further.
+    /// Whether `state` is a solution. Its choices are not asked for, except with
+    /// [`Backtrack::extend_solutions`](super::Backtrack::extend_solutions).
     fn is_solution(&self, state: &Self::State) -> Result<bool, Self::Error>;
 }
 

@@ -1,137 +1,119 @@
-//! The one depth-first walk behind listing, counting and splitting.
+//! The one depth-first walk behind listing, counting, splitting and explaining.
 
 use super::Choices;
-use crate::control::Meter;
-use crate::{Control, Error};
 
-/// Where a walk has paused.
-#[derive(PartialEq)]
-pub(super) enum Pause {
-    /// At the root of a task: a node at the split depth, or a solution above it. The walk passes
-    /// it by, unless `enter` is called first.
-    Task,
-    Solution,
-    /// The node allowance is used up.
-    Breather,
-    Finished,
-}
-
-/// What a paused walk does first.
-#[derive(PartialEq)]
-enum Next {
-    Arrive,
-    Examine,
-    Leave,
-    Nothing,
+/// What a walk does at a node.
+pub(super) enum Flow<T> {
+    /// Goes on to its children.
+    Descend,
+    /// Goes on past them.
+    Skip,
+    /// Stays there, and returns this.
+    Pause(T),
 }
 
 /// The choices on offer at one node of the path run to `end` in `offered`; `taken` is applied.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Frame {
     taken: usize,
     end: usize,
 }
 
+/// A depth-first walk with an explicit stack. It starts at the root.
 pub(super) struct Walk<P: Choices> {
     pub state: P::State,
     offered: Vec<P::Choice>,
+    /// The frame that leads to the current node, and those above it. The root has an empty one.
+    top: Frame,
     frames: Vec<Frame>,
-    split_depth: Option<usize>,
-    next: Next,
 }
 
 impl<P: Choices> Walk<P> {
-    pub fn new(state: P::State, split_depth: Option<usize>) -> Self {
-        Self {
-            state,
-            offered: Vec::with_capacity(64),
-            frames: Vec::with_capacity(16),
-            split_depth,
-            next: Next::Arrive,
-        }
+    pub fn new(state: P::State) -> Self {
+        let (offered, frames) = (Vec::with_capacity(64), Vec::with_capacity(16));
+        Self { state, offered, top: Frame::default(), frames }
     }
 
-    pub fn choices(&self) -> Vec<P::Choice> {
-        self.frames.iter().map(|frame| self.offered[frame.taken].clone()).collect()
+    /// The choices that lead to the current node.
+    pub fn choices(&self) -> impl DoubleEndedIterator<Item = &P::Choice> {
+        let frames = self.frames.iter().chain([&self.top]).filter(|frame| frame.end > 0);
+        frames.map(|frame| &self.offered[frame.taken])
     }
 
     pub fn depth(&self) -> usize {
         self.frames.len()
     }
 
-    /// Goes into the task at which the walk has paused.
-    pub fn enter(&mut self) {
-        self.next = Next::Examine;
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.offered) + size_of_val(&*self.frames)
     }
 
-    /// Walks on to the next pause, expanding at most a few thousand nodes. It pauses at a solution
-    /// only if `is_wanted`, which is called for each.
+    /// Leaves the current node, for its children if `descend`, and shows `visit` each further node
+    /// and its depth. Returns `None` when it is back at the root.
     #[inline(always)]
-    pub fn resume(
+    pub fn advance<T>(
         &mut self,
         problem: &P,
-        control: &Control,
-        meter: &mut Meter<'_>,
-        mut is_wanted: impl FnMut() -> bool,
-    ) -> Result<Pause, P::Error> {
-        let next = std::mem::replace(&mut self.next, Next::Nothing);
-        if next == Next::Nothing || next == Next::Leave && !self.sidestep(problem)? {
-            return Ok(Pause::Finished);
+        descend: bool,
+        visit: impl FnMut(&P::State, usize) -> Result<Flow<T>, P::Error>,
+    ) -> Result<Option<T>, P::Error> {
+        let Self { state, offered, top, frames } = self;
+        advance(problem, state, offered, top, frames, descend, visit)
+    }
+}
+
+/// With each part as an argument of its own, the compiler knows that none aliases the state.
+#[inline(never)]
+fn advance<P: Choices, T>(
+    problem: &P,
+    state: &mut P::State,
+    offered: &mut Vec<P::Choice>,
+    top: &mut Frame,
+    frames: &mut Vec<Frame>,
+    mut descend: bool,
+    mut visit: impl FnMut(&P::State, usize) -> Result<Flow<T>, P::Error>,
+) -> Result<Option<T>, P::Error> {
+    let Frame { mut taken, mut end } = *top;
+    loop {
+        if descend {
+            offered.truncate(end);
+            problem.choices(state, |choice| offered.push(choice))?;
+            descend = offered.len() > end;
         }
-        let below_tasks = self.split_depth.map_or(0, |split| split + 1);
-        let mut is_entering = next == Next::Examine;
-        for _ in 0..4096 {
-            if self.depth() < below_tasks
-                && !std::mem::take(&mut is_entering)
-                && (self.depth() + 1 == below_tasks || problem.is_solution(&self.state)?)
-            {
-                self.next = Next::Leave;
-                return Ok(Pause::Task);
-            }
-            meter.tick().map_err(Error::from)?;
-            if problem.is_solution(&self.state)? {
-                if is_wanted() {
-                    self.next = Next::Leave;
-                    return Ok(Pause::Solution);
+        if descend {
+            frames.push(Frame { taken, end });
+            (taken, end) = (end, offered.len());
+        } else {
+            loop {
+                if end == 0 {
+                    *top = Frame::default();
+                    return Ok(None);
                 }
-            } else if self.descend(problem)? {
-                continue;
-            }
-            if !self.sidestep(problem)? {
-                return Ok(Pause::Finished);
+                problem.undo(state, &offered[taken])?;
+                if taken + 1 < end {
+                    taken += 1;
+                    break;
+                }
+                Frame { taken, end } = frames.pop().unwrap_or_default();
             }
         }
-        let bytes = size_of_val(&*self.offered) + size_of_val(&*self.frames);
-        control.check_memory(bytes).map_err(Error::from)?;
-        self.next = Next::Arrive;
-        Ok(Pause::Breather)
-    }
-
-    /// Makes the first choice on offer, if there is one.
-    #[inline(always)]
-    fn descend(&mut self, problem: &P) -> Result<bool, P::Error> {
-        let taken = self.offered.len();
-        problem.choices(&self.state, |choice| self.offered.push(choice))?;
-        let Some(choice) = self.offered.get(taken) else { return Ok(false) };
-        problem.apply(&mut self.state, choice)?;
-        self.frames.push(Frame { taken, end: self.offered.len() });
-        Ok(true)
-    }
-
-    /// Backs up to the nearest choice not yet made and makes it, if there is one.
-    #[inline(always)]
-    fn sidestep(&mut self, problem: &P) -> Result<bool, P::Error> {
-        while let Some(frame) = self.frames.last_mut() {
-            let Frame { taken, end } = *frame;
-            problem.undo(&mut self.state, &self.offered[taken])?;
-            if taken + 1 < end {
-                frame.taken = taken + 1;
-                self.offered.truncate(end);
-                problem.apply(&mut self.state, &self.offered[taken + 1])?;
-                return Ok(true);
+        // Leaves are the bulk of most trees, and take only this loop.
+        let (siblings, depth) = (&offered[..end], frames.len());
+        loop {
+            let choice = &siblings[taken];
+            problem.apply(state, choice)?;
+            match visit(state, depth)? {
+                Flow::Skip if taken + 1 < end => {
+                    problem.undo(state, choice)?;
+                    taken += 1;
+                }
+                Flow::Skip => break descend = false,
+                Flow::Descend => break descend = true,
+                Flow::Pause(reason) => {
+                    *top = Frame { taken, end };
+                    return Ok(Some(reason));
+                }
             }
-            self.frames.pop();
         }
-        Ok(false)
     }
 }

@@ -101,7 +101,20 @@ fn knight_walks(length: usize) {
     );
 }
 
+fn words(length: usize) {
+    race(
+        &format!("words of {length} different letters"),
+        (0, [false; 26]),
+        |_| 0..26,
+        |(_, used), letter: usize| !used[letter],
+        |(letters, used), &letter| (*letters, used[letter]) = (*letters + 1, true),
+        |(letters, used), &letter| (*letters, used[letter]) = (*letters - 1, false),
+        |&(letters, _)| letters == length,
+    );
+}
+
 pub fn against_recursion() {
+    words(std::hint::black_box(5));
     colourings(std::hint::black_box(13));
     queens(std::hint::black_box(11));
     knight_walks(std::hint::black_box(13));

@@ -195,6 +195,20 @@ impl Meter<'_> {
         Ok(())
     }
 
+    /// How many nodes, at least one, a loop may count in a register before it must [`spend`](Self::spend)
+    /// them and ask again. Fails if the job must stop.
+    pub fn allowance(&mut self) -> Result<u64, Stop> {
+        if self.left == 0 {
+            self.renew()?;
+        }
+        Ok(self.left)
+    }
+
+    /// Counts `nodes` of the [`allowance`](Self::allowance).
+    pub fn spend(&mut self, nodes: u64) {
+        self.left -= nodes;
+    }
+
     /// The nodes counted so far.
     pub fn nodes(&self) -> u64 {
         self.settled + self.granted - self.left

@@ -20,6 +20,8 @@ use solutions::Pause;
 /// These two define how shards divide a tree.
 const TASKS_PER_SHARD: u64 = 256;
 const MAX_SPLIT_DEPTH: usize = 256;
+/// A job that ends within this many nodes is not worth splitting.
+const SMALL_JOB: u64 = 4096;
 
 /// A complete state, and the choices that built it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -160,10 +162,9 @@ where
         };
         let mut shares = self.shard.count();
         if self.shard == Shard::WHOLE {
-            // A job that ends before its first periodic pause is not worth splitting.
-            let has_help = || parallel::threads() > 1;
+            let is_large = |nodes| nodes >= SMALL_JOB && parallel::threads() > 1;
             if let Some(share) =
-                team(None).work(Solutions::new(self, None), self.control, has_help)?
+                team(None).work(Solutions::new(self, None), self.control, is_large)?
             {
                 return Ok(vec![share]);
             }
@@ -172,7 +173,7 @@ where
         let (depth, tasks) = self.split(shares)?;
         let team = team(Some(tasks));
         let work = |_| {
-            team.work(Solutions::new(self, Some(depth)), self.control, || false)
+            team.work(Solutions::new(self, Some(depth)), self.control, |_| false)
                 .inspect_err(|_| team.last_needed.store(0, Relaxed))
         };
         parallel::map(0..parallel::threads(), work)
@@ -199,12 +200,12 @@ struct Share<P: Choices> {
 }
 
 impl Team {
-    /// Does one thread's share, or returns `None` at a periodic pause if it `leaves_off`.
+    /// Does one thread's share, or returns `None` once `leaves_off` says so of its node count.
     fn work<P: Choices<State: Clone>>(
         &self,
         mut walk: Solutions<'_, P>,
         control: &Control,
-        leaves_off: impl Fn() -> bool,
+        leaves_off: impl Fn(u64) -> bool,
     ) -> Result<Option<Share<P>>, P::Error> {
         let claims = |task| {
             let mine = self.claimed.fetch_max(task, Relaxed) < task;
@@ -221,8 +222,8 @@ impl Team {
                     first = Some((walk.tasks_passed, walk.solution()));
                 }
                 Pause::Task => walk.enter_if(claims),
-                Pause::Periodic if leaves_off() => return Ok(None),
-                Pause::Periodic => {}
+                Pause::Node if leaves_off(walk.nodes()) => return Ok(None),
+                Pause::Node => {}
                 Pause::Finished => break,
             }
         }

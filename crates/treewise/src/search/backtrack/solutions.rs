@@ -1,13 +1,10 @@
 //! One thread's walk over its tasks, as an iterator of solutions.
 
-use super::walk::{Flow, Walk};
+use super::walk::{Halt, Run, Walk};
 use super::{Backtrack, Choices, Found, Solution};
 use crate::control::Meter;
 use crate::shard::Shard;
 use crate::{Control, Error};
-
-/// A walk pauses after about this many nodes, to check its memory and whether it is still needed.
-const NODES_BETWEEN_PAUSES: i64 = 4096;
 
 /// Where a walk has paused.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,8 +12,8 @@ pub(super) enum Pause {
     /// At the root of a task: a node at the split depth, or a solution above it.
     Task,
     Solution,
-    /// After [`NODES_BETWEEN_PAUSES`].
-    Periodic,
+    /// At any other node, at least every few thousand.
+    Node,
     Finished,
 }
 
@@ -42,6 +39,7 @@ pub struct Solutions<'a, P: Choices> {
     pub(super) walk: Walk<P>,
     /// One more than the split depth, or 0 where the tree is not split.
     below_tasks: usize,
+    pub(super) pauses_at_every_node: bool,
     next: Next,
     meter: Meter<'a>,
     pub(super) tasks_passed: u64,
@@ -59,6 +57,7 @@ impl<'a, P: Choices<State: Clone>> Solutions<'a, P> {
             control,
             walk: Walk::new(search.start.clone()),
             below_tasks: split_depth.map_or(0, |depth| depth + 1),
+            pauses_at_every_node: false,
             next: Next::Arrive,
             meter: control.meter(),
             tasks_passed: 0,
@@ -108,16 +107,13 @@ impl<'a, P: Choices<State: Clone>> Solutions<'a, P> {
                     self.meter.tick().map_err(Error::from)?;
                     let is_solution = problem.is_solution(state)?;
                     self.count += u64::from(is_solution);
-                    let pause = (lists && is_solution).then_some(Pause::Solution);
-                    (Next::Leave { descend: extends || !is_solution }, pause)
+                    let pause = if lists && is_solution { Pause::Solution } else { Pause::Node };
+                    (Next::Leave { descend: extends || !is_solution }, Some(pause))
                 }
-                Next::Leave { descend } => match self.run_below_tasks(descend, lists)? {
-                    None => return Ok(Pause::Finished),
-                    Some(Pause::Task) => (Next::Arrive, None),
-                    Some(pause) => {
-                        self.control.check_memory(self.walk.bytes()).map_err(Error::from)?;
-                        (Next::Leave { descend: extends || pause == Pause::Periodic }, Some(pause))
-                    }
+                Next::Leave { descend } => match self.advance(descend, lists)? {
+                    Halt::Arrived => (Next::Arrive, None),
+                    Halt::Solution => (Next::Leave { descend: extends }, Some(Pause::Solution)),
+                    Halt::Finished => return Ok(Pause::Finished),
                 },
             };
             self.next = next;
@@ -127,36 +123,23 @@ impl<'a, P: Choices<State: Clone>> Solutions<'a, P> {
         }
     }
 
-    /// The inner loop, for nodes below the split depth. At any other it returns [`Pause::Task`].
-    /// Compiled once for listing and counting, it has the only call of the caller's `choices`, which
-    /// is therefore inlined.
-    #[inline(always)]
-    fn run_below_tasks(&mut self, descend: bool, lists: bool) -> Result<Option<Pause>, P::Error> {
-        let Self { problem, below_tasks, extends_solutions, ref mut meter, ref mut count, .. } =
-            *self;
-        let skips_solutions = !lists && !extends_solutions;
-        let mut nodes_left = NODES_BETWEEN_PAUSES;
-        self.walk.advance(
-            problem,
-            descend,
-            #[inline(always)]
-            move |state, depth| {
-                if depth < below_tasks {
-                    return Ok(Flow::Pause(Pause::Task));
-                }
-                meter.tick().map_err(Error::from)?;
-                nodes_left -= 1;
-                if problem.is_solution(state)? {
-                    *count += 1;
-                    if skips_solutions {
-                        return Ok(Flow::Skip);
-                    } else if lists {
-                        return Ok(Flow::Pause(Pause::Solution));
-                    }
-                }
-                Ok(if nodes_left <= 0 { Flow::Pause(Pause::Periodic) } else { Flow::Descend })
-            },
-        )
+    /// Above the tasks it takes one step, and within a task as many as the meter allows.
+    fn advance(&mut self, descend: bool, lists: bool) -> Result<Halt, P::Error> {
+        self.control.check_memory(self.walk.bytes()).map_err(Error::from)?;
+        let is_stepping = self.pauses_at_every_node || self.walk.depth() < self.below_tasks;
+        // A budget that has run out fails at the next node, if there is one.
+        let allowance = if is_stepping { 0 } else { self.meter.allowance().unwrap_or(0) };
+        let mut run = Run {
+            allowance,
+            min_depth: self.below_tasks,
+            halts_at_solutions: lists,
+            extends_solutions: self.extends_solutions,
+            solutions: 0,
+        };
+        let halt = self.walk.advance(self.problem, descend, &mut run)?;
+        self.meter.spend(allowance - run.allowance);
+        self.count += run.solutions;
+        Ok(halt)
     }
 }
 
@@ -169,7 +152,7 @@ impl<P: Choices<State: Clone>> Iterator for Solutions<'_, P> {
                 Ok(Pause::Solution) => return Some(Ok(self.solution())),
                 Ok(Pause::Finished) => return None,
                 Ok(Pause::Task) => self.enter_if(|_| true),
-                Ok(Pause::Periodic) => {}
+                Ok(Pause::Node) => {}
                 Err(error) => return Some(Err(error)),
             }
         }

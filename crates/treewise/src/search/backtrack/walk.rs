@@ -2,14 +2,25 @@
 
 use super::Choices;
 
-/// What a walk does at a node.
-pub(super) enum Flow<T> {
-    /// Goes on to its children.
-    Descend,
-    /// Goes on past them.
-    Skip,
-    /// Stays there, and returns this.
-    Pause(T),
+/// What a walk may do before it halts, and what it has done.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Run {
+    /// How many more nodes it may examine.
+    pub allowance: u64,
+    /// Having backed up to a lesser depth, it halts at the next node.
+    pub min_depth: usize,
+    pub halts_at_solutions: bool,
+    pub extends_solutions: bool,
+    pub solutions: u64,
+}
+
+/// Where a walk has halted.
+pub(super) enum Halt {
+    /// At a node that it has not examined.
+    Arrived,
+    Solution,
+    /// Back at the root.
+    Finished,
 }
 
 /// The choices on offer at one node of the path run to `end` in `offered`; `taken` is applied.
@@ -48,33 +59,28 @@ impl<P: Choices> Walk<P> {
         size_of_val(&*self.offered) + size_of_val(&*self.frames)
     }
 
-    /// Leaves the current node, for its children if `descend`, and shows `visit` each further node
-    /// and its depth. Returns `None` when it is back at the root.
-    #[inline(always)]
-    pub fn advance<T>(
-        &mut self,
-        problem: &P,
-        descend: bool,
-        visit: impl FnMut(&P::State, usize) -> Result<Flow<T>, P::Error>,
-    ) -> Result<Option<T>, P::Error> {
+    /// Leaves the current node, for its children if `descend`, and walks on as far as `run` allows.
+    pub fn advance(&mut self, problem: &P, descend: bool, run: &mut Run) -> Result<Halt, P::Error> {
         let Self { state, offered, top, frames } = self;
-        advance(problem, state, offered, top, frames, descend, visit)
+        advance(problem, state, offered, top, frames, descend, run)
     }
 }
 
-/// With each part as an argument of its own, the compiler knows that none aliases the state.
+/// With each part as an argument of its own, the compiler knows that none aliases the state. This
+/// has the only call of the caller's `choices`, which is therefore inlined.
 #[inline(never)]
-fn advance<P: Choices, T>(
+fn advance<P: Choices>(
     problem: &P,
     state: &mut P::State,
     offered: &mut Vec<P::Choice>,
     top: &mut Frame,
     frames: &mut Vec<Frame>,
     mut descend: bool,
-    mut visit: impl FnMut(&P::State, usize) -> Result<Flow<T>, P::Error>,
-) -> Result<Option<T>, P::Error> {
+    run: &mut Run,
+) -> Result<Halt, P::Error> {
     let Frame { mut taken, mut end } = *top;
-    loop {
+    let (mut allowance, mut withheld) = (run.allowance, 0);
+    let halt = 'walk: loop {
         if descend {
             offered.truncate(end);
             problem.choices(state, |choice| offered.push(choice))?;
@@ -85,35 +91,32 @@ fn advance<P: Choices, T>(
             (taken, end) = (end, offered.len());
         } else {
             loop {
-                if end == 0 {
-                    *top = Frame::default();
-                    return Ok(None);
-                }
-                problem.undo(state, &offered[taken])?;
-                if taken + 1 < end {
-                    taken += 1;
+                let Some(choice) = offered[..end].get(taken) else { break 'walk Halt::Finished };
+                problem.undo(state, choice)?;
+                taken += 1;
+                if taken < end {
                     break;
                 }
                 Frame { taken, end } = frames.pop().unwrap_or_default();
             }
-        }
-        // Leaves are the bulk of most trees, and take only this loop.
-        let (siblings, depth) = (&offered[..end], frames.len());
-        loop {
-            let choice = &siblings[taken];
-            problem.apply(state, choice)?;
-            match visit(state, depth)? {
-                Flow::Skip if taken + 1 < end => {
-                    problem.undo(state, choice)?;
-                    taken += 1;
-                }
-                Flow::Skip => break descend = false,
-                Flow::Descend => break descend = true,
-                Flow::Pause(reason) => {
-                    *top = Frame { taken, end };
-                    return Ok(Some(reason));
-                }
+            if frames.len() < run.min_depth {
+                withheld = std::mem::take(&mut allowance);
             }
         }
-    }
+        problem.apply(state, &offered[taken])?;
+        if allowance == 0 {
+            break Halt::Arrived;
+        }
+        allowance -= 1;
+        descend = !problem.is_solution(state)?;
+        if !descend {
+            run.solutions += 1;
+            if run.halts_at_solutions {
+                break Halt::Solution;
+            }
+            descend = run.extends_solutions;
+        }
+    };
+    (*top, run.allowance) = (Frame { taken, end }, allowance + withheld);
+    Ok(halt)
 }

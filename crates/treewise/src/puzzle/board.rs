@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::text::quoted;
+use crate::{Error, InputKind, Result};
 
 /// The most rows, and the most columns, of a board.
 pub const MAX_SIDE: usize = 128;
@@ -17,7 +18,10 @@ pub struct Size {
 }
 
 impl Size {
-    /// Fails unless both are from 1 to [`MAX_SIDE`].
+    /// A size of so many rows and columns.
+    ///
+    /// # Errors
+    /// Unless both are from 1 to [`MAX_SIDE`].
     pub fn new(rows: usize, columns: usize) -> Result<Self> {
         if rows == 0 || columns == 0 {
             Err(Error::invalid(format!("a {rows}x{columns} board has no cells")))
@@ -78,7 +82,8 @@ impl FromStr for Size {
         let sides = text.split_once(['x', 'X', '×', '*']);
         match sides.map(|(rows, columns)| (rows.trim().parse(), columns.trim().parse())) {
             Some((Ok(rows), Ok(columns))) => Self::new(rows, columns),
-            _ => Err(Error::invalid(format!("{text:?} is not a size: write RxC, such as 3x4"))),
+            _ => Err(InputKind::Malformed
+                .because(format!("{} is not a size: write RxC, such as 3x4", quoted(text)))),
         }
     }
 }
@@ -132,7 +137,8 @@ impl Move {
 
 /// The tiles `1..cells` and the blank, `0`, row by row.
 ///
-/// It prints as `1 2 3/4 5 6/7 8 0`, and with `{:#}` as a grid.
+/// It prints as `1 2 3/4 5 6/7 8 0`, and with `{:#}` as a grid. A single row or column prints with its
+/// size, as `1x4 1 2 3 0`, since it would otherwise read as a square.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Board {
@@ -144,7 +150,10 @@ pub struct Board {
 }
 
 impl Board {
-    /// Fails unless `tiles` holds each number of `0..size.cells()` once. O(cells).
+    /// A board with these tiles, row by row. O(cells).
+    ///
+    /// # Errors
+    /// Unless `tiles` holds each number of `0..size.cells()` once.
     pub fn new(size: Size, tiles: Vec<u16>) -> Result<Self> {
         let refuse = |cause: String| Err(Error::invalid(cause));
         let cells = size.cells();
@@ -221,6 +230,9 @@ impl Board {
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let grid = f.alternate();
+        if !grid && self.size.is_line() {
+            write!(f, "{} ", self.size)?;
+        }
         let width = if grid { (self.tiles.len() - 1).to_string().len() } else { 0 };
         let (mut text, mut digits) =
             (String::with_capacity(4 * self.tiles.len()), itoa::Buffer::new());

@@ -9,6 +9,9 @@ use crate::{Control, Error, Result};
 const MAX_CELLS: usize = 12;
 
 /// How many boards are 0, 1, 2, … moves from `goal`, for up to 12 cells. O(cells!) time and bits.
+///
+/// # Errors
+/// [`Error::Limit`] past 12 cells, and [`Error::GaveUp`] when the budget ends.
 pub fn count_by_distance(goal: &Board, control: &Control) -> Result<Vec<u64>> {
     let (size, cells) = (goal.size, goal.size.cells());
     if cells > MAX_CELLS {

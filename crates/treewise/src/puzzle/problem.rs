@@ -11,6 +11,7 @@ use crate::{Error, Random, Result};
 /// A start and a goal of one size.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
+#[doc(alias = "n-puzzle", alias = "8-puzzle", alias = "15-puzzle")]
 pub struct Puzzle {
     pub(super) start: Board,
     pub(super) goal: Board,
@@ -78,7 +79,10 @@ impl fmt::Display for Replay {
 }
 
 impl Puzzle {
-    /// Fails if the boards differ in size.
+    /// The puzzle of getting from `start` to `goal`.
+    ///
+    /// # Errors
+    /// If the boards differ in size.
     pub fn new(start: Board, goal: Board) -> Result<Self> {
         if start.size != goal.size {
             return Err(Error::invalid(format!(
@@ -124,6 +128,7 @@ impl Puzzle {
     }
 
     /// Why there is no solution, or `None` if there is one. O(cells).
+    #[doc(alias = "is_solvable", alias = "parity", alias = "inversions")]
     pub fn unsolvable(&self) -> Option<Unsolvable> {
         if self.start.size.is_line() {
             let [start, goal] = [&self.start, &self.goal]
@@ -154,8 +159,10 @@ impl Puzzle {
     /// Plays `moves` from the start, and shows `visit` each tile that slides and the board after it.
     ///
     /// The moves are the letters `UDLR` in either case, for the way the blank goes, or else the
-    /// numbers of the tiles that slide. Spaces and commas may separate them. Fails at the first move
-    /// that cannot be made. O(cells + moves).
+    /// numbers of the tiles that slide. Spaces and commas may separate them. O(cells + moves).
+    ///
+    /// # Errors
+    /// At the first move that cannot be made.
     pub fn replay(&self, moves: &str, mut visit: impl FnMut(u16, &Board)) -> Result<Replay> {
         let separates = |c: char| c.is_whitespace() || c == ',';
         let words = moves.split(separates).filter(|word| !word.is_empty());

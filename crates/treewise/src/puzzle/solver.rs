@@ -21,7 +21,7 @@ pub enum Method {
     /// [`Optimal`](Self::Optimal) for up to 15 cells and for 4x4, else [`Quick`](Self::Quick).
     #[default]
     Auto,
-    /// A proven shortest solution, by IDA\*. Time grows exponentially with its length.
+    /// A proven shortest solution, by IDA\* on additive pattern databases. Time grows exponentially with its length.
     Optimal,
     /// A short solution with a lower bound, in O(cells × longer side).
     Quick,
@@ -46,8 +46,9 @@ pub fn default_cache() -> Option<PathBuf> {
     named.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("treewise")))
 }
 
-/// Solves puzzles of any size and goal. It gets larger pattern tables as its work comes to pay for
-/// them, and keeps them, so use one solver for many boards. Threads can share it.
+/// Solves puzzles of any size and goal. It gets larger pattern databases (*tables*) as its work
+/// comes to pay for them, and keeps them, so use one solver for many boards. Threads can share it.
+#[doc(alias = "pattern database", alias = "ida_star")]
 pub struct Solver {
     pub(super) store: HeuristicStore,
     pub(super) nodes: AtomicU64,
@@ -68,6 +69,9 @@ impl Solver {
     }
 
     /// Always uses patterns of up to `tiles` tiles, from 1 to 8, whether they pay or not.
+    ///
+    /// # Errors
+    /// For any other number.
     pub fn table_tiles(self, tiles: usize) -> Result<Self> {
         if !(1..=MAX_TILES).contains(&tiles) {
             return Err(Error::invalid(format!("a table has 1 to {MAX_TILES} tiles, not {tiles}")));
@@ -91,6 +95,10 @@ impl Solver {
     ///
     /// An unsolvable puzzle takes O(cells), and a proof time exponential in the solution's length.
     /// Of all shortest solutions, a proof gives the first in alphabetical order.
+    ///
+    /// # Errors
+    /// If the board is too large for breadth-first search or for the chosen tables, or a cached table
+    /// is wrong.
     pub fn solve(&self, puzzle: &Puzzle, method: Method, control: &Control) -> Result<Outcome> {
         self.solve_observed(puzzle, method, control, &mut Unobserved)
     }

@@ -3,21 +3,24 @@
 use serde::Deserialize;
 
 use super::board::{Board, MAX_QUEENS, Square};
+use crate::table::{Numeral, is_title_of_values};
 use crate::text::{self, quoted};
-use crate::{Error, Result};
+use crate::{Error, InputKind, Result};
 
 const MAX_GRID_SIDE: usize = 4096;
 const MAX_LINES: usize = MAX_QUEENS;
-const MAX_TITLE_BYTES: usize = 4096;
 /// Where a line has one of these, it is split there, and an empty cell is an open square.
 const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];
 
 impl Board {
     /// Reads one board. O(n).
     ///
-    /// It is a grid, with `Q` or `1` for a queen, `x` or `#` for a blocked square, and `.`, `_`,
+    /// It is a grid, with `Q` or `1` for a queen, `x`, `#` or `*` for a blocked square, and `.`, `_`,
     /// `-`, `0` or an empty cell for an open one. Or it is each row's column, with 0 for an open
-    /// row. Lines of text above it are skipped, and a number may be written as `2.0` or `2e0`.
+    /// row. Above it may stand lines of text, and its size. A number may be written as `2.0` or `2e0`.
+    ///
+    /// # Errors
+    /// If the text is no board, or holds several; the error names the line.
     ///
     /// ```
     /// use treewise::queens::Board;
@@ -30,7 +33,7 @@ impl Board {
             bytes,
             |columns| Ok(Self::from_columns(columns)),
             |board| match found.replace(board) {
-                Some(_) => Err(Error::invalid("there is more than one board")),
+                Some(_) => Err(InputKind::Ambiguous.because("there is more than one board")),
                 None => Ok(()),
             },
         )?;
@@ -40,6 +43,9 @@ impl Board {
 
 /// Hands each placement in a file to `visit`, in order: one grid as for [`Board::parse`], or each
 /// row's column, a placement a line. O(n).
+///
+/// # Errors
+/// At the first line that is no placement, or the first error of `visit`.
 pub fn read_placements(bytes: &[u8], visit: impl FnMut(Board) -> Result<()>) -> Result<()> {
     read(bytes, Board::filled, visit)
 }
@@ -60,12 +66,23 @@ fn read(
             columns: Vec<u32>,
         }
         return serde_json::Deserializer::from_str(&text).into_iter().try_for_each(|solved| {
-            let Solved { columns } = solved
-                .map_err(|cause| Error::invalid(format!("not a solution in JSON: {cause}")))?;
+            let Solved { columns } = solved.map_err(|cause| {
+                InputKind::Malformed.because(format!("not a solution in JSON: {cause}"))
+            })?;
             visit(board_of(&columns)?)
         });
     }
     let lines = board_lines(&text)?;
+    let top = lines.clone().filter(|(_, line)| is_filled(line));
+    let stated = top.clone().next().zip(stated_size(top.map(|(_, line)| line)));
+    let lines = lines.skip_while(move |&(at, _)| stated.is_some_and(|((top, _), _)| at <= top));
+    let mut visit = |board: Board| match stated {
+        Some(((at, _), size)) if size != board.size => Err(Error::at_line(
+            at,
+            format!("the size is {size}, but the board has {} rows", board.size),
+        )),
+        _ => visit(board),
+    };
     let filled = lines.clone().filter(|(_, line)| is_filled(line));
     let one_line = filled.clone().take(2).count() == 1;
     if is_grid(filled.clone().map(|(_, line)| line), one_line) {
@@ -87,7 +104,7 @@ fn read(
             }
             _ => numbers(at, line, &mut columns)?,
         }
-        visit(board_of(&columns).map_err(|cause| Error::at_line(at, cause))?)?;
+        visit(board_of(&columns).map_err(|cause| cause.on_line(at))?)?;
     }
     Ok(())
 }
@@ -107,14 +124,18 @@ fn board_lines(text: &str) -> Result<impl Iterator<Item = (usize, &str)> + Clone
     let lines = lines.skip(last_title.map_or(0, |(index, _)| index + 1));
     match lines.clone().next() {
         Some(_) => Ok(lines),
-        None => Err(Error::invalid("there is no board: give a grid, or each row's column")),
+        None => {
+            Err(InputKind::Malformed
+                .because("there is no board: give a grid, or each row's column"))
+        }
     }
 }
 
 /// Whether lines are rows of squares, not numbers of columns. The first sign of either tells.
 fn is_grid<'a>(lines: impl Iterator<Item = &'a str>, one_line: bool) -> bool {
-    let tells =
-        |sign: &u8| matches!(sign, b'2'..=b'9' | b'Q' | b'q' | b'.' | b'_' | b'x' | b'X' | b'#');
+    let tells = |sign: &u8| {
+        matches!(sign, b'2'..=b'9' | b'Q' | b'q' | b'.' | b'_' | b'x' | b'X' | b'#' | b'*')
+    };
     let mut signs = lines.flat_map(words).take(MAX_QUEENS).filter_map(|word| match decimal(word) {
         Some(number) => (number > 1).then_some(false),
         None => word.bytes().find(tells).map(|sign| !sign.is_ascii_digit()),
@@ -129,17 +150,40 @@ fn decimal(word: &str) -> Option<u32> {
         && word.starts_with(|c: char| c.is_ascii_digit())
         && word.contains(['.', 'e', 'E'])
         && (word.starts_with('0') || !word.ends_with(".000"));
-    let value: f64 = may_be.then_some(word)?.parse().ok()?;
-    Some(value as u32).filter(|&whole| f64::from(whole) == value)
+    Numeral::parse(may_be.then_some(word)?, "column").ok()?.scaled(0)?.try_into().ok()
 }
 
-/// Whether it starts like text, as `Board 2` and `8 queens` do, with letters that are no squares.
-/// A line of many numbers is a damaged placement, which must not be skipped.
 fn is_title(line: &str) -> bool {
-    line.len() <= MAX_TITLE_BYTES
-        && words(line).take(2).any(|word| word.starts_with(char::is_alphabetic))
-        && line.contains(|c: char| c.is_alphabetic() && !"QqXx".contains(c))
-        && words(line).filter(|word| word.parse().ok().or(decimal(word)).is_some()).nth(2).is_none()
+    is_title_of_values(words(line), "QqXx", |word| whole(word).is_some())
+}
+
+fn whole(word: &str) -> Option<u32> {
+    word.parse().ok().or_else(|| decimal(word))
+}
+
+/// The size that the first of the filled `lines` states, as `8`, `8 8` or `8x8`, unless it could be
+/// the board's own first line.
+fn stated_size<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -> Option<usize> {
+    let (first, second) = (lines.next()?, lines.clone().next()?);
+    let mut sides = words(first).flat_map(|word| word.split(['x', 'X', '×']));
+    let size = sides.next()?.parse().ok().filter(|&size| size > 1)?;
+    let is_own = match (sides.next().map(str::parse::<usize>), sides.next()) {
+        (Some(Ok(width)), None) if width == size => {
+            size == 2 && whole(words(second).next()?).is_some()
+        }
+        // With a column a line, the first would be no larger than the board.
+        (None, _) => {
+            let is_column = |word: &str| {
+                let is_run = word.len() > 1 && word.starts_with('0') && !word.contains('.');
+                !is_run
+                    && whole(word)
+                        .is_some_and(|column| column as usize <= lines.clone().count() + 1)
+            };
+            words(second).nth(1).is_none() && words(second).all(is_column)
+        }
+        _ => true,
+    };
+    (!is_own).then_some(size)
 }
 
 fn is_filled(line: &str) -> bool {
@@ -150,7 +194,7 @@ fn separates(c: char) -> bool {
     matches!(c, ',' | ';' | '|' | '"' | '[' | ']' | '(' | ')') || c.is_whitespace()
 }
 
-fn words(line: &str) -> impl Iterator<Item = &str> {
+fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
     line.split(separates).filter(|word| !word.is_empty())
 }
 
@@ -171,7 +215,7 @@ fn numbers(at: usize, line: &str, columns: &mut Vec<u32>) -> Result<()> {
             None => {
                 let (word, after) = rest.split_at(rest.find(separates).unwrap_or(rest.len()));
                 let refusal = || Error::at_line(at, format!("{} is not a column", quoted(word)));
-                let column = word.parse().ok().or(decimal(word)).ok_or_else(refusal)?;
+                let column = whole(word).ok_or_else(refusal)?;
                 let next = after.trim_start_matches(separates);
                 if after[..after.len() - next.len()].matches([',', ';']).nth(1).is_some() {
                     let cause = "a cell is empty; write 0 for a row without a queen";
@@ -236,7 +280,7 @@ fn grid<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Board> {
             let digit = decimal(cell).and_then(|number| ["0", "1"].get(number as usize).copied());
             match digit.unwrap_or(cell) {
                 "Q" | "q" | "1" | "♛" | "♕" => board.queens.push(Square { row, column }),
-                "x" | "X" | "#" => board.blocked.push(Square { row, column }),
+                "x" | "X" | "#" | "*" => board.blocked.push(Square { row, column }),
                 "" | "." | "_" | "-" | "0" | "·" => {}
                 _ => {
                     let choices =
@@ -254,9 +298,8 @@ fn grid<'a>(lines: impl Iterator<Item = (usize, &'a str)>) -> Result<Board> {
     }
     if rows.len() != size {
         let rows = rows.len();
-        return Err(Error::invalid(format!(
-            "the grid is not square: it is {rows} high and {size} wide"
-        )));
+        return Err(InputKind::Malformed
+            .because(format!("the grid is not square: it is {rows} high and {size} wide")));
     }
     Ok(board)
 }

@@ -21,4 +21,4 @@ pub use numeral::Numeral;
 #[cfg(feature = "readers")]
 pub use rows::{Row, Rows, Separator, is_comment};
 #[cfg(feature = "readers")]
-pub use title::title_rows;
+pub use title::{is_title_of_values, title_rows};

@@ -26,3 +26,25 @@ pub fn title_rows(text: &str, rows: &[Row]) -> usize {
     let is_narrow = |row: &Row| row.width() < usual || row.filled() + 1 < usual;
     above_gap + below().take_while(|row| is_note(row) || is_narrow(row)).count()
 }
+
+/// Whether a line of these `words` is a title above bare values, such as the tiles of a board.
+///
+/// Width cannot tell there: `Puzzle number 1` is as wide as a row of three. A title starts like
+/// text, with letters other than the `signs` that stand for values, and is not mostly values. So a
+/// damaged row is not taken for one.
+pub fn is_title_of_values<'a>(
+    words: impl Iterator<Item = &'a str> + Clone,
+    signs: &str,
+    is_value: impl Fn(&str) -> bool,
+) -> bool {
+    const MAX_WORDS: usize = 1000;
+    let is_text = |word: &&str| {
+        let start = || word.chars().take(MAX_WORDS);
+        let letters = start().filter(|&c| c.is_alphabetic() && !signs.contains(c)).count();
+        letters >= start().filter(|c| c.is_numeric()).count().max(1)
+    };
+    let words = words.take(MAX_WORDS);
+    words.clone().take(2).any(|word| is_text(&word))
+        && words.clone().filter(|word| is_value(word)).count()
+            <= words.filter(is_text).count().max(2)
+}

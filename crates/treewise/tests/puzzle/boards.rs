@@ -7,7 +7,7 @@ use treewise::{Error, Random};
 use crate::oracle::all_solutions;
 use crate::{puzzle, random_board, size};
 
-const SPELLINGS: [&str; 19] = [
+const SPELLINGS: [&str; 25] = [
     "264137058",
     "264137_58",
     "264/137/x58",
@@ -27,6 +27,12 @@ const SPELLINGS: [&str; 19] = [
     "```text\n2 6 4\n1 3 7\n0 5 8\n```",
     "２６４/１３７/０５８",
     "Start:\r2 6 4; 1 3 7; 0 5 8",
+    "3\n 2 6 4\n 1 3 7\n 0 5 8\n",
+    "3 3\n2 6 4 1 3 7 0 5 8",
+    "A hard one\n3x3\n264\n137\n058",
+    "8\n2\n6\n4\n1\n3\n7\n0\n5\n8",
+    "3x3 264137058",
+    "Run 3 of 10 on day 4\n264137058",
 ];
 
 #[test]
@@ -48,10 +54,50 @@ fn the_size_comes_from_the_rows_the_caller_or_the_other_board() {
 }
 
 #[test]
+fn a_row_or_a_column_is_never_reshaped() {
+    let size_of = |start| Puzzle::parse(start, None, None).map(|puzzle| puzzle.start().size());
+    assert_eq!(size_of("[[1],[0],[2],[3]]").unwrap(), size("4x1"));
+    assert_eq!(size_of("[[1, 0, 2, 3]]").unwrap(), size("1x4"));
+    assert_eq!(size_of("[1, 0, 2, 3]").unwrap(), size("2x2"));
+    assert_eq!(size_of("4 1\n1\n0\n2\n3").unwrap(), size("4x1"));
+    // Width first, as the rows show.
+    assert_eq!(size_of("3 2\n1 2 3\n4 0 5").unwrap(), size("2x3"));
+    assert_eq!(size_of("3 2\n1 2\n3 4\n0 5").unwrap(), size("3x2"));
+    assert_eq!(size_of("3 2\n1 0").unwrap(), size("2x2"));
+    assert_eq!(size_of("1x23").unwrap(), size("2x2"));
+    for text in ["1/0/2/3", "1\n0\n2\n3"] {
+        assert!(size_of(text).unwrap_err().to_string().contains("one column or a square"));
+    }
+}
+
+#[test]
+fn a_goal_may_follow_the_start() {
+    let expected = puzzle("264137058", "815736402");
+    for text in [
+        "2 6 4 1 3 7 0 5 8\n8 1 5 7 3 6 4 0 2\n",
+        "2 6 4 1 3 7 0 5 8 8 1 5 7 3 6 4 0 2",
+        "2 6 4 1 3 7 0 5 8 / 8 1 5 7 3 6 4 0 2",
+        "264137058,815736402",
+        "start,goal\r\n264137058,815736402\r\n",
+        "264/137/058 815/736/402",
+        "2 6 4/1 3 7/0 5 8\t8 1 5/7 3 6/4 0 2",
+        "264/137/058 -> 815736402",
+        "3\n2 6 4\n1 3 7\n0 5 8\n\n8 1 5\n7 3 6\n4 0 2",
+        "[[2,6,4],[1,3,7],[0,5,8]] [[8,1,5],[7,3,6],[4,0,2]]",
+    ] {
+        assert_eq!(Puzzle::parse(text, None, None).expect(text), expected, "{text:?}");
+        assert_eq!(Puzzle::parse(text, Some("815736402"), None).unwrap(), expected);
+        assert!(Puzzle::parse(text, Some("123456780"), None).is_err());
+        assert!(Board::parse(text, None).is_err());
+    }
+}
+
+#[test]
 fn printed_boards_read_back() {
     let mut random = Random::new(1);
-    for shape in ["1x1", "1x12", "12x1", "2x5", "11x10"] {
+    for shape in ["1x1", "1x4", "4x1", "1x9", "1x12", "12x1", "2x5", "11x10"] {
         let board = random_board(size(shape), &mut random);
+        assert_eq!(Board::parse(&board.to_string(), None).unwrap(), board);
         for text in [format!("{board}"), format!("{board:#}")] {
             assert_eq!(Board::parse(&text, Some(board.size())).unwrap(), board);
         }
@@ -73,6 +119,9 @@ fn bad_boards_name_their_fault() {
         ("#DIV/0! 1 2 0", None, "\"#DIV\" is not a tile"),
         ("1 2.5 3 0", None, "\"2.5\" is not a tile"),
         ("123450", None, "6 cells do not make a square"),
+        ("4\n1 2 3\n4 5 6\n7 0 8", None, "the size above it is 4x4, but it has 9 cells"),
+        ("3\n1 2 3\n4 5 6\n7 0 7", None, "tile 7 is repeated"),
+        ("0,1,2,3\n1,2,0,3", None, "the numbers of a table's columns"),
         (" \n", None, "there are no tiles"),
         ("NaN 5\n1 2\n3 0", None, "row 1: \"NaN\" is not a tile"),
         ("1 2\nand then\n3 0", None, "row 2: \"and\" is not a tile"),

@@ -3,10 +3,12 @@ use treewise::queens::{Board, Square, read_placements};
 
 use crate::mutated;
 
-const GRIDS: [&str; 9] = [
+const GRIDS: [&str; 11] = [
     ".Q..\n....\nx...\n..Q.\n",
     "\u{feff}My board\r\n\r\n . q . .\r\n . . . .\r\n X . . .\r\n . . q .",
     "# from the 2nd lesson\n_Q__\r____\r#___\r__Q_",
+    "4\n.Q..\n....\n*...\n..Q.\n",
+    "4-queens\n4 4\n0100\n0000\n*000\n0010\n",
     ",Q,,\n,,,\nx,,,\n,,Q,\n",
     "4 queens;;;\n;;;\n;Q;;\n.;;;\n\"x\";;;\n;;Q;\n;;;\n",
     "\tQ\t\t\n\t\t\t\nx\t\t\t\n\t\tQ\t\n",
@@ -15,11 +17,14 @@ const GRIDS: [&str; 9] = [
     "[[0, 1, 0, 0],\n [0, 0, 0, 0],\n [x, 0, 0, 0],\n [0, 0, 1, 0]]",
 ];
 
-const LISTS: [&str; 16] = [
+const LISTS: [&str; 19] = [
     "2 4 1 3\n",
     "Solution 1:\n2, 4, 1, 3",
     "[2,4,1,3]",
     "2413",
+    "4\n2 4 1 3",
+    "4\n0100\n0001\n1000\n0010",
+    "4x4\n2\n4\n1\n3",
     "2.0,4.0,1.0,3.0",
     "column\n2.0\n4.0\n1.00\n3.0",
     "2,0;4,0;1,0;3,0",
@@ -67,6 +72,7 @@ fn faults_are_named_with_their_line() {
         ("..\n.?", "line 2: \"?\" is not a square"),
         ("..\r.?", "line 2: \"?\" is not a square"),
         ("...\n..\n...", "line 2: 2 squares, but line 1 has 3"),
+        ("5\n2 4 1 3", "line 1: the size is 5, but the board has 4 rows"),
         ("...\n...", "2 high and 3 wide"),
         ("..\n..\n..", "3 high and 2 wide"),
         ("2 4 1 3\n2 4 -1 3", "line 2: \"-1\" is not a column"),

@@ -23,7 +23,7 @@ fn brute_force(total: u32) -> Vec<Vec<u32>> {
     [2, 3, 7].into_iter().filter(|&part| part <= total).flat_map(starting_with).collect()
 }
 
-fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+pub fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
@@ -51,6 +51,52 @@ fn threads_and_shards_find_each_solution_once() {
             assert_eq!(all, expected);
         }
     }
+}
+
+#[test]
+fn extended_solutions_are_each_found_once() {
+    // The textbook method: every subset is a solution, and grows by a larger member.
+    for items in [0, 3, 13] {
+        let subsets = choices(
+            move |set: &Vec<u8>, offer| {
+                (set.last().map_or(0, |last| last + 1)..items).for_each(offer)
+            },
+            |set, &item| set.push(item),
+            |set, _| _ = set.pop(),
+            |set| set.len() != 2,
+        );
+        let members = |bits: u32| Vec::from_iter((0..items).filter(|item| bits >> item & 1 == 1));
+        let mut expected =
+            Vec::from_iter((0..1 << items).map(members).filter(|set| set.len() != 2));
+        expected.sort();
+        assert_eq!(Backtrack::new(&subsets, vec![]).count().unwrap().count, 1);
+        for shards in [1, 2, 5] {
+            let mut all = Vec::new();
+            for index in 1..=shards {
+                let shard = Shard::new(index, shards).unwrap();
+                let search = Backtrack::new(&subsets, vec![]).extend_solutions(true).shard(shard);
+                let listed = Vec::from_iter(search.solutions().unwrap().map(|s| s.unwrap().state));
+                let (tally, first) = with_threads(3, || (search.count(), search.first()));
+                assert_eq!(tally.unwrap().count, listed.len() as u64);
+                assert_eq!(first.unwrap().map(|found| found.state).as_ref(), listed.first());
+                all.extend(listed);
+            }
+            all.sort();
+            assert_eq!(all, expected);
+        }
+    }
+}
+
+#[test]
+fn a_node_budget_is_exact() {
+    let problem = sums(30);
+    let within = |nodes| {
+        let control = Control::new().max_nodes(nodes);
+        with_threads(1, || Backtrack::new(&problem, 0).control(&control).count())
+    };
+    let nodes = within(u64::MAX).unwrap().nodes;
+    assert_eq!(nodes as usize, (0..=30).map(|sum| brute_force(sum).len()).sum::<usize>());
+    assert!(within(nodes).is_ok() && within(nodes - 1).is_err());
 }
 
 #[test]

@@ -2,6 +2,8 @@ use treewise::control::Stop;
 use treewise::search::{Problem, Report, Search, moves, weighted_moves};
 use treewise::{Control, Error, Random};
 
+use crate::backtracking::with_threads;
+
 const FAR: u64 = u64::MAX / 4;
 
 /// Distances to `goal` by Bellman and Ford.
@@ -108,6 +110,51 @@ fn a_large_grid_full_of_ties_matches_dynamic_programming() {
         assert!(report.statistics.stored > 100_000);
         assert_eq!(report.path.unwrap().cost, left[0]);
     }
+}
+
+#[test]
+fn any_number_of_threads_gives_the_report_of_one() {
+    let mut random = Random::new(8);
+    for round in 0..24 {
+        let (nodes, salt) = ([1, 50, 3000, 60_000][round % 4], random.bits());
+        let goal = random.below(nodes + nodes / 4);
+        let onward = |&node: &usize| {
+            let mut random = Random::new(node as u64 ^ salt);
+            (0..1 + random.below(5)).map(move |step| (step, random.below(nodes)))
+        };
+        let problem = moves(onward).goal(|&node| node % 997 == goal % 997 && node >= goal);
+        let search = || Search::new(&problem, 0);
+        let (report, all) = (search().breadth_first().unwrap(), search().distances().unwrap());
+        with_threads(1 + round % 5, || {
+            assert_eq!(search().par_breadth_first().unwrap(), report);
+            assert!(search().par_distances().unwrap() == all);
+        });
+    }
+    let endless = moves(|&n: &u64| [((), n + 1), ((), n + (1 << 32))]);
+    for control in [Control::new().max_nodes(50_000), Control::new().max_memory(1 << 20)] {
+        let search = Search::new(&endless, 0).control(&control);
+        assert!(matches!(with_threads(3, || search.par_distances()), Err(Error::GaveUp(_))));
+    }
+}
+
+#[test]
+fn an_infinite_cost_is_no_move_and_an_infinite_estimate_a_dead_end() {
+    let costs = [[0.0, 1.0, f64::INFINITY, 1.0], [1.0, 0.0, 2.5, f64::INFINITY]];
+    let onward = |&from: &usize| {
+        costs.get(from).into_iter().flat_map(|row| (0..4).map(|to| ((), to, row[to])))
+    };
+    let estimate = |&node: &usize| if node == 3 { f64::INFINITY } else { 0.0 };
+    let problem = weighted_moves(onward).goal(|&node| node == 2).heuristic(estimate);
+    for algorithm in [Search::breadth_first, Search::dijkstra, Search::a_star, Search::ida_star] {
+        assert_eq!(algorithm(Search::new(&problem, 0)).unwrap().path.unwrap().cost, 3.5);
+        assert_eq!(algorithm(Search::new(&problem, 3)).unwrap().path, None);
+    }
+}
+
+#[test]
+fn endless_moves_are_refused() {
+    let problem = moves(|_: &u8| std::iter::repeat(((), 0)));
+    assert!(matches!(Search::new(&problem, 0).breadth_first(), Err(Error::Limit(_))));
 }
 
 #[test]

@@ -1,12 +1,12 @@
 """Sliding puzzles of any shape and goal.
 
 A board is text such as `"264137058"`, a flat list of tiles, or a list of rows. The blank is 0.
-The default goal is 1, 2, ... with the blank last. `size` is `(rows, columns)`.
+The default goal is 1, 2, ... with the blank last. `size` is `(rows, columns)` or `"3x4"`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -18,8 +18,8 @@ from treewise._native import Explanation
 __all__ = ["Replay", "Solution", "count_by_distance", "replay", "scramble", "solve", "solve_all"]
 
 Board = str | Iterable[int] | Iterable[Iterable[int]]
-Size = tuple[int, int]
-Method = Literal["auto", "optimal", "quick", "breadth-first"]
+Size = tuple[int, int] | str
+Method = Literal["auto", "optimal", "quick", "breadth-first", "breadth-first-dense"]
 _Written = tuple[str, str | None, str | None]
 _Outcome = tuple[str, dict[str, Any]]
 
@@ -47,14 +47,19 @@ class Replay(NamedTuple):
 def _text(board: Any) -> str:
     if isinstance(board, str):
         return board
-    cells = list(board)
+    if isinstance(board, Mapping | Set | bytes):
+        raise TypeError(f"a board is text, tiles in order, or rows, not {type(board).__name__}")
+    # Iterating over a data frame would give the names of its columns.
+    cells = board.__array__().tolist() if hasattr(board, "__array__") else list(board)
     if cells and hasattr(cells[0], "__iter__") and not isinstance(cells[0], str):
-        return "/".join(" ".join(map(str, row)) for row in cells)
+        return "[{}]".format("".join(f"[{' '.join(map(str, row))}]" for row in cells))
     return " ".join(map(str, cells))
 
 
 def _target(goal: Board | None, size: Size | None) -> tuple[str | None, str | None]:
-    return None if goal is None else _text(goal), None if size is None else "{}x{}".format(*size)
+    if size is not None and not isinstance(size, str):
+        size = "x".join(map(str, size))
+    return None if goal is None else _text(goal), size
 
 
 def _explain(written: _Written, method: Method, timeout: float | None) -> Explanation:
@@ -79,8 +84,10 @@ def _answer(outcome: _Outcome, written: _Written, method: Method) -> Solution | 
             gave_up = GaveUp(sentence)
             gave_up.lower_bound = fields["lower_bound"]
             return gave_up
-        case refusal:
-            return LimitError(sentence) if refusal == "limit" else InputError(sentence)
+        case "limit":
+            return LimitError(sentence)
+        case _:
+            return InputError(sentence, (fields["kind"], None, None, None))
 
 
 def solve(
@@ -132,6 +139,8 @@ def scramble(
     return _native.Puzzle.at_goal(*_target(goal, size)).scramble(seed)
 
 
-def count_by_distance(size: Size | None = None, *, goal: Board | None = None) -> list[int]:
+def count_by_distance(
+    size: Size | None = None, *, goal: Board | None = None, timeout: float | None = None
+) -> list[int]:
     """How many boards are 0, 1, 2, ... moves from the goal, for up to 12 cells."""
-    return _native.Puzzle.at_goal(*_target(goal, size)).distances()
+    return _native.Puzzle.at_goal(*_target(goal, size)).distances((timeout, None))

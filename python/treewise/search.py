@@ -1,21 +1,34 @@
 """Shortest paths and backtracking over your own callables, whose exceptions pass through.
 
 `successors(state)` gives the next states, which must be hashable. Where costs count, it gives
-`(state, cost)`. With `labelled=True` each starts with a name for the move: `(move, state)` or
-`(move, state, cost)`. A search without a path raises `NoSolution`; one out of budget, `GaveUp`.
+`(state, cost)` pairs or a dict of costs by state; an infinite cost is no move. With `labelled=True`
+each starts with a name for the move: `(move, state)` or `(move, state, cost)`. A search without a
+path raises `NoSolution`; one out of budget, `GaveUp`.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
-from typing import Any, Generic, TypedDict, TypeVar, Unpack
+from typing import (
+    Any,
+    Generic,
+    Literal,
+    NamedTuple,
+    SupportsFloat,
+    TypedDict,
+    TypeVar,
+    Unpack,
+    overload,
+)
 
 from treewise import _native
 from treewise._errors import LimitError, NoSolution
+from treewise._explained import Explained
+from treewise._native import Explanation
 
 __all__ = [
-    "Options",
+    "Budget",
     "Path",
     "a_star",
     "backtrack",
@@ -29,20 +42,26 @@ __all__ = [
 S = TypeVar("S", bound=Hashable)
 State = TypeVar("State")
 Choice = TypeVar("Choice")
-Successors = Callable[[S], Iterable[Any]]
+Successors = Callable[[S], Iterable[S]]
+Labelled = Callable[[S], Iterable[tuple[object, S]]]
+Weighted = Callable[[S], Iterable[tuple[S, SupportsFloat]] | dict[S, Any]]
+LabelledWeighted = Callable[[S], Iterable[tuple[object, S, SupportsFloat]]]
+_Any = Callable[[S], Iterable[Any]]
 
 
-class Options(TypedDict, total=False):
-    """The keyword arguments of every path search."""
+class Budget(TypedDict, total=False):
+    """The limits of a path search. A node is one expanded state."""
 
-    labelled: bool
     timeout: float | None
     max_nodes: int | None
 
 
 @dataclass(frozen=True)
-class Path(Generic[S]):
-    """A way from the start to a goal, and the work that finding it took."""
+class Path(Explained, Generic[S]):
+    """A way from the start to a goal, and the work that finding it took.
+
+    `explain()` runs the search again, and shows its frontier at each step.
+    """
 
     states: list[S]
     moves: list[Any] | None
@@ -51,101 +70,243 @@ class Path(Generic[S]):
     expanded: int
     stored: int
 
+    def _repr_svg_(self) -> None:
+        """A notebook must not run the caller's code again unasked."""
 
-def _search(
-    algorithm: str,
-    start: S,
-    successors: Successors[S],
-    is_goal: Callable[[S], object] = bool,
-    heuristic: Callable[[S], float] | None = None,
-    backward: tuple[S, Successors[S]] | None = None,
-    *,
-    labelled: bool = False,
-    timeout: float | None = None,
-    max_nodes: int | None = None,
-) -> Any:
-    weighted = algorithm not in ("breadth_first", "distances")
-    problem = {
-        "successors": successors,
-        "is_goal": is_goal,
-        "heuristic": heuristic,
-        "labelled": labelled,
-        "weighted": weighted,
-    }
-    found = _native.search(algorithm, start, problem, backward, timeout, max_nodes)
-    if algorithm == "distances":
-        return found
-    statistics, path = found
-    if path is None:
-        raise NoSolution("no goal can be reached from the start", statistics)
-    states, steps = path
-    cost = sum(amount for _, amount in steps) if weighted else len(steps)
+
+class _Problem(NamedTuple):
+    algorithm: str
+    start: object
+    successors: object
+    labelled: bool
+    is_goal: object = bool
+    heuristic: object = None
+    backward: tuple[object, object] | None = None
+
+    @property
+    def weighted(self) -> bool:
+        return self.algorithm not in ("breadth_first", "distances")
+
+    def run(
+        self, explains: bool, /, timeout: float | None = None, max_nodes: int | None = None
+    ) -> Any:
+        callables = {**self._asdict(), "weighted": self.weighted}
+        return _native.search(
+            self.algorithm, self.start, callables, self.backward, timeout, max_nodes, explains
+        )
+
+    def __reduce__(self) -> tuple[type[None], tuple[()]]:
+        """An answer is pickled without its callables, which mostly cannot be."""
+        return type(None), ()
+
+
+def _explain(problem: _Problem | None, timeout: float | None) -> Explanation:
+    if problem is None:
+        raise TypeError("a copy of an answer has no steps to show")
+    explanation: Explanation = problem.run(True, timeout)
+    return explanation
+
+
+def _path(problem: _Problem, **budget: Unpack[Budget]) -> Path[Any]:
+    statistics, found = problem.run(False, **budget)
+    if found is None:
+        no_path = NoSolution("no goal can be reached from the start", statistics)
+        raise no_path._explained_by(_explain, problem)
+    states, steps = found
+    cost: Any = len(steps)
+    if problem.weighted:
+        # NumPy's scalars would wrap or round in their own width.
+        cost = sum(amount.item() if hasattr(amount, "item") else amount for _, amount in steps)
     if isinstance(cost, int) and cost >= 2**53:
         raise LimitError("costs are compared as floats, so whole ones must stay below 2**53")
-    moves = [label for label, _ in steps] if labelled else None
-    return Path(states, moves, cost, statistics["expanded"], statistics["stored"])
+    moves = [label for label, _ in steps] if problem.labelled else None
+    path = Path(states, moves, cost, statistics["expanded"], statistics["stored"])
+    return path._explained_by(_explain, problem)
 
 
+@overload
 def breadth_first(
-    start: S, successors: Successors[S], is_goal: Callable[[S], object], **options: Unpack[Options]
+    start: S,
+    successors: Successors[S],
+    is_goal: Callable[[S], object],
+    *,
+    labelled: Literal[False] = False,
+    **budget: Unpack[Budget],
+) -> Path[S]: ...
+@overload
+def breadth_first(
+    start: S,
+    successors: Labelled[S],
+    is_goal: Callable[[S], object],
+    *,
+    labelled: Literal[True],
+    **budget: Unpack[Budget],
+) -> Path[S]: ...
+def breadth_first(
+    start: S,
+    successors: _Any[S],
+    is_goal: Callable[[S], object],
+    *,
+    labelled: bool = False,
+    **budget: Unpack[Budget],
 ) -> Path[S]:
     """A path with the fewest moves."""
-    path: Path[S] = _search("breadth_first", start, successors, is_goal, **options)
-    return path
+    return _path(_Problem("breadth_first", start, successors, labelled, is_goal), **budget)
 
 
+@overload
 def bidirectional(
     start: S,
     goal: S,
     successors: Successors[S],
     predecessors: Successors[S],
-    **options: Unpack[Options],
+    *,
+    labelled: Literal[False] = False,
+    **budget: Unpack[Budget],
+) -> Path[S]: ...
+@overload
+def bidirectional(
+    start: S,
+    goal: S,
+    successors: Labelled[S],
+    predecessors: Labelled[S],
+    *,
+    labelled: Literal[True],
+    **budget: Unpack[Budget],
+) -> Path[S]: ...
+def bidirectional(
+    start: S,
+    goal: S,
+    successors: _Any[S],
+    predecessors: _Any[S],
+    *,
+    labelled: bool = False,
+    **budget: Unpack[Budget],
 ) -> Path[S]:
     """A path with the fewest moves, searched from both ends.
 
     Where every move can be undone, pass `successors` twice.
     """
-    backward = (goal, predecessors)
-    path: Path[S] = _search("breadth_first", start, successors, backward=backward, **options)
-    return path
+    return _path(
+        _Problem("breadth_first", start, successors, labelled, backward=(goal, predecessors)),
+        **budget,
+    )
 
 
-def distances(start: S, successors: Successors[S], **options: Unpack[Options]) -> dict[S, int]:
+@overload
+def distances(
+    start: S,
+    successors: Successors[S],
+    *,
+    labelled: Literal[False] = False,
+    **budget: Unpack[Budget],
+) -> dict[S, int]: ...
+@overload
+def distances(
+    start: S, successors: Labelled[S], *, labelled: Literal[True], **budget: Unpack[Budget]
+) -> dict[S, int]: ...
+def distances(
+    start: S, successors: _Any[S], *, labelled: bool = False, **budget: Unpack[Budget]
+) -> dict[S, int]:
     """Every reachable state with its distance in moves, nearest first."""
-    found: dict[S, int] = _search("distances", start, successors, **options)
+    found: dict[S, int] = _Problem("distances", start, successors, labelled).run(False, **budget)
     return found
 
 
+@overload
 def dijkstra(
-    start: S, successors: Successors[S], is_goal: Callable[[S], object], **options: Unpack[Options]
+    start: S,
+    successors: Weighted[S],
+    is_goal: Callable[[S], object],
+    *,
+    labelled: Literal[False] = False,
+    **budget: Unpack[Budget],
+) -> Path[S]: ...
+@overload
+def dijkstra(
+    start: S,
+    successors: LabelledWeighted[S],
+    is_goal: Callable[[S], object],
+    *,
+    labelled: Literal[True],
+    **budget: Unpack[Budget],
+) -> Path[S]: ...
+def dijkstra(
+    start: S,
+    successors: _Any[S],
+    is_goal: Callable[[S], object],
+    *,
+    labelled: bool = False,
+    **budget: Unpack[Budget],
 ) -> Path[S]:
     """A cheapest path."""
-    path: Path[S] = _search("dijkstra", start, successors, is_goal, **options)
-    return path
+    return _path(_Problem("dijkstra", start, successors, labelled, is_goal), **budget)
 
 
+@overload
 def a_star(
     start: S,
-    successors: Successors[S],
+    successors: Weighted[S],
     is_goal: Callable[[S], object],
-    heuristic: Callable[[S], float],
-    **options: Unpack[Options],
+    heuristic: Callable[[S], SupportsFloat],
+    *,
+    labelled: Literal[False] = False,
+    **budget: Unpack[Budget],
+) -> Path[S]: ...
+@overload
+def a_star(
+    start: S,
+    successors: LabelledWeighted[S],
+    is_goal: Callable[[S], object],
+    heuristic: Callable[[S], SupportsFloat],
+    *,
+    labelled: Literal[True],
+    **budget: Unpack[Budget],
+) -> Path[S]: ...
+def a_star(
+    start: S,
+    successors: _Any[S],
+    is_goal: Callable[[S], object],
+    heuristic: Callable[[S], SupportsFloat],
+    *,
+    labelled: bool = False,
+    **budget: Unpack[Budget],
 ) -> Path[S]:
     """A cheapest path, provided that `heuristic` never overestimates the cost to a goal."""
-    path: Path[S] = _search("a_star", start, successors, is_goal, heuristic, **options)
-    return path
+    return _path(_Problem("a_star", start, successors, labelled, is_goal, heuristic), **budget)
 
 
+@overload
 def ida_star(
     start: S,
-    successors: Successors[S],
+    successors: Weighted[S],
     is_goal: Callable[[S], object],
-    heuristic: Callable[[S], float],
-    **options: Unpack[Options],
+    heuristic: Callable[[S], SupportsFloat],
+    *,
+    labelled: Literal[False] = False,
+    **budget: Unpack[Budget],
+) -> Path[S]: ...
+@overload
+def ida_star(
+    start: S,
+    successors: LabelledWeighted[S],
+    is_goal: Callable[[S], object],
+    heuristic: Callable[[S], SupportsFloat],
+    *,
+    labelled: Literal[True],
+    **budget: Unpack[Budget],
+) -> Path[S]: ...
+def ida_star(
+    start: S,
+    successors: _Any[S],
+    is_goal: Callable[[S], object],
+    heuristic: Callable[[S], SupportsFloat],
+    *,
+    labelled: bool = False,
+    **budget: Unpack[Budget],
 ) -> Path[S]:
     """As `a_star`, remembering only the current path."""
-    path: Path[S] = _search("ida_star", start, successors, is_goal, heuristic, **options)
-    return path
+    return _path(_Problem("ida_star", start, successors, labelled, is_goal, heuristic), **budget)
 
 
 def backtrack(
@@ -155,13 +316,16 @@ def backtrack(
     undo: Callable[[State, Choice], object],
     is_solution: Callable[[State], object],
     *,
+    extend_solutions: bool = False,
     shard: tuple[int, int] = (1, 1),
     timeout: float | None = None,
     max_nodes: int | None = None,
-) -> Iterator[tuple[Choice, ...]]:
+) -> _native.Backtrack[Choice]:
     """The choices that make each solution, lazily and depth-first.
 
     `apply` and `undo` change `state` in place; it is the solution while that is being yielded.
-    To prune, leave a choice out. `shard=(i, n)` searches part `i` of `n`, from 1.
+    To prune, leave a choice out. A solution is a leaf, unless `extend_solutions` is true.
+    `shard=(i, n)` searches part `i` of `n`, from 1. The iterator's `explain()` shows the tree.
     """
-    return _native.Backtrack((state, choices, apply, undo, is_solution), shard, timeout, max_nodes)
+    callables = (state, choices, apply, undo, is_solution)
+    return _native.Backtrack(callables, shard, extend_solutions, timeout, max_nodes)

@@ -26,12 +26,21 @@ fn method(name: &str) -> Result<Method> {
         "optimal" => Method::Optimal,
         "quick" => Method::Quick,
         "breadth-first" => Method::BreadthFirst(Visited::Hashed),
+        "breadth-first-dense" => Method::BreadthFirst(Visited::Dense),
         _ => {
             return Err(bad_input(format!(
-                "{name:?} is no method; use auto, optimal, quick or breadth-first"
+                "{name:?} is no method; use auto, optimal, quick, breadth-first or breadth-first-dense"
             )));
         }
     })
+}
+
+/// Breadth-first search gives up at its memory limit, rather than fill the machine.
+fn limited(control: &Control, method: Method) -> Control {
+    match method {
+        Method::BreadthFirst(_) => control.clone().max_memory(puzzle::MAX_VISITED_BYTES),
+        _ => control.clone(),
+    }
 }
 
 fn parse(start: &str, goal: Option<&str>, size: Option<&str>) -> treewise::Result<puzzle::Puzzle> {
@@ -68,8 +77,8 @@ impl Puzzle {
         rows(puzzle::Puzzle::scramble(self.0.goal().clone(), &mut random).start())
     }
 
-    fn distances(&self, py: Python<'_>) -> Result<Vec<u64>> {
-        Budget::default().run(py, |control| puzzle::count_by_distance(self.0.goal(), control))
+    fn distances(&self, py: Python<'_>, budget: Budget) -> Result<Vec<u64>> {
+        budget.run(py, |control| puzzle::count_by_distance(self.0.goal(), control))
     }
 
     /// Whether `moves` solve it, the tiles that slide, and the board that they end on.
@@ -81,7 +90,11 @@ impl Puzzle {
 
     fn explain(&self, py: Python<'_>, method: &str, budget: Budget) -> Result<Explanation> {
         let method = self::method(method)?;
-        Ok(Explanation(budget.run(py, |control| puzzle::explain(&self.0, method, control))?.1))
+        Ok(Explanation(
+            budget
+                .run(py, |control| puzzle::explain(&self.0, method, &limited(control, method)))?
+                .1,
+        ))
     }
 }
 
@@ -111,19 +124,23 @@ pub fn solve_puzzles<'py>(
             let read = parse(start, goal.as_deref(), size.as_deref());
             readings.push(read.map(|puzzle| puzzles.push(puzzle)));
         }
-        let mut solved = solver.solve_all(&puzzles, method, control);
+        let limited = limited(control, method);
+        let mut solved = solver.solve_all(&puzzles, method, &limited);
         for reading in readings {
             not_cancelled(control)?;
             outcomes.push(reading.and_then(|()| solved.next().expect("one for each puzzle")));
         }
         Ok(outcomes)
     })?;
-    let refusal =
-        |kind, cause| Ok((cause, pythonize(py, &serde_json::json!({ "outcome": kind }))?));
+    let refusal = |outcome, kind, cause| {
+        Ok((cause, pythonize(py, &serde_json::json!({ "outcome": outcome, "kind": kind }))?))
+    };
     let convert = |outcome: treewise::Result<puzzle::Outcome>| match outcome {
         Ok(outcome) => Ok((outcome.to_string(), pythonize(py, &outcome)?)),
-        Err(Error::Input(cause)) => refusal("input", crate::error::worded(&cause)),
-        Err(Error::Limit(cause)) => refusal("limit", cause),
+        Err(Error::Input(cause)) => {
+            refusal("input", cause.kind().name(), crate::error::worded(&cause))
+        }
+        Err(Error::Limit(cause)) => refusal("limit", "invalid", cause),
         Err(other) => Err(other.into()),
     };
     outcomes.into_iter().map(|outcome| convert(py.check_signals().map(|()| outcome)?)).collect()

@@ -69,7 +69,10 @@ impl Batch<'_> {
                 Answer::new(puzzle, outcome?, self.show)
             });
             let answer = answer.unwrap_or_else(|error| {
-                output::note(format_args!("{name}: line {line}: {error}"));
+                output::note(format_args!(
+                    "{name}: line {line}: {}",
+                    crate::failure::message(&error)
+                ));
                 Answer::bad_line(line, &error)
             });
             worst = worse(worst, answer.exit());

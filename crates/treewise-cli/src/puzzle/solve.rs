@@ -13,9 +13,6 @@ use crate::explain::Explain;
 use crate::output;
 use crate::session::{Exit, Session};
 
-/// Breadth-first search gives up here, rather than fill the machine.
-const MAX_VISITED_BYTES: usize = 1 << 30;
-
 /// Find the moves from a board to the goal
 ///
 /// The solution is proven shortest for up to 15 cells and for 4x4. A larger board gets a short
@@ -30,11 +27,11 @@ Examples:
 Tables are cached in TREEWISE_CACHE, or else in the user's cache folder.")]
 pub struct Solve {
     /// 264137058, or tiles row by row, separated by spaces, commas, / or line ends; the blank is 0,
-    /// _ or x [default: standard input]
+    /// _ or x. A goal may follow [default: standard input]
     start: Option<String>,
     #[command(flatten)]
     target: Target,
-    /// Solve a board a line, on all cores, and answer in order
+    /// Solve a board, or a start and a goal, a line, on all cores, and answer in order
     #[arg(long, value_name = "FILE", conflicts_with_all = ["start", "explain", "picture"])]
     batch: Option<PathBuf>,
     /// Prove a shortest solution on a board of any size, however long that takes
@@ -49,7 +46,7 @@ pub struct Solve {
     /// How to show the moves
     #[arg(long, value_name = "HOW", default_value = "directions")]
     show: Show,
-    /// Use pattern tables of up to K tiles, at most 8 [default: those that pay for the job]
+    /// Use pattern databases of up to K tiles, at most 8 [default: those that pay for the job]
     #[arg(long, value_name = "K", conflicts_with_all = ["quick", "breadth_first", "explain", "picture"])]
     table_tiles: Option<usize>,
     /// Neither read nor write cached tables
@@ -107,7 +104,7 @@ impl Solve {
 
     fn control(&self, session: &Session) -> Control {
         match self.breadth_first {
-            Some(_) => session.control().max_memory(MAX_VISITED_BYTES),
+            Some(_) => session.control().max_memory(puzzle::MAX_VISITED_BYTES),
             None => session.control(),
         }
     }

@@ -1,14 +1,16 @@
 use std::cell::Cell;
 use std::hash::{Hash, Hasher};
 
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyInt};
+use pyo3::types::{PyDict, PyInt, PyList, PyTuple};
 use pythonize::pythonize;
 use treewise::Control;
-use treewise::search::{Problem, Search};
+use treewise::search::{Algorithm, Problem, Search};
 
-use super::{budget, each, keep_going};
+use super::{budget, each, holds, keep_going, label};
 use crate::error::{Failure, Result, bad_input};
+use crate::explanation::Explanation;
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -77,20 +79,31 @@ impl<'a, 'py> Problem for PythonProblem<'a, 'py> {
     ) -> Result<()> {
         self.failure.take().map_or(Ok(()), Err)?;
         keep_going(state.object.py(), self.control)?;
-        each(&self.callables.successors.call1((&state.object,))?, |successor| {
-            let (label, next, cost): (_, _, Option<Object>) =
-                match (self.callables.labelled, self.callables.weighted) {
-                    (false, false) => (None, successor, None),
-                    (true, false) => {
-                        successor.extract().map(|(label, next)| (Some(label), next, None))?
-                    }
-                    (false, true) => {
-                        successor.extract().map(|(next, cost)| (None, next, Some(cost)))?
-                    }
-                    (true, true) => successor
-                        .extract()
-                        .map(|(label, next, cost)| (Some(label), next, Some(cost)))?,
-                };
+        let Callables { ref successors, labelled, weighted, .. } = self.callables;
+        let mut successors = successors.call1((&state.object,))?;
+        if weighted
+            && !labelled
+            && !successors.is_exact_instance_of::<PyList>()
+            && let Ok(costs) = successors.cast::<PyDict>()
+        {
+            successors = costs.items().into_any();
+        }
+        each(&successors, self.control, |successor| {
+            let (label, next, cost) = match (labelled, weighted) {
+                (false, false) => (None, successor, None),
+                (true, false) => {
+                    let [label, next] = fields(&successor, "(move, state)")?;
+                    (Some(label), next, None)
+                }
+                (false, true) => {
+                    let [next, cost] = fields(&successor, "(state, cost)")?;
+                    (None, next, Some(cost))
+                }
+                (true, true) => {
+                    let [label, next, cost] = fields(&successor, "(move, state, cost)")?;
+                    (Some(label), next, Some(cost))
+                }
+            };
             let step = cost.as_ref().map_or(Ok(1.0), amount)?;
             visit((label, cost), self.state(next)?, step);
             Ok(())
@@ -98,7 +111,7 @@ impl<'a, 'py> Problem for PythonProblem<'a, 'py> {
     }
 
     fn is_goal(&self, state: &Self::State) -> Result<bool> {
-        Ok(self.callables.is_goal.call1((&state.object,))?.is_truthy()?)
+        Ok(holds(&self.callables.is_goal, &state.object)?)
     }
 
     fn estimate(&self, state: &Self::State) -> Result<f64> {
@@ -115,7 +128,26 @@ fn amount(number: &Object<'_>) -> PyResult<f64> {
     }
 }
 
-/// For `distances`, a dictionary of states; otherwise the statistics with the path's states and moves.
+/// The fields of a successor, which must be a tuple or a list of this `shape`.
+#[inline(always)]
+fn fields<'py, const N: usize>(successor: &Object<'py>, shape: &str) -> PyResult<[Object<'py>; N]> {
+    let of_tuple = |tuple: &Bound<'py, PyTuple>| {
+        let mut fields = tuple.iter();
+        (fields.len() == N).then(|| [(); N].map(|()| fields.next().expect("it has that many")))
+    };
+    let fields = match successor.cast::<PyTuple>() {
+        Ok(tuple) => of_tuple(tuple),
+        Err(_) => successor.cast::<PyList>().ok().and_then(|list| of_tuple(&list.to_tuple())),
+    };
+    fields.ok_or_else(|| {
+        PyTypeError::new_err(format!(
+            "this search needs each successor as {shape}, not {successor:?}"
+        ))
+    })
+}
+
+/// For `distances`, a dictionary of states. Otherwise the explanation if it `explains`, and else the
+/// statistics with the path's states and moves.
 #[pyfunction]
 pub fn search<'py>(
     algorithm: &str,
@@ -124,21 +156,18 @@ pub fn search<'py>(
     backward: Option<(Object<'py>, Object<'py>)>,
     timeout: Option<f64>,
     max_nodes: Option<u64>,
+    explains: bool,
 ) -> Result<Object<'py>> {
     let (py, failure) = (start.py(), Cell::new(None));
     let control = budget(timeout, max_nodes)?;
     let problem = PythonProblem { callables, failure: &failure, control: &control };
     let search = Search::new(&problem, problem.state(start)?).control(&control);
-    let report = match (algorithm, backward) {
-        ("breadth_first", None) => search.breadth_first(),
-        ("breadth_first", Some((goal, successors))) => {
-            let callables = Callables { successors, ..problem.callables.clone() };
-            search.bidirectional(problem.state(goal)?, &PythonProblem { callables, ..problem })
-        }
-        ("dijkstra", _) => search.dijkstra(),
-        ("a_star", _) => search.a_star(),
-        ("ida_star", _) => search.ida_star(),
-        ("distances", _) => {
+    let algorithm = match algorithm {
+        "breadth_first" => Algorithm::BreadthFirst,
+        "dijkstra" => Algorithm::Dijkstra,
+        "a_star" => Algorithm::AStar,
+        "ida_star" => Algorithm::IdaStar,
+        "distances" => {
             let (found, distances) = (search.distances()?, PyDict::new(py));
             failure.take().map_or(Ok(()), Err)?;
             found
@@ -146,7 +175,33 @@ pub fn search<'py>(
                 .try_for_each(|(state, distance)| distances.set_item(&state.object, distance))?;
             return Ok(distances.into_any());
         }
-        _ => Err(bad_input(format!("there is no algorithm {algorithm:?}"))),
+        _ => return Err(bad_input(format!("there is no algorithm {algorithm:?}"))),
+    };
+    let other_end = |(goal, successors)| {
+        let callables = Callables { successors, ..problem.callables.clone() };
+        problem.state(goal).map(|goal| (goal, PythonProblem { callables, ..problem }))
+    };
+    let backward = backward.map(other_end).transpose()?;
+
+    if explains {
+        let name = |state: &State| label(&state.object);
+        let explained = match backward {
+            Some((goal, backward)) => search.explain_bidirectional(goal, &backward, name),
+            None => search.explain(algorithm, name),
+        };
+        failure.take().map_or(Ok(()), Err)?;
+        let (report, mut explanation) = explained?;
+        let moves = report.path.iter().flat_map(|path| &path.moves);
+        let moves = Vec::from_iter(moves.filter_map(|(name, _)| name.as_ref().map(label)));
+        explanation.add_answer((!moves.is_empty()).then(|| format!("Moves: {}", moves.join(", "))));
+        return Ok(Bound::new(py, Explanation(explanation))?.into_any());
+    }
+    let report = match (backward, algorithm) {
+        (Some((goal, backward)), _) => search.bidirectional(goal, &backward),
+        (None, Algorithm::Dijkstra) => search.dijkstra(),
+        (None, Algorithm::AStar) => search.a_star(),
+        (None, Algorithm::IdaStar) => search.ida_star(),
+        (None, _) => search.breadth_first(),
     };
     failure.take().map_or(Ok(()), Err)?;
     let report = report?;

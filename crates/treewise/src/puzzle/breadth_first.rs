@@ -3,7 +3,8 @@
 use super::board::Move;
 use super::rotation::{Rotation, factorial};
 use super::{Board, Puzzle, Size};
-use crate::combinatorics::rank_small;
+use crate::combinatorics::{rank_small, unrank_small};
+use crate::search::step::StepObserver;
 use crate::search::{Problem, Search};
 use crate::{Control, Error, Result};
 
@@ -12,6 +13,9 @@ const MAX_PACKED_CELLS: usize = 16;
 
 /// Up to here every board fits in memory at once.
 pub const MAX_DENSE_CELLS: usize = 10;
+
+/// The memory budget that the command and the Python package give breadth-first search.
+pub const MAX_VISITED_BYTES: usize = 1 << 30;
 
 /// How breadth-first search remembers the boards that it has seen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +39,7 @@ struct Ranked {
     goal: u32,
 }
 
-fn rank(board: &Board) -> u32 {
+pub fn rank(board: &Board) -> u32 {
     let order = board.tiles.iter().filter_map(|tile| (*tile as u8).checked_sub(1));
     rank_small(&Vec::from_iter(order)) as u32 * 16 + board.blank as u32
 }
@@ -67,7 +71,7 @@ struct Packed {
     goal: u64,
 }
 
-fn pack(board: &Board) -> u64 {
+pub fn pack(board: &Board) -> u64 {
     board.tiles.iter().rev().fold(0, |packed, &tile| packed << 4 | u64::from(tile))
 }
 
@@ -95,10 +99,32 @@ impl Problem for Packed {
     }
 }
 
+/// The slot of a ranked board in the dense visited set. Of two orders whose ranks differ only in the
+/// last bit, one cannot be reached.
+pub fn dense_slot(cells: usize, state: u32) -> usize {
+    state as usize / 32 * cells + state as usize % 16
+}
+
+pub fn unrank(size: Size, state: u32) -> Board {
+    let (mut order, blank) = (vec![0; size.cells() - 1], state as usize % 16);
+    unrank_small((state / 16).into(), &mut order);
+    let mut tiles = Vec::from_iter(order.into_iter().map(|tile| u16::from(tile) + 1));
+    tiles.insert(blank, 0);
+    Board { size, tiles, blank }
+}
+
+pub fn unpack(size: Size, state: u64) -> Board {
+    let tiles = Vec::from_iter((0..size.cells()).map(|cell| (state >> (4 * cell) & 15) as u16));
+    let blank = tiles.iter().position(|&tile| tile == 0).expect("a board has a blank");
+    Board { size, tiles, blank }
+}
+
 /// The moves that solve `puzzle`, which must be solvable, and the boards found at each level.
+/// `observer` is shown boards as [`rank`] or [`pack`] makes them.
 pub fn solve(
     puzzle: &Puzzle,
     visited: Visited,
+    observer: &mut (impl StepObserver<u32, u32> + StepObserver<u64, u32>),
     control: &Control,
 ) -> Result<(Vec<Move>, Vec<u64>)> {
     let Puzzle { start, goal } = puzzle;
@@ -114,15 +140,15 @@ pub fn solve(
     let (moves, statistics) = if visited == Visited::Dense {
         let exits = exits(size, |from, to| Rotation::new(size, from, to));
         let problem = Ranked { exits, goal: rank(goal) };
-        // Of two orders whose ranks differ only in the last bit, one cannot be reached.
-        let places = factorial(cells - 1).div_ceil(2) as usize * cells;
-        let place = |&state: &u32| state as usize / 32 * cells + state as usize % 16;
-        let search = Search::new(&problem, rank(start)).dense(places, place);
-        let report = search.control(control).breadth_first()?;
+        let slots = factorial(cells - 1).div_ceil(2) as usize * cells;
+        let search =
+            Search::new(&problem, rank(start)).dense(slots, |&state| dense_slot(cells, state));
+        let report = search.control(control).breadth_first_observed(observer)?;
         (report.path.map(|path| path.moves), report.statistics)
     } else {
         let problem = Packed { exits: exits(size, |_, _| ()), goal: pack(goal) };
-        let report = Search::new(&problem, pack(start)).control(control).breadth_first()?;
+        let search = Search::new(&problem, pack(start));
+        let report = search.control(control).breadth_first_observed(observer)?;
         (report.path.map(|path| path.moves), report.statistics)
     };
     Ok((moves.expect("the puzzle is solvable"), statistics.levels))

@@ -8,7 +8,7 @@ use super::level::Level;
 use super::linear_conflict::Position;
 use super::pattern_database::{Family, IdaStar, MAX_TILES};
 use super::{Method, Outcome, Puzzle, Solver, breadth_first, quick};
-use crate::{Control, Error, Observer, Result};
+use crate::{Control, Error, Observer, Result, Unobserved};
 
 /// An iteration tries about this many times the boards of the iteration before it.
 const GROWTH: u64 = 6;
@@ -81,7 +81,8 @@ impl<'a> Job<'a> {
         self.control.check()?;
         let moves = match self.method {
             Method::BreadthFirst(visited) => {
-                let (moves, levels) = breadth_first::solve(self.puzzle, visited, self.control)?;
+                let (moves, levels) =
+                    breadth_first::solve(self.puzzle, visited, &mut Unobserved, self.control)?;
                 for (moves, boards) in levels.into_iter().enumerate() {
                     observer.observe(Level { moves, boards, table_tiles: 0 });
                 }

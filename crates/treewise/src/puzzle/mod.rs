@@ -33,6 +33,8 @@ mod solver;
 
 pub use batch::Outcomes;
 pub use board::{Board, MAX_SIDE, Size};
+#[doc(hidden)]
+pub use breadth_first::MAX_VISITED_BYTES;
 pub use breadth_first::Visited;
 pub use distances::count_by_distance;
 #[cfg(feature = "pictures")]

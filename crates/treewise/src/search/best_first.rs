@@ -23,7 +23,7 @@ struct Label<C> {
 /// Orders by estimated total, and equal totals by nearness to the goal, which saves most of the
 /// last layer. Totals past 32 bits rarely tie, and go without.
 #[inline(always)]
-fn priority<C: Cost>(so_far: C, estimate: C) -> Result<u64, Error> {
+pub(super) fn priority<C: Cost>(so_far: C, estimate: C) -> Result<u64, Error> {
     match cost::add(so_far, estimate)?.key() {
         total @ ..0x1_0000_0000 => Ok(total << 6 | estimate.key().min(63)),
         total => total.checked_add(63 << 32).ok_or_else(|| cost::unusable(so_far, estimate)),
@@ -129,13 +129,13 @@ impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
                         (known, Arrival::Cheaper)
                     }
                     Some(known) => {
-                        tree.tell(observer, (known, key), Arrival::Known, Some(label.cost));
+                        tree.tell(observer, known, Arrival::Known, Some(label.cost));
                         continue;
                     }
                 };
                 let priority = priority(&tree.states[child as usize], label.cost)?;
                 let arrival = priority.map_or(Arrival::Pruned, |_| arrival);
-                tree.tell(observer, (child, key), arrival, Some(label.cost));
+                tree.tell(observer, child, arrival, Some(label.cost));
                 if let Some(priority) = priority {
                     queue.push(priority, child);
                 }

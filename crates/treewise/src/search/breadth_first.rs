@@ -114,7 +114,7 @@ fn insert<S: Clone + Eq, C, E: From<Error>>(
             Some(known) => (known, Arrival::Known, targets.contains(&known)),
             None => (new, Arrival::New, is_goal(&tree.states[new as usize])?),
         };
-        tree.tell(observer, (node, key), arrival, None);
+        tree.tell(observer, node, arrival, None);
         if ends {
             return Ok(Some((parent, node)));
         }

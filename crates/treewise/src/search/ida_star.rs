@@ -119,7 +119,7 @@ impl<P: Problem<State: Hash>> Search<'_, P> {
                         let cost = cost::add(so_far, step)?;
                         let mut tell = |arrival| {
                             let (state, cost) = (&next, Some(cost));
-                            observer.observe(Step::Reach { state, arrival, cost, slot: None });
+                            observer.observe(Step::Reach { state, arrival, cost, slots: 0 });
                         };
                         if next == *came_from {
                             tell(Arrival::Known);

@@ -18,6 +18,8 @@ mod backtrack;
 mod best_first;
 mod breadth_first;
 mod cost;
+#[cfg(feature = "pictures")]
+mod explain;
 mod ida_star;
 mod parallel_breadth_first;
 mod problem;
@@ -29,6 +31,8 @@ mod visited;
 
 pub use backtrack::{Backtrack, Choices, Solution, Solutions, Tally, choices};
 pub use cost::Cost;
+#[cfg(feature = "pictures")]
+pub use explain::Algorithm;
 #[doc(hidden)]
 pub use problem::too_many_successors;
 pub use problem::{Closures, MAX_SUCCESSORS, Problem, moves, weighted_moves};

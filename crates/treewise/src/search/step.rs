@@ -14,8 +14,8 @@ pub(crate) enum Step<'a, S, C> {
         arrival: Arrival,
         /// From the start, by this move. Breadth-first search has none.
         cost: Option<C>,
-        /// The first slot that the visited set probes for it, and how many slots there are.
-        slot: Option<(usize, usize)>,
+        /// How many slots the visited set has now.
+        slots: usize,
     },
 }
 

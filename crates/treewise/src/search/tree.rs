@@ -102,23 +102,18 @@ impl<'a, S: Clone + Eq, V: Index<S>> Tree<'a, S, V> {
         Ok(known)
     }
 
-    /// Tells `observer` that a move has led to `node`, whose key is `key`.
+    /// Tells `observer` that a move has led to `node`.
     #[inline(always)]
     pub fn tell<C, O: StepObserver<S, C>>(
         &self,
         observer: &mut O,
-        (node, key): (u32, u64),
+        node: u32,
         arrival: Arrival,
         cost: Option<C>,
     ) {
         if O::LISTENS {
-            let (state, (slots, first)) = (&self.states[node as usize], self.index.slot(key));
-            observer.observe(Step::Reach {
-                state,
-                arrival,
-                cost,
-                slot: Some((first, slots.len())),
-            });
+            let (state, slots) = (&self.states[node as usize], self.index.slot(0).0.len());
+            observer.observe(Step::Reach { state, arrival, cost, slots });
         }
     }
 

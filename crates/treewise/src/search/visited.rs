@@ -73,6 +73,15 @@ pub struct Hashed {
 }
 
 impl Hashed {
+    /// Where the search for `state` begins in a table of so many `slots`.
+    pub(crate) fn first_slot(state: &impl Hash, slots: usize) -> usize {
+        (hash_of(state) >> Self::shift_for(slots)) as usize
+    }
+
+    fn shift_for(slots: usize) -> u32 {
+        u64::BITS - slots.ilog2()
+    }
+
     fn slots_for(count: usize) -> usize {
         count.checked_next_power_of_two().unwrap_or(usize::MAX).saturating_mul(2)
     }
@@ -94,7 +103,7 @@ impl<S: Hash + Eq> Index<S> for Hashed {
             self.slots.resize(slots.min(self.slots.len() + REHASH_STRIDE), 0);
         }
         self.position_mask = u32::try_from(self.slots.len() - 1).unwrap_or(u32::MAX);
-        self.shift = u64::BITS - self.slots.len().ilog2();
+        self.shift = Self::shift_for(slots);
         let mut keys = [0; BATCH];
         for (first, batch) in (0..).step_by(BATCH).zip(states.chunks(BATCH)) {
             if first % REHASH_STRIDE == 0 {

@@ -1,5 +1,7 @@
 use treewise::picture::{Bar, Explanation, Figure, Mark, Piece};
-use treewise::puzzle::{Board, Method, Outcome, Puzzle, Solver, count_by_distance, explain};
+use treewise::puzzle::{
+    Board, Method, Outcome, Puzzle, Solver, Visited, count_by_distance, explain,
+};
 use treewise::{Control, Random};
 
 use crate::{puzzle, size, solve, walked, with_threads};
@@ -20,7 +22,7 @@ fn the_steps_are_the_boards_of_the_solution_and_the_levels_are_the_distances() {
     let puzzle = puzzle("413726580", "123456780");
     let (outcome, explanation) = explained(&puzzle);
     let solution = solve(&Solver::new(None), &puzzle, Method::Auto);
-    let mut steps = explanation.scenes().skip(1);
+    let mut steps = explanation.scenes().skip(1 + bars(&explanation).len());
     let check = |tile: u16, board: &Board| {
         let Figure::Board(drawn) = &steps.next().unwrap().panels[0].figure else { panic!() };
         for (square, &number) in drawn.rows.iter().flatten().zip(board.tiles()) {
@@ -57,8 +59,29 @@ fn a_large_board_says_what_is_left_out() {
     let puzzle = Puzzle::scramble(Board::ordered(size("12x14")), &mut Random::new(2));
     let (outcome, explanation) = explained(&puzzle);
     let steps = explanation.steps.len() + explanation.steps_left_out as usize;
-    assert_eq!(steps, outcome.solution().unwrap().length + 1);
+    let solution = outcome.solution().unwrap();
+    assert!(steps > solution.length && explanation.answer.contains(&solution.moves));
     assert!(
         explanation.svg().contains("around the blank") && explanation.svg().contains("skips moves")
     );
+}
+
+#[test]
+fn breadth_first_search_shows_its_queue_and_each_boards_slot() {
+    let puzzle = puzzle("413726580", "123456780");
+    let [dense, hashed] = [Visited::Dense, Visited::Hashed].map(|visited| {
+        let (_, explanation) =
+            explain(&puzzle, Method::BreadthFirst(visited), &Control::new()).unwrap();
+        let found: u64 = bars(&explanation).iter().map(|bar| bar.value).sum();
+        let goal = explanation.steps.iter().find(|step| step.caption.ends_with("is the goal."));
+        assert_eq!(goal.unwrap().cost[0], found);
+        assert!(explanation.steps.iter().all(|step| step.line.is_some()));
+        explanation
+    });
+    // 4 1 3 7 2 6 5 8 has the Lehmer code 3 0 1 3 0 1 0 0, and so the rank 15314.
+    assert!(dense.steps[1].caption.ends_with(&format!("slot {}.", 15314 / 2 * 9 + 8)));
+    assert!(
+        dense.text(false).contains("3 0 1 3 0 1 0 0") && hashed.text(false).contains("0x085627314")
+    );
+    assert_eq!(dense.steps.len(), hashed.steps.len());
 }

@@ -1,4 +1,5 @@
 //! Search over the caller's own problems.
 
 mod backtracking;
+mod explanations;
 mod paths;

@@ -3,6 +3,8 @@
 //! The tree is cut at one depth into numbered tasks. Shards take tasks in turn. Every thread walks
 //! the small top of the tree itself and claims tasks as it passes them, so none is ever stored.
 
+#[cfg(feature = "pictures")]
+mod explain;
 mod problem;
 mod solutions;
 mod walk;
@@ -221,7 +223,7 @@ impl Team {
                     self.last_needed.fetch_min(walk.tasks_passed, Relaxed);
                     first = Some((walk.tasks_passed, walk.solution()));
                 }
-                Pause::Task => walk.enter_if(claims),
+                Pause::Task => _ = walk.enter_if(claims),
                 Pause::Node if leaves_off(walk.nodes()) => return Ok(None),
                 Pause::Node => {}
                 Pause::Finished => break,

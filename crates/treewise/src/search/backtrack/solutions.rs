@@ -81,10 +81,12 @@ impl<'a, P: Choices<State: Clone>> Solutions<'a, P> {
     }
 
     /// Enters the task at which it has paused, if that is its shard's and `claims` takes its number.
-    pub(super) fn enter_if(&mut self, claims: impl FnOnce(u64) -> bool) {
-        if self.shard.is_dealt(self.tasks_passed - 1) && claims(self.tasks_passed) {
+    pub(super) fn enter_if(&mut self, claims: impl FnOnce(u64) -> bool) -> bool {
+        let enters = self.shard.is_dealt(self.tasks_passed - 1) && claims(self.tasks_passed);
+        if enters {
             self.next = Next::Examine;
         }
+        enters
     }
 
     /// Walks on to the next pause, which a solution is only if it `lists`. It passes a task by, unless
@@ -151,7 +153,7 @@ impl<P: Choices<State: Clone>> Iterator for Solutions<'_, P> {
             match self.resume(true) {
                 Ok(Pause::Solution) => return Some(Ok(self.solution())),
                 Ok(Pause::Finished) => return None,
-                Ok(Pause::Task) => self.enter_if(|_| true),
+                Ok(Pause::Task) => _ = self.enter_if(|_| true),
                 Ok(Pause::Node) => {}
                 Err(error) => return Some(Err(error)),
             }

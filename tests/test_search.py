@@ -10,7 +10,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from treewise import GaveUp, InputError, NoSolution, puzzle, search
+from treewise import GaveUp, InputError, NoSolution, puzzle, queens, search
 
 WEIGHTED = [
     search.dijkstra,
@@ -91,7 +91,7 @@ search.dijkstra(0, plain, bool)
 search.breadth_first(0, priced, bool)
 search.dijkstra(0, priced, bool, labelled=True)
 """
-    report = mypy.run(["--cache-dir", str(tmp_path), "--follow-imports=silent", "-c", program])[0]
+    report = mypy.run(["--config-file=", "--cache-dir", str(tmp_path), "-c", program])[0]
     assert {line.split(":")[1] for line in report.splitlines() if ": error" in line} == set("789")
 
 
@@ -116,9 +116,11 @@ def test_explaining_a_backtrack_leaves_it_where_it_was():
     taken = []
     solutions = amounts_of_fifty(taken, extend_solutions=True)
     assert solutions.explain(limit=1).captions[-1] == "Apply 0: this is a solution."
-    assert (taken, next(solutions)) == ([], (0,))
+    assert taken == []
+    assert next(solutions) == (0,)
     assert "(0, 1, 2)" in solutions.explain().svg()
-    assert (taken, list(solutions)) == ([0], [(0, 1, 2)])
+    assert taken == [0]
+    assert list(solutions) == [(0, 1, 2)]
 
 
 def test_a_path_and_its_absence_explain_themselves_and_can_be_pickled():
@@ -145,3 +147,18 @@ def test_a_board_keeps_its_shape():
     assert (raised.value.kind, puzzle.solve("1/0/2/3", size="4x1").moves) == ("ambiguous", "DD")
     with pytest.raises(GaveUp):
         puzzle.count_by_distance((3, 4), timeout=0)
+
+
+def test_queens_are_listed_within_a_timeout_and_checked_only_in_order():
+    with pytest.raises(GaveUp):
+        list(queens.solutions(20, timeout=0.05))
+    with pytest.raises(TypeError, match="dict"):
+        queens.check({1: 2, 2: 4, 3: 1, 4: 3})
+
+
+def test_a_checkpoint_is_no_other_output(tmp_path):
+    count = "treewise queens count 9 --checkpoint c.svg"
+    for rest in ("> c.svg", "--picture c.svg"):
+        done = subprocess.run(f"{count} {rest}", shell=True, cwd=tmp_path, capture_output=True)
+        assert (done.returncode, b"would replace" in done.stderr) == (2, True)
+    assert "checkpoint" in (tmp_path / "c.svg").read_text()

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import os
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -77,15 +79,21 @@ def count_shard(
 
 
 def solutions(
-    n: int, *, unique: bool = False, threads: int | None = None
+    n: int, *, unique: bool = False, timeout: float | None = None, threads: int | None = None
 ) -> Iterator[tuple[int, ...]]:
-    """The solutions in lexicographic order, lazily. With `unique`, one of each symmetry class."""
-    return _take_all(_native.QueensSolutions(n, unique), threads)
+    """The solutions in lexicographic order, lazily. With `unique`, one of each symmetry class.
+
+    `timeout` counts from this call.
+    """
+    deadline = time.monotonic() + (math.inf if timeout is None else timeout)
+    return _take_all(_native.QueensSolutions(n, unique), deadline, threads)
 
 
-def _take_all(search: _native.QueensSolutions, threads: int | None) -> Iterator[tuple[int, ...]]:
+def _take_all(
+    search: _native.QueensSolutions, deadline: float, threads: int | None
+) -> Iterator[tuple[int, ...]]:
     wanted = 1
-    while found := search.take(wanted, threads):
+    while found := search.take(wanted, (max(deadline - time.monotonic(), 0), threads)):
         yield from found
         wanted = min(2 * wanted, 4096)
 
@@ -115,6 +123,9 @@ def solve(
 
 def check(board: Iterable[int] | str) -> Verdict:
     """Whether each row's column, or a drawing, is a solution; if not, why. Takes linear time."""
+    # Iterating over these gives keys, the names of columns, or no order at all.
+    if type(board) is not list and (isinstance(board, Mapping | Set) or hasattr(board, "columns")):
+        raise TypeError(f"give each row's column in order, not a {type(board).__name__}")
     given: _Board = board if isinstance(board, str) else list(board)
     if isinstance(given, list) and _is_solution(given):
         # The usual answer, without the constructor of a frozen class, which costs more than it.

@@ -1,7 +1,7 @@
 //! The queens commands.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use treewise::queens::{self, Board, Completion, CountOptions, LineFormat, Solutions, Square};
@@ -69,13 +69,23 @@ impl Count {
     fn run(self, session: &Session) -> Result<Exit> {
         let Self { n, unique, shard, checkpoint, explain } = self;
         let shard = shard.unwrap_or(Shard::WHOLE);
+        checkpoint.as_deref().map(guard_checkpoint).transpose()?;
         let options = CountOptions { unique, shard, checkpoint, ..CountOptions::default() };
         let counted = queens::count_with(n, &options, &session.control())?;
+        // Each save is a new file, so only the last can be protected from the picture.
+        options.checkpoint.iter().for_each(|path| input::sources().add_path(path));
         explain
             .deliver(session, || queens::explain_count(n, unique, &counted, &session.control()))?;
         output::answer(session.json, &counted, &counted)?;
         Ok(Exit::ANSWERED)
     }
+}
+
+/// A checkpoint replaces its file, which must be neither an input nor where the answer goes.
+fn guard_checkpoint(path: &Path) -> Result<()> {
+    let mut sources = input::sources().clone();
+    sources.add(&input::duplicate(std::io::stdout())?);
+    Ok(sources.guard(path)?)
 }
 
 /// List the solutions in lexicographic order: each row's column, from 1
@@ -115,7 +125,7 @@ Examples:
   treewise queens solve 1000000 --seed 7
   treewise queens solve 8 --place 1:4,5:1 --block 2:2
 
-A board file is a grid of Q (queen), x (blocked) and . (open), or each row's column with 0 for an
+A board file is a grid of Q (queen), x or * (blocked) and . (open), or each row's column with 0 for an
 open row. Exit status: 0 solved, 1 proven impossible, 3 gave up.")]
 pub struct Solve {
     /// The number of queens, and of rows and columns [default: as in the board file]

@@ -81,9 +81,9 @@ impl QueensSolutions {
         &mut self,
         py: Python<'py>,
         count: usize,
-        threads: Option<usize>,
+        budget: Budget,
     ) -> Result<Vec<Bound<'py, PyTuple>>> {
-        let found: Vec<_> = Budget(None, threads).run_unless(self.tiny, py, |control| {
+        let found: Vec<_> = budget.run_unless(self.tiny, py, |control| {
             std::iter::from_fn(|| self.solutions.next_within(control).transpose())
                 .take(count)
                 .collect()

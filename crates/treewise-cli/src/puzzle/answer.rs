@@ -75,7 +75,7 @@ impl Answer {
     }
 
     pub fn bad_line(line: usize, error: &anyhow::Error) -> Self {
-        Self::BadLine { outcome: "error", line, error: crate::failure::message(error) }
+        Self::BadLine { outcome: "error", line, error: crate::failure::message(error.as_ref()) }
     }
 }
 

@@ -71,7 +71,7 @@ impl Batch<'_> {
             let answer = answer.unwrap_or_else(|error| {
                 output::note(format_args!(
                     "{name}: line {line}: {}",
-                    crate::failure::message(&error)
+                    crate::failure::message(error.as_ref())
                 ));
                 Answer::bad_line(line, &error)
             });

@@ -24,7 +24,7 @@ pub fn render(explanation: &Explanation) -> String {
         "digraph {{\n  graph [label={}, labelloc=t, labeljust=l, fontname=Helvetica];\n  \
          node [shape=box, fontname=Helvetica, width=0.4, height=0.4];\n  \
          edge [fontname=Helvetica, fontsize=11];\n",
-        label.join(" + ")
+        if label.is_empty() { "\"\"".into() } else { label.join(" + ") }
     );
     let key = Figure::sequence(legend.iter().map(|key| Item::new(key.meaning).mark(key.mark)));
     let figures = scene.panels.iter().map(|panel| (panel.title.as_str(), &panel.figure));

@@ -22,8 +22,8 @@ pub fn page(explanation: &Explanation) -> String {
     )
 }
 
-/// The player's style sheet, which gives each colour of a drawing its dark form.
-pub fn style_sheet() -> String {
+/// The style rules that give each colour of a drawing in the player its dark form.
+pub fn colour_rules() -> String {
     let rules = DARK.iter().flat_map(|(light, dark)| {
         ["fill", "stroke"].map(|paint| {
             format!(
@@ -31,7 +31,7 @@ pub fn style_sheet() -> String {
             )
         })
     });
-    include_str!("player.css").to_owned() + &rules.collect::<String>()
+    rules.collect()
 }
 
 /// Holds the still picture until the script replaces it.
@@ -52,7 +52,7 @@ embedPlayers();
 </script>
 </div>
 "#,
-        style = style_sheet(),
+        style = include_str!("player.css").to_owned() + &colour_rules(),
         still = svg::still(explanation),
         script = include_str!("player.js").replace("\nexport ", "\n"),
     )

@@ -54,7 +54,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{InputKind, Result};
 #[doc(hidden)]
-pub use html::style_sheet;
+pub use html::colour_rules;
 pub use record::Step;
 pub use scene::{
     Bar, Board, Edge, Figure, Graph, Item, Layout, Mark, Panel, Piece, Scene, Square, Table,
@@ -164,7 +164,7 @@ impl Explanation {
         html::player(&limits::fit(self.clone()))
     }
 
-    /// The steps as JSON for the player, which needs the [`style_sheet`] too.
+    /// The steps as JSON for the player, which needs the [`colour_rules`] too.
     #[doc(hidden)]
     pub fn film(&self) -> String {
         film::json(&limits::fit(self.clone()))

@@ -90,7 +90,7 @@ pub fn sequence(items: &[Item]) -> Canvas {
 }
 
 pub fn bars(bars: &[Bar]) -> Canvas {
-    const ROW: f64 = 17.0;
+    const ROW: f64 = 18.0;
     const LONGEST: f64 = 400.0;
     let font = SMALL.in_colour(INK);
     let left = bars.iter().map(|bar| font.width(&bar.label)).fold(0.0, f64::max) + 7.0;

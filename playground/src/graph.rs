@@ -1,0 +1,58 @@
+//! The verbs of `treewise graph`.
+
+use std::path::Path;
+
+use treewise::graph::{self, NamedGraph, Node, ReadOptions, Weights, cut, explain};
+use treewise::picture::Explanation;
+
+use crate::form::{At, Facts, Failure, Form, Result};
+
+/// How many names are offered for a start or goal.
+const SUGGESTED: usize = 500;
+
+pub fn explain(verb: &str, form: &Form, facts: &mut Facts) -> Result<Explanation> {
+    let control = &form.control();
+    let options = options(form, matches!(verb, "path" | "cut" | "postman"))?;
+    let file = graph::read(form.text("graph").as_bytes(), &options, control).at("graph")?;
+    let NamedGraph { graph, names, first, .. } = &file;
+    facts.names.extend(names.iter().take(SUGGESTED).map(String::from));
+    let node = |field| form.given(field).map(|name| names.find(name)).transpose().at(field);
+    let end = |field| -> Result<Node> {
+        node(field)?.ok_or_else(|| Failure::new(field, "name a node"))
+    };
+    match verb {
+        "dfs" => explain::dfs(graph, names, node("from")?),
+        "bfs" => explain::bfs(graph, names, node("from")?),
+        "order" => explain::order(graph, names, *first, None, control),
+        "layers" => explain::layers(graph, names, *first, control),
+        "cycles" => explain::cycles(graph, names, &graph::cycles(graph, control)?),
+        "cut" => explain::cut(graph, names, &cut::cheapest(graph, control)?),
+        "path" => explain::path(graph, names, end("from")?, end("to")?, control),
+        "euler" => explain::euler(graph, names, node("from")?, control),
+        "postman" => explain::postman(graph, names, node("from")?, control),
+        _ => return Err(form.unknown_verb()),
+    }
+    .at("graph")
+}
+
+fn options(form: &Form, uses_weights: bool) -> Result<ReadOptions> {
+    let columns = form.given("columns").map(|text| {
+        let names: Vec<_> = text.split(',').map(|name| name.trim().to_owned()).collect();
+        names.try_into().map_err(|_| Failure::new("columns", "give two, separated by a comma"))
+    });
+    let options = ReadOptions {
+        format: form.parsed("format")?,
+        skip: form.number("skip")?.unwrap_or(0),
+        undirected: form.is_on("undirected"),
+        weights: match form.given("weight") {
+            _ if !uses_weights || form.is_on("unweighted") => Weights::Ignored,
+            Some(name) => Weights::Named(name.into()),
+            None => Weights::Usual,
+        },
+        drop: form.list("drop")?,
+        columns: columns.transpose()?,
+        dot_names: form.parsed("names")?.unwrap_or_default(),
+        dev_dependencies: form.is_on("dev"),
+    };
+    Ok(options.for_file(Path::new(form.text("file"))))
+}

@@ -11,11 +11,15 @@
 
 /** Below this scale a drawing's text is too small to read, so it is panned and not shrunk. */
 const LEGIBLE_SCALE = 0.75;
+/** The result is shown whole down to this scale, except on a phone. */
+const OVERVIEW_SCALE = 0.5;
+const NARROW = 520;
 const PANNED_SCALE = 0.9;
 const LARGEST_FIT = 2.6;
 const PADDING = 10;
-/** More figures than this stand in rows at their own size. */
+/** More drawings than this stand in rows at their own size. */
 const MOST_FITTED = 3;
+const HOLDERS = { drawing: ".tw-drawings", table: ".tw-tables", bars: ".tw-tables", sequence: ".tw-strips" };
 const SPEEDS = [0.5, 1, 2, 4, 8, 16, 64];
 
 const ICONS = {
@@ -38,7 +42,10 @@ function iconButton(name, label) {
 const SKELETON = `
 <div class="tw-layout">
   <h2 class="tw-title"></h2>
-  <div class="tw-stage"><div class="tw-figures"></div><div class="tw-strips"></div></div>
+  <div class="tw-stage">
+    <div class="tw-figures"><div class="tw-drawings"></div><div class="tw-tables"></div></div>
+    <div class="tw-strips"></div>
+  </div>
   <div class="tw-side" tabindex="0" role="group" aria-label="Method and cost">
     <section class="tw-result"><h3>Answer</h3><pre class="tw-answer"></pre></section>
     <section class="tw-method"><h3>Method</h3><ol class="tw-code"></ol></section>
@@ -77,6 +84,26 @@ function clamp(value, least, most) {
   return Math.max(least, Math.min(most, value));
 }
 
+/**
+ * Whether drawings of these areas come out larger in a row or in a column, and the share of each.
+ * @param {View["area"][]} areas @param {number} width @param {number} height
+ */
+function bestFlow(areas, width, height) {
+  const plan = (/** @type {"row" | "column"} */ flow) => {
+    const wishes = areas.map((area) => (flow === "row" ? clamp(area[2], 260, 640) : clamp(area[3], 200, 380)));
+    const total = wishes.reduce((sum, wish) => sum + wish, 0);
+    const shares = wishes.map((wish) => wish / total);
+    const scales = areas.map((area, index) => {
+      const [across, down] = flow === "row" ? [shares[index] ?? 0, 1] : [1, shares[index] ?? 0];
+      // One that must be panned anyway gains little from more room.
+      return clamp(Math.min((width * across) / area[2], (height * down) / area[3]), 0.45, 1.3);
+    });
+    return { flow, shares, merit: scales.reduce((product, scale) => product * scale, 1) };
+  };
+  const [row, column] = [plan("row"), plan("column")];
+  return column.merit > row.merit || (width < NARROW && height > width * 0.7) ? column : row;
+}
+
 /** One figure on the page. It keeps an element for each slot, and swaps those that change. */
 class Panel {
   /** @param {View} view */
@@ -96,6 +123,7 @@ class Panel {
     /** @type {{sprite: number, node: ChildNode}[]} */
     this.slots = [];
     this.scale = 1;
+    this.isNew = true;
     /** The scale that the reader chose, if any. @type {number | null} */
     this.zoom = null;
     /** @type {Element | null} */
@@ -136,11 +164,10 @@ class Panel {
     return Math.min((offsetWidth - 2 * PADDING) / width, (offsetHeight - 2 * PADDING) / height, LARGEST_FIT);
   }
 
-  /** @param {boolean} fitted Whether a drawing grows and shrinks with its room. */
-  resize(fitted) {
-    if (this.view.kind !== "drawing") return;
+  /** @param {boolean} fitted Whether a drawing grows and shrinks with its room. @param {number} least */
+  resize(fitted, least = LEGIBLE_SCALE) {
     const fitting = fitted ? this.fittingScale() : 1;
-    this.scale = this.zoom ?? (fitting < LEGIBLE_SCALE ? PANNED_SCALE : fitting);
+    this.scale = this.zoom ?? (fitting < least ? PANNED_SCALE : fitting);
     const [, , width, height] = this.view.area;
     this.holder.style.width = `${Math.floor(width * this.scale)}px`;
     this.holder.style.height = `${Math.floor(height * this.scale)}px`;
@@ -149,6 +176,10 @@ class Panel {
 
   /** Scrolls to what the step is about, unless that is well in view. */
   follow() {
+    if (this.isNew && this.view.kind === "drawing") {
+      this.viewport.scrollLeft = (this.viewport.scrollWidth - this.viewport.clientWidth) / 2;
+    }
+    this.isNew = false;
     if (!this.focus) return;
     const [item, room] = [this.focus.getBoundingClientRect(), this.viewport.getBoundingClientRect()];
     const margin = Math.min(36, room.height / 5);
@@ -345,40 +376,37 @@ export class Player {
       if (!panel) {
         panel = new Panel(state.view);
         panels.push(panel);
-        part(root, state.view.kind === "sequence" ? ".tw-strips" : ".tw-figures").append(panel.element);
+        part(root, HOLDERS[state.view.kind]).append(panel.element);
       }
-      panel.show(state, sprites, frame.updates.find((update) => update.panel === index)?.set ?? []);
+      const update = frame.updates.find((one) => one.panel === index);
+      panel.show(state, sprites, update?.view || this.step === this.last ? [] : (update?.set ?? []));
     }
   }
 
-  /** Sets the figures side by side or one above the other, whichever shows them larger. */
+  /** Sets the figures side by side or one above the other, whichever shows the drawings larger. */
   arrange() {
-    const holder = part(this.root, ".tw-figures");
-    const figures = this.panels.filter((panel) => panel.view.kind !== "sequence");
-    const fitted = figures.length <= MOST_FITTED;
-    const [roomWide, roomHigh] = [holder.offsetWidth, holder.offsetHeight];
-    const plan = (/** @type {boolean} */ stacked) => {
-      const wishes = figures.map(({ view: { kind, area } }) => {
-        const wish = stacked ? clamp(area[3], 170, 420) : clamp(area[2], 240, 800);
-        return kind === "drawing" ? wish * 1.4 : Math.min(wish, stacked ? 240 : 700);
-      });
-      const total = wishes.reduce((sum, wish) => sum + wish, 0);
-      const scales = figures.map(({ view: { kind, area } }, index) => {
-        const share = (wishes[index] ?? 0) / total;
-        const wide = (stacked ? roomWide : roomWide * share) / Math.max(area[2], 1);
-        const high = (stacked ? roomHigh * share : roomHigh) / clamp(area[3], 1, kind === "drawing" ? 1e6 : 140);
-        return kind === "drawing" ? Math.min(wide, high, 1.3) ** 2 : Math.min(wide, 1) ** 2 * Math.min(high, 1);
-      });
-      return { stacked, wishes, merit: scales.reduce((product, scale) => product * scale, 1) };
-    };
-    const [beside, above] = [plan(false), plan(true)];
-    const best = roomWide < 520 || above.merit > beside.merit ? above : beside;
-    holder.dataset.flow = fitted ? (best.stacked ? "column" : "row") : "wrap";
-    for (const [index, panel] of figures.entries()) {
-      panel.element.style.flexGrow = fitted ? String(best.wishes[index]) : "";
+    const { root, panels } = this;
+    const [figures, pictures] = [part(root, ".tw-figures"), part(root, ".tw-drawings")];
+    const drawings = panels.filter(({ view }) => view.kind === "drawing");
+    const tables = panels.filter(({ view }) => view.kind === "table" || view.kind === "bars");
+    const [width, height] = [figures.offsetWidth, figures.offsetHeight];
+    const fitted = drawings.length <= MOST_FITTED;
+    const areas = drawings.map(({ view }) => view.area);
+    const em = Number.parseFloat(getComputedStyle(root).fontSize);
+    const tableWidth = (Math.max(0, ...tables.map(({ view }) => view.area[2] + 12)) * em) / 15;
+    const besideTables = bestFlow(areas, width - tableWidth, height);
+    const aboveTables = bestFlow(areas, width, tables.length > 0 ? height * 0.6 : height);
+    const isBeside = fitted && tableWidth < width * 0.55 && besideTables.merit * 1.25 >= aboveTables.merit;
+    const { flow, shares } = isBeside ? besideTables : aboveTables;
+    figures.dataset.flow = fitted ? (isBeside && drawings.length > 0 ? "row" : "column") : "wrap";
+    figures.style.setProperty("--tables", `${tableWidth}px`);
+    pictures.dataset.flow = fitted ? flow : "wrap";
+    for (const [index, { element }] of drawings.entries()) {
+      element.style.flexGrow = fitted ? String(100 * (shares[index] ?? 0)) : "";
     }
-    for (const panel of figures) panel.resize(fitted);
-    for (const panel of this.panels) panel.follow();
+    const isOverview = this.step === this.last && width >= NARROW;
+    for (const drawing of drawings) drawing.resize(fitted, isOverview ? OVERVIEW_SCALE : LEGIBLE_SCALE);
+    for (const panel of panels) panel.follow();
   }
 
   toggle() {

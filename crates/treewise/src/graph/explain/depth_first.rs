@@ -4,7 +4,7 @@ use super::{LISTED, Story, counted, edges_around};
 use crate::Result;
 use crate::graph::drawing::Drawing;
 use crate::graph::{self, Cycles, DepthFirst, EdgeKind, Event, Graph, Names, Node, Starts};
-use crate::picture::{Explanation, Mark};
+use crate::picture::{Explanation, Layout, Mark};
 
 const STATES: [(Mark, &str); 5] = [
     (Mark::Unvisited, "not discovered"),
@@ -39,6 +39,7 @@ pub fn dfs(graph: &Graph, names: &Names, from: impl Into<Starts>) -> Result<Expl
     });
     let first_nodes = visits.preorder.iter().copied();
     let mut story = Story::new("Depth-first search", graph, names, tree_edges, first_nodes)?;
+    story.spread_cycles()?;
     story.pseudocode(&PSEUDOCODE[..7]);
     story.legend(&STATES);
     story.legend(&[(Mark::Chosen, "tree edge")]);
@@ -68,6 +69,7 @@ pub fn cycles(graph: &Graph, names: &Names, found: &Cycles) -> Result<Explanatio
     let context = small.flat_map(|tangle| &tangle.nodes).copied();
     let context = context.chain(graph.nodes().take_while(|_| found.groups.is_empty()));
     let mut story = Story::new("Cycles", graph, names, cycle_edges, context)?;
+    story.spread_cycles()?;
     story.pseudocode(&PSEUDOCODE);
     let whole = Drawing::fits_whole(graph);
     if whole {
@@ -109,6 +111,15 @@ pub fn cycles(graph: &Graph, names: &Names, found: &Cycles) -> Result<Explanatio
 }
 
 impl Story<'_> {
+    /// A small graph with cycles reads better as rings than in rows.
+    fn spread_cycles(&mut self) -> Result<()> {
+        let is_back = |event| matches!(event, Event::Edge { kind: EdgeKind::Back, .. });
+        if self.graph.node_count() <= 2 * LISTED && DepthFirst::new(self.graph, None)?.any(is_back) {
+            self.drawing.figure.layout = Layout::Spread;
+        }
+        Ok(())
+    }
+
     fn label_new(&mut self, new_edges: &[[Node; 2]]) {
         let Drawing { figure, nodes, .. } = &mut self.drawing;
         if new_edges.iter().any(|[from, _]| nodes.contains(from)) {

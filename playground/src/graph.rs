@@ -12,10 +12,11 @@ const SUGGESTED: usize = 500;
 
 pub fn explain(verb: &str, form: &Form, facts: &mut Facts) -> Result<Explanation> {
     let control = &form.control();
-    let options = options(form, matches!(verb, "path" | "cut" | "postman"))?;
+    let options = options(verb, form)?;
     let file = graph::read(form.text("graph").as_bytes(), &options, control).at("graph")?;
     let NamedGraph { graph, names, first, .. } = &file;
     facts.names.extend(names.iter().take(SUGGESTED).map(String::from));
+    facts.reading = file.summary();
     let node = |field| form.given(field).map(|name| names.find(name)).transpose().at(field);
     let end = |field| -> Result<Node> {
         node(field)?.ok_or_else(|| Failure::new(field, "name a node"))
@@ -35,7 +36,8 @@ pub fn explain(verb: &str, form: &Form, facts: &mut Facts) -> Result<Explanation
     .at("graph")
 }
 
-fn options(form: &Form, uses_weights: bool) -> Result<ReadOptions> {
+fn options(verb: &str, form: &Form) -> Result<ReadOptions> {
+    let uses_weights = matches!(verb, "path" | "cut" | "postman" | "critical");
     let columns = form.given("columns").map(|text| {
         let names: Vec<_> = text.split(',').map(|name| name.trim().to_owned()).collect();
         names.try_into().map_err(|_| Failure::new("columns", "give two, separated by a comma"))
@@ -53,6 +55,7 @@ fn options(form: &Form, uses_weights: bool) -> Result<ReadOptions> {
         columns: columns.transpose()?,
         dot_names: form.parsed("names")?.unwrap_or_default(),
         dev_dependencies: form.is_on("dev"),
+        durations: verb == "critical",
     };
     Ok(options.for_file(Path::new(form.text("file"))))
 }

@@ -27,7 +27,7 @@ function faultsInView(tab: Page): Promise<string[]> {
         const seen = document.elementsFromPoint(x, y).some((found) => frame.contains(found));
         if (!seen) faults.add(`step ${slider.value}: ${element.outerHTML.slice(0, 80)}`);
       }
-      for (const label of document.querySelectorAll<SVGTextElement>(".tw-slots text")) {
+      for (const label of document.querySelectorAll<SVGTextElement>("[data-legible='0.75'] .tw-slots text")) {
         const size = Number(label.getAttribute("font-size")) * (label.getScreenCTM()?.a ?? 0);
         if (size < 8.2 && Number(slider.value) < last) faults.add(`text of ${size.toFixed(1)} pixels`);
       }

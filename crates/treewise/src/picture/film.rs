@@ -55,6 +55,8 @@ struct View {
     kind: &'static str,
     /// Left, top, width and height: of a drawing exactly, and of the others about.
     area: [f64; 4],
+    /// The least scale at which a drawing can be read.
+    legible: f64,
     /// A table's header.
     head: String,
 }
@@ -215,7 +217,11 @@ impl<'a> Slots<'a> {
             Self::Sequence(_) => ("sequence", [0.0; 4], String::new()),
             Self::Bars(bars, _) => ("bars", [0.0, 0.0, 340.0, rows(bars.len())], String::new()),
         };
-        View { kind, area: area.map(f64::round), head }
+        let legible = match self {
+            Self::Drawing(Drawer::Board(board)) => board.legible_scale(),
+            _ => 0.75,
+        };
+        View { kind, area: area.map(f64::round), legible, head }
     }
 
     /// One element, or nothing.

@@ -1,7 +1,8 @@
 // Plays a film: the steps of an explanation, already drawn. See film.rs for its form.
 
 /**
- * @typedef {{kind: "drawing" | "table" | "sequence" | "bars", area: [number, number, number, number], head: string}} View
+ * @typedef {{kind: "drawing" | "table" | "sequence" | "bars", area: [number, number, number, number],
+ *   legible: number, head: string}} View
  * @typedef {{panel: number, title?: string, view?: View, length: number, set: number[]}} Update
  * @typedef {{caption: string, line: number | null, cost: number[], panels: number, updates: Update[]}} Frame
  * @typedef {{title: string, pseudocode: string[], counters: string[], legend: [string, string][], summary: string[],
@@ -9,11 +10,10 @@
  * @typedef {{title: string, view: View, slots: number[]}} PanelState
  */
 
-/** Below this scale a drawing's text is too small to read, so it is panned and not shrunk. */
-const LEGIBLE_SCALE = 0.75;
 /** The result is shown whole down to this scale, except on a phone. */
 const OVERVIEW_SCALE = 0.5;
 const NARROW = 520;
+/** A drawing that would fit only below its legible scale is panned at this one. */
 const PANNED_SCALE = 0.9;
 const LARGEST_FIT = 2.6;
 const PADDING = 10;
@@ -111,6 +111,7 @@ class Panel {
     this.view = view;
     this.element = document.createElement("figure");
     this.element.className = `tw-panel tw-${view.kind}`;
+    this.element.dataset.legible = String(view.legible);
     const content = {
       drawing: `<svg class="tw-slots" role="img" viewBox="${view.area.join(" ")}"></svg>`,
       table: `<table><thead><tr>${view.head}</tr></thead><tbody class="tw-slots"></tbody></table>`,
@@ -160,14 +161,15 @@ class Panel {
   /** The scale at which all of a drawing is in view. */
   fittingScale() {
     const [, , width, height] = this.view.area;
-    const { offsetWidth, offsetHeight } = this.viewport;
+    const { offsetWidth } = this.element;
+    const offsetHeight = this.element.offsetHeight - part(this.element, "figcaption").offsetHeight - 1;
     return Math.min((offsetWidth - 2 * PADDING) / width, (offsetHeight - 2 * PADDING) / height, LARGEST_FIT);
   }
 
   /** @param {boolean} fitted Whether a drawing grows and shrinks with its room. @param {number} least */
-  resize(fitted, least = LEGIBLE_SCALE) {
+  resize(fitted, least = 1) {
     const fitting = fitted ? this.fittingScale() : 1;
-    this.scale = this.zoom ?? (fitting < least ? PANNED_SCALE : fitting);
+    this.scale = this.zoom ?? (fitting < Math.min(least, this.view.legible) ? PANNED_SCALE : fitting);
     const [, , width, height] = this.view.area;
     this.holder.style.width = `${Math.floor(width * this.scale)}px`;
     this.holder.style.height = `${Math.floor(height * this.scale)}px`;
@@ -405,7 +407,7 @@ export class Player {
       element.style.flexGrow = fitted ? String(100 * (shares[index] ?? 0)) : "";
     }
     const isOverview = this.step === this.last && width >= NARROW;
-    for (const drawing of drawings) drawing.resize(fitted, isOverview ? OVERVIEW_SCALE : LEGIBLE_SCALE);
+    for (const drawing of drawings) drawing.resize(fitted, isOverview ? OVERVIEW_SCALE : 1);
     for (const panel of panels) panel.follow();
   }
 

@@ -31,6 +31,11 @@ impl<'a> BoardDrawer<'a> {
         Rect::from_corner(Point::default(), self.area.end() + point(3.0, 3.0))
     }
 
+    /// Queens can be told at a far smaller size than text.
+    pub fn legible_scale(&self) -> f64 {
+        if self.tiles { 0.7 } else { 10.0 / self.side }
+    }
+
     pub fn slots(&self) -> usize {
         1 + self.board.rows.len() * self.columns
     }

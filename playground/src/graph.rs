@@ -28,6 +28,7 @@ pub fn explain(verb: &str, form: &Form, facts: &mut Facts) -> Result<Explanation
         "layers" => explain::layers(graph, names, *first, control),
         "cycles" => explain::cycles(graph, names, &graph::cycles(graph, control)?),
         "cut" => explain::cut(graph, names, &cut::cheapest(graph, control)?),
+        "critical" => explain::critical(graph, names, *first, file.durations.as_deref(), control),
         "path" => explain::path(graph, names, end("from")?, end("to")?, control),
         "euler" => explain::euler(graph, names, node("from")?, control),
         "postman" => explain::postman(graph, names, node("from")?, control),

@@ -95,6 +95,16 @@ tasks,mail,3
 mail,views,1
 forms,views,1
 `;
+const TASKS = `task,duration,depends on
+plans,3,
+permit,4,plans
+walls,6,permit
+roof,3,walls
+wiring,2,walls
+windows,5,plans
+paint,2,"wiring,windows"
+move,1,"roof,paint"
+`;
 const STREETS = `from,to,weight\n${lines("a,b,4, b,c,3, a,d,2, b,e,5, c,f,2, d,e,3, e,f,6, d,g,4, e,h,1, f,i,3, g,h,2, h,i,4")}`;
 const FRIENDS = lines("Ana Bo, Ana Cy, Ana Di, Bo Eli, Cy Eli, Cy Fay, Di Fay, Eli Gus, Fay Hal, Gus Ivy, Hal Ivy");
 const HOUSE = lines("a b, b c, c d, d a, a c, b d, c e, d e");
@@ -155,6 +165,15 @@ export const DEPENDENCIES: Page[] = [
       Modules: { graph: MODULES },
       Streets: { graph: STREETS, undirected: "on" },
     },
+  }),
+  graphPage({
+    id: "critical",
+    tab: "Schedule",
+    title: "The critical path",
+    idea: "Start each task as soon as all that it waits for are done. The longest chain then sets the length of the whole, and other tasks have slack. One pass in topological order and one back find it all, in O(tasks + edges).",
+    fields: [],
+    weighted: true,
+    examples: { "A house": { graph: TASKS }, "Getting dressed": { graph: CLOTHES } },
   }),
 ];
 

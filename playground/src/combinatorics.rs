@@ -27,7 +27,9 @@ pub fn explain(family: &str, verb: &str, form: &Form, facts: &mut Facts) -> Resu
             let notation = Notation::Separated(" ".into());
             let words = notation.split(form.text("arrangement"), Some(&names)).at("arrangement")?;
             let arrangement = names.indices(&words).at("arrangement")?;
-            space.check(&arrangement, |item| format!("{:?}", names.name(item))).at("arrangement")?;
+            space
+                .check(&arrangement, |item| format!("{:?}", names.name(item)))
+                .at("arrangement")?;
             facts.arrangement = words;
             space.explain_rank(&arrangement, &names, control).at("arrangement")
         }

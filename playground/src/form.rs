@@ -44,7 +44,8 @@ impl Form {
     }
 
     pub fn number<T: FromStr>(&self, field: &'static str) -> Result<Option<T>> {
-        let cause = |_| Failure::new(field, "this is not a whole number from 0 up, or is too large");
+        let cause =
+            |_| Failure::new(field, "this is not a whole number from 0 up, or is too large");
         self.given(field).map(str::parse).transpose().map_err(cause)
     }
 

@@ -18,9 +18,8 @@ pub fn explain(verb: &str, form: &Form, facts: &mut Facts) -> Result<Explanation
     facts.names.extend(names.iter().take(SUGGESTED).map(String::from));
     facts.reading = file.summary();
     let node = |field| form.given(field).map(|name| names.find(name)).transpose().at(field);
-    let end = |field| -> Result<Node> {
-        node(field)?.ok_or_else(|| Failure::new(field, "name a node"))
-    };
+    let end =
+        |field| -> Result<Node> { node(field)?.ok_or_else(|| Failure::new(field, "name a node")) };
     match verb {
         "dfs" => explain::dfs(graph, names, node("from")?),
         "bfs" => explain::bfs(graph, names, node("from")?),

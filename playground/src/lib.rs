@@ -4,6 +4,7 @@
 //! at [`buffer`]. A verb is a function from a page's [`Form`] to an explanation.
 
 mod combinatorics;
+mod cover;
 mod form;
 mod graph;
 mod huffman;
@@ -51,7 +52,9 @@ enum Request {
     Svg(Form),
     Html(Form),
     /// The text of a dropped file.
-    Text { bytes: Vec<u8> },
+    Text {
+        bytes: Vec<u8>,
+    },
     /// The tiles of a puzzle, before its search starts.
     Tiles(Form),
     Scramble(Form),
@@ -99,6 +102,7 @@ fn explain(form: &Form, facts: &mut Facts) -> Result<Explanation> {
         (family @ ("subsets" | "combinations" | "permutations"), verb) => {
             combinatorics::explain(family, verb, form, facts)
         }
+        ("cover", "list") => cover::list(form),
         ("queens", verb) => problems::queens(verb, form),
         ("puzzle", "solve") => problems::puzzle(form),
         _ => Err(form.unknown_verb()),

@@ -110,11 +110,14 @@ test("a dropped file is read as the command reads it, and follows to the next pa
   const content = Buffer.from("\ufeffsource;target\r\nété;b\r\nb;c\r\nc;été\r\n", "utf16le");
   writeFileSync(join(folder, "edges.csv"), content);
   await visit(tab, "cycles");
-  await tab.evaluate((bytes) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([new Uint8Array(bytes)], "edges.csv.gz"));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  }, [...gzipSync(content)]);
+  await tab.evaluate(
+    (bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], "edges.csv.gz"));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    [...gzipSync(content)],
+  );
   await tab.waitForSelector(".tw-answer:has-text('été → b → c → été')");
   assert.match(shell(await text(tab, "#command")), /été -> b -> c -> été/);
   await tab.click("#tabs a:has-text('Cuts')");

@@ -31,6 +31,15 @@ impl Explain {
         self.explain || self.picture.is_some()
     }
 
+    /// As [`deliver`](Self::deliver), for a `build` that takes no control: `--timeout` ends it.
+    pub fn deliver_strictly(
+        &self,
+        session: &Session,
+        build: impl FnOnce() -> treewise::Result<Explanation>,
+    ) -> Result<()> {
+        self.deliver(session, || session.strictly(build))
+    }
+
     /// Builds the explanation if it is wanted, saves its picture and prints its steps. Call it
     /// before printing the answer, so that the answer comes last.
     pub fn deliver(

@@ -1,6 +1,7 @@
 import type { Values } from "../engine";
 import { CODES } from "./codes";
 import { COUNTING } from "./counting";
+import { COVER } from "./cover";
 import { DEPENDENCIES, ROUTES } from "./graphs";
 import type { Page } from "./page";
 import { PROBLEMS } from "./problems";
@@ -10,7 +11,7 @@ export const GROUPS: Record<string, Page[]> = {
   Dependencies: DEPENDENCIES,
   Routes: ROUTES,
   Counting: COUNTING,
-  Search: PROBLEMS,
+  Search: [...PROBLEMS, COVER],
 };
 
 export const PAGES = Object.values(GROUPS).flat();

@@ -108,7 +108,7 @@ export const PROBLEMS: Page[] = [
       ...(PUZZLE_FLAGS[values.method ?? ""] ?? []),
     ],
     python: (values) => {
-      const method = values.method === "dense" || values.method === "hashed" ? "breadth-first" : values.method;
+      const method = { dense: "breadth-first-dense", hashed: "breadth-first" }[values.method ?? ""] ?? values.method;
       const goal = values.goal?.trim() && literal(values.goal);
       const solved = call(
         "puzzle.solve",

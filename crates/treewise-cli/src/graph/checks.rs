@@ -161,7 +161,7 @@ fn cycles(checked: &Checked, session: &Session) -> Result<Exit> {
             Some(baseline) => baseline.new_cycles(&file.graph, &file.names, control),
             None => graph::cycles(&file.graph, control),
         })?;
-    checked.explain.deliver(session, || match scope.members() {
+    checked.explain.deliver_strictly(session, || match scope.members() {
         Some(_) => explain::package_cycles(&graph, &names, &found, &session.control()),
         None => explain::cycles(&graph, &names, &found),
     })?;
@@ -222,7 +222,7 @@ fn check(rules: &Rules, checked: &Checked, session: &Session) -> Result<Exit> {
             };
             Ok((found?, rules))
         })?;
-    checked.explain.deliver(session, || explain::check(&graph, &names, &found))?;
+    checked.explain.deliver_strictly(session, || explain::check(&graph, &names, &found))?;
     let exit = checked.conclude(found.broken.is_empty(), || {
         Ok(Baseline::of_rules(&graph, &names, &rules, &session.control())?)
     })?;

@@ -146,7 +146,7 @@ impl Search {
 fn dfs(search: &Search, events: bool, session: &Session) -> Result<Exit> {
     let visit = |graph: &Graph, from| (!events).then(|| graph::dfs(graph, from)).transpose();
     let (NamedGraph { graph, names, .. }, (from, visits)) = search.solve(session, visit)?;
-    search.explain.deliver(session, || explain::dfs(&graph, &names, from.clone()))?;
+    search.explain.deliver_strictly(session, || explain::dfs(&graph, &names, from.clone()))?;
     if let Some(visits) = visits {
         let visits = visits.map(|node| &names[node]);
         show::answer(session, &visits, |output, visits| {
@@ -175,7 +175,7 @@ fn dfs(search: &Search, events: bool, session: &Session) -> Result<Exit> {
 
 fn bfs(search: &Search, session: &Session) -> Result<Exit> {
     let (NamedGraph { graph, names, .. }, (from, found)) = search.solve(session, graph::bfs)?;
-    search.explain.deliver(session, || explain::bfs(&graph, &names, from))?;
+    search.explain.deliver_strictly(session, || explain::bfs(&graph, &names, from))?;
     let found = found.map(|node| &names[node]);
     show::answer(session, &found, |output, found| show::rows(output, found.levels.iter()))?;
     Ok(Exit::ANSWERED)

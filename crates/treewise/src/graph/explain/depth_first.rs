@@ -114,7 +114,8 @@ impl Story<'_> {
     /// A small graph with cycles reads better as rings than in rows.
     fn spread_cycles(&mut self) -> Result<()> {
         let is_back = |event| matches!(event, Event::Edge { kind: EdgeKind::Back, .. });
-        if self.graph.node_count() <= 2 * LISTED && DepthFirst::new(self.graph, None)?.any(is_back) {
+        if self.graph.node_count() <= 2 * LISTED && DepthFirst::new(self.graph, None)?.any(is_back)
+        {
             self.drawing.figure.layout = Layout::Spread;
         }
         Ok(())

@@ -279,6 +279,7 @@ fn kahn(
         "    drop it: its other end waits for 1 less",
         "if a node is left: there is a cycle",
     ]);
+    story.explanation.count("nodes", 0).count("edges", 0);
     story.place_in_turn(&turns, Queue { ranks, ..Queue::default() });
     if matches!(found, Layers::Cycle(_)) && turns.left_out == 0 {
         story.explanation.line(6);

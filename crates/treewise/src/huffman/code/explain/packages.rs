@@ -3,7 +3,9 @@
 use super::super::Decimal;
 use super::super::decimal::common_units;
 use crate::huffman::lengths::{self, PackageStep};
-use crate::picture::{Align, Explanation, Figure, Item, Mark, Scene, Shape, Sketch, counted, text_width};
+use crate::picture::{
+    Align, Explanation, Figure, Item, Mark, Scene, Shape, Sketch, counted, text_width,
+};
 use crate::{Result, UBig};
 
 pub const PSEUDOCODE: [&str; 7] = [
@@ -48,11 +50,12 @@ pub fn add_steps(
     };
     let mut scene = Scene::new().backdrop("Lists: a package shows only its weight", sketch);
     scene = scene.below("Bits of each", bits(&vec![0; order.len()]));
-    let record = |explanation: &mut Explanation, scene: &mut Scene, list: usize, caption: String| {
-        scene.sketch_mut(0).shapes[starts[list]].mark = Mark::Active;
-        explanation.record(caption, scene);
-        scene.sketch_mut(0).shapes[starts[list]].mark = Mark::Plain;
-    };
+    let record =
+        |explanation: &mut Explanation, scene: &mut Scene, list: usize, caption: String| {
+            scene.sketch_mut(0).shapes[starts[list]].mark = Mark::Active;
+            explanation.record(caption, scene);
+            scene.sketch_mut(0).shapes[starts[list]].mark = Mark::Plain;
+        };
     for (index, list) in lists.iter().enumerate() {
         let shapes = scene.sketch_mut(0).shapes[starts[index] + 1..].iter_mut();
         shapes.zip(list).for_each(|(shape, member)| shape.mark = member.mark);

@@ -33,11 +33,10 @@ def load(path: str) -> dict[str, list[str]]:
 
 
 def acyclic(path: str) -> Edges:
-    """The edges with each strong component contracted: only then is the reduction unique."""
-    imports = load(path)
-    leader = {node: group[0] for group in graph.components(imports) for node in group}
-    edges = {(leader[a], leader[b]) for a in imports for b in imports[a]}
-    return sorted((a, b) for a, b in edges if a != b)
+    """The edges without a cheapest cut: only then is the reduction unique."""
+    edges = [(a, b) for a, imported in load(path).items() for b in imported]
+    cut = set(graph.cut(edges).edges)
+    return [edge for edge in edges if edge not in cut]
 
 
 def reduce_python(*paths: str) -> None:

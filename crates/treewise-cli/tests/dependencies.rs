@@ -128,3 +128,14 @@ fn json_keeps_every_digit_of_a_length() {
         assert!(cut.text(0).contains(&format!("\"cost\":{weight},")));
     }
 }
+
+#[test]
+fn durations_follow_their_tasks_into_packages() {
+    let tasks = "task,days,depends on\nx.a,9,\nb.a,2,\nb.b,0.5,b.a\nc.a,1,b.b\n";
+    assert_eq!(graph("critical --json", tasks).json(0)["path"], json!(["x.a"]));
+    let found = graph("critical --exclude x --group 1 --json", tasks).json(0);
+    assert_eq!((&found["path"], &found["length"]), (&json!(["b", "c"]), &json!(3.5)));
+    assert_eq!(found["tasks"][1], json!({"task": "c", "start": 2.5, "finish": 3.5, "slack": 0}));
+    assert_eq!(found["behind"][0]["edges"], json!([["c.a", "b.b"]]));
+    assert_eq!(graph("critical --json", "a b\nb a").json(1), json!({"cycle": ["a", "b"]}));
+}

@@ -67,7 +67,7 @@ fn bad_input_and_a_spent_budget_are_no_answer() {
     graph("cycles", "a b\nb -> a").refused("standard input: line 2");
     graph("cycles no-such-file", "").refused("no-such-file");
     graph("bfs --from Lib", "app libc").refused("did you mean \"libc\"");
-    graph("order --format xml", "").refused("pairs, csv");
+    graph("order --format xml", "").refused("use one of pairs");
     graph("order", "graph { a -- b }").refused("undirected");
     assert_eq!(graph("cycles --timeout 0", "a b b a").text(3), "");
     assert!(graph("cycles", "").stderr.contains("the graph is empty"));
@@ -102,7 +102,10 @@ fn a_baseline_fails_only_new_cycles_and_replaces_only_a_baseline() {
     assert_eq!(cycles(&["--baseline"], "c b b c x c").text(0), "no new cycles\n");
     cycles(&["--baseline", "--save-baseline"], "").refused("no graph");
     for options in [&["--baseline", "--save-baseline"][..], &["--baseline"]] {
-        assert_eq!(cycles(options, worse).text(1), "cycle: a -> b -> c -> a\n  new: c -> a\n");
+        assert_eq!(
+            cycles(options, worse).text(1),
+            "remove: c -> a\ncycle: a -> b -> c -> a\n  new: c -> a\n"
+        );
     }
     cycles(&["--baseline", "--save-baseline"], "a b b a").text(0);
     cycles(&["--baseline"], known).text(1);

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use treewise::graph::{
-    self, Critical, First, Layers, Merge, NamedGraph, Names, Node, Order, Schedule, Task, explain,
+    self, Critical, First, Layers, NamedGraph, Names, Node, Order, Schedule, Task, explain,
 };
 
 use super::scope::{Scope, along, around};
@@ -121,13 +121,13 @@ fn blocked_by(cycle: &[Node], names: &Names, scope: &Scope, session: &Session) -
 }
 
 fn critical(Explained { explain, scope }: &Explained, session: &Session) -> Result<Exit> {
-    let work = |file: &mut NamedGraph, control: &_| {
-        graph::critical(&file.graph, file.first, None, control)
-    };
-    let (NamedGraph { graph, names, first, .. }, found) =
-        scope.source.solve_weighted(session, scope.applied(Merge::Heaviest, work))?;
-    explain
-        .deliver(session, || explain::critical(&graph, &names, first, None, &session.control()))?;
+    let (NamedGraph { graph, names, first, durations, .. }, found) =
+        scope.solve_timed(session, |file, control| {
+            graph::critical(&file.graph, file.first, file.durations.as_deref(), control)
+        })?;
+    explain.deliver(session, || {
+        explain::critical(&graph, &names, first, durations.as_deref(), &session.control())
+    })?;
     let mut steps = match &found {
         Critical::Schedule(schedule) => Vec::from_iter(along(&schedule.path)),
         Critical::Cycle(cycle) => return blocked_by(cycle, &names, scope, session),

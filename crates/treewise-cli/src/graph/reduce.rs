@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
-use treewise::graph::{self, NamedGraph, explain};
+use treewise::graph::{self, NamedGraph, Names, explain};
 
 use super::scope::Scope;
 use super::show;
@@ -39,19 +39,28 @@ impl Verb {
             output::note("a tangle is too large to prove that each of its edges is needed");
         }
         explain.deliver(session, || explain::reduce(&graph, &names, &found, &session.control()))?;
-        let dot = dot.then(|| found.to_dot(&graph, &names)).transpose()?;
-        let steps = found.edge_numbers.iter().map(|&edge| graph.ends()[edge as usize]);
-        scope.answer(
-            session,
-            &found.clone().map(|node| &names[node]),
-            steps,
-            |output, found| match dot {
-                Some(dot) => dot
-                    .split_terminator('\n')
-                    .try_for_each(|line| writeln!(output, "{}", show::name(line))),
-                None => show::rows(output, found.edges.iter().map(|ends| &ends[..])),
-            },
-        )?;
+        if dot {
+            let dot = found.to_dot(&graph, &names)?;
+            output::print(|output| {
+                let mut lines = dot.split_terminator('\n');
+                Ok(match *show::ON_TERMINAL {
+                    true => lines.try_for_each(|line| writeln!(output, "{}", show::name(line))),
+                    false => output.write_all(dot.as_bytes()),
+                }?)
+            })?;
+        } else if session.json {
+            let steps = found.edges.clone();
+            scope.answer(session, &found.map(|node| &names[node]), steps, |_, _| Ok(()))?;
+        } else {
+            let words = Names::from_iter(names.iter().map(|name| show::row(&[name])));
+            output::print(|output| {
+                let mut pieces = found
+                    .edges
+                    .iter()
+                    .flat_map(|&[from, to]| [&words[from], " ", &words[to], "\n"]);
+                Ok(pieces.try_for_each(|piece| output.write_all(piece.as_bytes()))?)
+            })?;
+        }
         Ok(Exit::ANSWERED)
     }
 }

@@ -77,8 +77,17 @@ impl Scope {
         self.source.solve_weighted(session, self.applied(merge, work))
     }
 
+    /// As [`Source::solve_timed`], on the graph that these options make.
+    pub fn solve_timed<T>(
+        &self,
+        session: &Session,
+        work: impl FnOnce(&mut NamedGraph, &Control) -> treewise::Result<T>,
+    ) -> Result<(NamedGraph, T)> {
+        self.source.solve_timed(session, self.applied(Merge::Heaviest, work))
+    }
+
     /// `work`, after the file is filtered and grouped.
-    pub fn applied<T>(
+    fn applied<T>(
         &self,
         merge: Merge,
         work: impl FnOnce(&mut NamedGraph, &Control) -> treewise::Result<T>,
@@ -87,9 +96,15 @@ impl Scope {
             if !(self.only.is_empty() && self.exclude.is_empty()) {
                 let kept = graph::filter(&file.graph, &file.names, &self.only, &self.exclude)?;
                 (file.graph, file.names) = (kept.graph, kept.names);
+                file.durations = file
+                    .durations
+                    .take()
+                    .map(|all| kept.nodes.iter().map(|&node| all[node as usize]).collect());
             }
             if let Some(depth) = self.group {
                 let packages = graph::group(&file.graph, &file.names, depth, merge)?;
+                file.durations =
+                    file.durations.take().map(|all| packages.durations(&all)).transpose()?;
                 let graph = replace(&mut file.graph, packages.graph.clone());
                 let names = replace(&mut file.names, packages.names.clone());
                 self.members.get_or_init(|| Members { graph, names, packages });

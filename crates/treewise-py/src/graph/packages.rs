@@ -21,6 +21,13 @@ impl Grouping {
         let behind = self.0.behind(ends).iter().map(|&edge| members.graph.ends()[edge as usize]);
         pairs(nodes, &Vec::from_iter(behind))
     }
+
+    /// The sum of the members' durations for each package, all as exact text.
+    fn durations(&self, members: Vec<String>) -> Result<Vec<String>> {
+        let members =
+            members.iter().map(|text| text.parse()).collect::<treewise::Result<Vec<_>>>()?;
+        Ok(self.0.durations(&members)?.iter().map(ToString::to_string).collect())
+    }
 }
 
 /// `merge` is `sum`, `lightest` or `heaviest`.

@@ -1,6 +1,6 @@
 //! Every shortest path, and their number.
 
-use super::order::peel;
+use super::order::kahn;
 use super::path::{PathStep, distances, from_starts};
 use super::{Direction, Graph, Node, Units, Weight};
 use crate::{Control, Error, Result, Setting, UBig, Unobserved};
@@ -124,7 +124,7 @@ fn tight_edges(
 
 /// How many paths lead from `root` to a node without edges out.
 fn count_paths(dag: &Graph, root: Node, control: &Control) -> Result<UBig> {
-    let order = peel(dag, |_| {}, &mut Unobserved).members;
+    let order = kahn(dag, |_| {}, &mut Unobserved).members;
     if order.len() < dag.node_count() {
         let cause = "the shortest paths cannot be counted, as edges of weight 0 lead in a circle";
         return Err(Error::invalid(cause).remedy("to count edges", "unweighted", Setting::On));

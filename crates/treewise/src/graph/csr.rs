@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-pub(super) use super::huge_pages::{copied, huge_with_capacity, reserve, zeroed};
+use super::huge_pages::{huge_with_capacity, zeroed};
 use super::weight::{UnitWeights, Units, Weight};
 use crate::memory::prefetch;
 use crate::{Error, InputKind, Result};
@@ -21,8 +21,8 @@ pub const MAX_EDGES: usize = 1 << 30;
 /// How many entries can be read from the start of any node's neighbors.
 pub(super) const WINDOW: usize = 16;
 
-/// How many neighbors [`Graph::glance`] looks at.
-pub(super) const GLANCE: usize = 8;
+/// How many neighbors [`Graph::packed_neighbors`] packs into a word.
+pub(super) const PACKED: usize = 8;
 
 const NONE: Node = Node::MAX;
 
@@ -244,13 +244,13 @@ impl Graph {
         &self.neighbors
     }
 
-    /// One `byte` for each of the first [`GLANCE`] neighbors in `span`, from the low end, and then
+    /// One `byte` for each of the first [`PACKED`] neighbors in `span`, from the low end, and then
     /// zeros. It takes no branch that depends on their number.
     #[inline(always)]
-    pub(super) fn glance(&self, span: Range<usize>, byte: impl Fn(Node) -> u8) -> u64 {
-        let window = &self.neighbors[span.start..][..GLANCE];
+    pub(super) fn packed_neighbors(&self, span: Range<usize>, byte: impl Fn(Node) -> u8) -> u64 {
+        let window = &self.neighbors[span.start..][..PACKED];
         let bytes = window.iter().rev().fold(0, |bytes, &to| bytes << 8 | u64::from(byte(to)));
-        let half = 4 * (span.end - span.start).min(GLANCE);
+        let half = 4 * (span.end - span.start).min(PACKED);
         bytes & !(u64::MAX << half << half)
     }
 

@@ -1,6 +1,7 @@
 //! Depth-first search, as a stream of events.
 
-use super::csr::{GLANCE, huge_with_capacity};
+use super::csr::PACKED;
+use super::huge_pages::huge_with_capacity;
 use super::starts::Roots;
 use super::{Edge, Graph, Node, Starts};
 use crate::Result;
@@ -229,7 +230,7 @@ pub fn dfs(graph: &Graph, from: impl Into<Starts>) -> Result<Visits> {
     let (mut preorder, mut postorder) = (huge_with_capacity(nodes), huge_with_capacity(nodes));
     // Each caller, and where its edges that are left start and end.
     let (unseen, mut callers) = (&mut vec![1; nodes][..], huge_with_capacity::<[u32; 3]>(nodes));
-    // No edge is reported, so several are passed over at a glance.
+    // No edge is reported, so eight neighbors are tested in one word.
     for mut node in roots {
         'discovered: while std::mem::take(&mut unseen[node as usize]) == 1 {
             preorder.push(node);
@@ -240,14 +241,14 @@ pub fn dfs(graph: &Graph, from: impl Into<Starts>) -> Result<Visits> {
             }
             let mut left = graph.span(node);
             loop {
-                let found = graph.glance(left.clone(), |to| unseen[to as usize]);
+                let found = graph.packed_neighbors(left.clone(), |to| unseen[to as usize]);
                 if found != 0 {
                     let at = left.start + found.trailing_zeros() as usize / 8;
                     callers.push([node, at as u32 + 1, left.end as u32]);
                     node = graph.padded_neighbors()[at];
                     continue 'discovered;
                 }
-                left.start += GLANCE;
+                left.start += PACKED;
                 while left.start >= left.end {
                     postorder.push(node);
                     let Some([caller, start, end]) = callers.pop() else { break 'discovered };

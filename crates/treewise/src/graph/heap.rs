@@ -1,4 +1,4 @@
-//! Nodes by distance, then by number.
+//! The binary heap of Dijkstra's algorithm: nodes by distance, then by number.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use foldhash::fast::RandomState;
 
-use super::csr::{reserve, zeroed};
+use super::huge_pages::{reserve, zeroed};
 use super::{Names, Node};
 use crate::memory::prefetch;
 use crate::simd::{Simd, compiled_for, marks, ones};

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::csr::copied;
+use super::huge_pages::copied;
 use super::queue::{Queue, QueueStep};
 use super::{Graph, Groups, Node, shortest_cycle};
 use crate::{Control, Observer, Result, Unobserved};
@@ -104,7 +104,7 @@ pub fn order(graph: &Graph, first: First, control: &Control) -> Result<Order> {
 /// As [`order`].
 #[doc(alias = "topological_generations")]
 pub fn layers(graph: &Graph, first: First, control: &Control) -> Result<Layers> {
-    let layers = peel(first.forward(graph)?, |_| {}, &mut Unobserved);
+    let layers = kahn(first.forward(graph)?, |_| {}, &mut Unobserved);
     Ok(match blocking_cycle(graph, layers.members.len(), control)? {
         Some(cycle) => Layers::Cycle(cycle),
         None => Layers::Layers(layers),
@@ -123,7 +123,7 @@ pub fn order_by_key<K: Ord>(
     key: impl FnMut(Node) -> K,
     control: &Control,
 ) -> Result<Order> {
-    let order = peel_by_key(first.forward(graph)?, key, control, &mut Unobserved)?;
+    let order = kahn_by_key(first.forward(graph)?, key, control, &mut Unobserved)?;
     Ok(blocking_cycle(graph, order.len(), control)?.map_or(Order::Order(order), Order::Cycle))
 }
 
@@ -132,7 +132,7 @@ fn blocking_cycle(graph: &Graph, placed: usize, control: &Control) -> Result<Opt
 }
 
 /// Kahn's algorithm: the layers of the nodes that no cycle leads to. `arrange` may reorder the first.
-pub(super) fn peel(
+pub(super) fn kahn(
     graph: &Graph,
     arrange: impl FnOnce(&mut [Node]),
     observer: &mut impl Observer<QueueStep>,
@@ -152,7 +152,7 @@ fn release(waiting: &mut [u32], node: Node) -> bool {
     waiting[node as usize] == 0
 }
 
-pub(super) fn peel_by_key<K: Ord>(
+pub(super) fn kahn_by_key<K: Ord>(
     graph: &Graph,
     mut key: impl FnMut(Node) -> K,
     control: &Control,

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::csr::{WINDOW, huge_with_capacity, zeroed};
+use super::csr::WINDOW;
+use super::huge_pages::{huge_with_capacity, zeroed};
 use super::{Graph, Groups, Node};
 use crate::Observer;
 

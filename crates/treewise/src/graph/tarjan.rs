@@ -1,20 +1,22 @@
 //! The strong components of a directed graph.
 //!
 //! Tarjan's search waits for memory and mispredicts branches at every node, so it is kept away from
-//! most of them. Peeling takes the nodes that no cycle leads to. If the search then runs into a large
-//! component, it takes one node of that as a hub: the component is all that reaches the hub, which
-//! for most nodes one look at their neighbors shows, and that a breadth-first search from it finds.
+//! most of them. Trimming, by Kahn's algorithm, takes the nodes that no cycle leads to. If the
+//! search then runs into a large component, one of its nodes becomes the pivot of a forward-backward
+//! search: the component is all that reaches the pivot, which for most nodes their neighbors show,
+//! and that a breadth-first search from it finds.
 
 use std::hint::select_unpredictable;
 
-use super::csr::{GLANCE, huge_with_capacity};
-use super::order::peel;
+use super::csr::PACKED;
+use super::huge_pages::huge_with_capacity;
+use super::order::kahn;
 use super::queue::Queue;
 use super::{Graph, Groups, Node};
 use crate::Unobserved;
 
 // What is known of a node. While it is open, this is its place among the open nodes, from 1.
-const REACHES_HUB: u32 = 0;
+const REACHES_PIVOT: u32 = 0;
 const DONE: u32 = u32::MAX - 1;
 const NEW: u32 = u32::MAX;
 
@@ -23,7 +25,7 @@ const TOP_BITS: u64 = 0x8080_8080_8080_8080;
 /// Every edge between two groups leads from a later group to an earlier one.
 pub(super) fn strong_components(graph: &Graph) -> Groups {
     let nodes = graph.node_count();
-    let Groups { members: mut alone, mut ends } = peel(graph, |_| {}, &mut Unobserved);
+    let Groups { members: mut alone, mut ends } = kahn(graph, |_| {}, &mut Unobserved);
     alone.reverse();
     ends.clear();
     let mut groups = Groups { members: Vec::new(), ends };
@@ -63,10 +65,10 @@ impl<'a> Search<'a> {
 
     fn finish(mut self) -> Groups {
         let (graph, nodes) = (self.graph, self.graph.node_count());
-        // With few edges a node, few have a neighbor that is known to reach the hub.
+        // With few edges a node, few have a neighbor that is known to reach the pivot.
         let pays = nodes >= 64 && graph.edge_count() >= 3 * nodes;
         let large = if pays { (nodes as u32 / 64).max(6) } else { NEW };
-        let Some(hub) = self.search(&mut graph.nodes(), large) else { return self.groups };
+        let Some(pivot) = self.search(&mut graph.nodes(), large) else { return self.groups };
 
         let mut unsure = self.sweep().into_iter();
         while self.search(&mut unsure, NEW).is_some() {}
@@ -74,9 +76,9 @@ impl<'a> Search<'a> {
         let (mut queue, states) = (Queue::new(graph), &mut self.states[..]);
         let mut admit = move |node: Node| {
             let state = std::mem::replace(&mut states[node as usize], DONE);
-            state == REACHES_HUB
+            state == REACHES_PIVOT
         };
-        queue.seed([hub], &mut admit, &mut Unobserved);
+        queue.seed([pivot], &mut admit, &mut Unobserved);
         queue.run(admit, &mut Unobserved);
         self.groups.members.extend(queue.into_waves().members);
         self.groups.ends.push(self.groups.members.len() as u32);
@@ -86,7 +88,7 @@ impl<'a> Search<'a> {
         self.groups
     }
 
-    /// Settles the new nodes whose neighbors show at a glance that they reach the hub, or that they
+    /// Settles the new nodes whose neighbors show that they reach the pivot, or that they
     /// are a component alone, for as long as there are many. Returns the others.
     fn sweep(&mut self) -> Vec<Node> {
         let (graph, states) = (self.graph, &mut self.states[..]);
@@ -100,10 +102,11 @@ impl<'a> Search<'a> {
             for at in 0..unsure.len() {
                 let (node, span) = (unsure[at], graph.span(unsure[at]));
                 // No node is open: this is 0 if it is done, 1 if new, and else has its top bit set.
-                let seen = graph.glance(span.clone(), |to| (states[to as usize] ^ DONE) as u8);
-                let is_alone = (seen == 0) & (span.len() <= GLANCE);
+                let seen =
+                    graph.packed_neighbors(span.clone(), |to| (states[to as usize] ^ DONE) as u8);
+                let is_alone = (seen == 0) & (span.len() <= PACKED);
                 let learned = select_unpredictable(is_alone, DONE, NEW);
-                let learned = select_unpredictable(seen & TOP_BITS != 0, REACHES_HUB, learned);
+                let learned = select_unpredictable(seen & TOP_BITS != 0, REACHES_PIVOT, learned);
                 let state = &mut states[node as usize];
                 let is_new = *state == NEW;
                 *state = select_unpredictable(is_new, learned, *state);
@@ -121,8 +124,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Tarjan's search from each of the `roots`. It breaks off at a node that reaches the hub, or
-    /// shows a component of over `large` nodes. All open nodes then count as reaching the hub, and
+    /// Tarjan's search from each of the `roots`. It breaks off at a node that reaches the pivot, or
+    /// shows a component of over `large` nodes. All open nodes then count as reaching the pivot, and
     /// that node is returned.
     ///
     /// A node's edges are read once, on entering it and without branches: those to open nodes lower
@@ -161,8 +164,8 @@ impl<'a> Search<'a> {
                     top += usize::from(state == NEW);
                     low = low.min(state);
                 }
-                if low == REACHES_HUB || place - low >= large {
-                    open.drain(..).for_each(|node| states[node as usize] = REACHES_HUB);
+                if low == REACHES_PIVOT || place - low >= large {
+                    open.drain(..).for_each(|node| states[node as usize] = REACHES_PIVOT);
                     callers.clear();
                     return Some(node);
                 }

@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 
-use super::csr::{huge_with_capacity, reserve};
+use super::huge_pages::{huge_with_capacity, reserve};
 use super::interner::{BATCH, ByteNames, Interner};
-use super::order::peel;
+use super::order::kahn;
 use super::read::check_size;
 use super::words::for_each_word;
 use super::{DepthFirst, Direction, EdgeKind, Event, Graph, Groups, Node, strong_components};
@@ -69,7 +69,7 @@ pub fn tsort_file(file: File, control: &Control) -> Result<Sorted> {
 fn sort((names, mut ends): (ByteNames, Vec<[Node; 2]>), control: &Control) -> Result<Sorted> {
     ends.reverse();
     let graph = Graph::new(Direction::Directed, names.len(), ends)?;
-    let sort = |graph: &Graph| peel(graph, |first| sort_by_name(first, &names), &mut Unobserved);
+    let sort = |graph: &Graph| kahn(graph, |first| sort_by_name(first, &names), &mut Unobserved);
     let mut order = sort(&graph).members;
     let mut loops = Groups { members: Vec::new(), ends: Vec::new() };
     if order.len() < names.len() {

@@ -1,4 +1,4 @@
-//! The shortest cycle of one tangle.
+//! The shortest cycle of one tangle, whose length is its girth.
 //!
 //! Search for the shortest cycle through one node, no further than the best so far allows. Then
 //! remove that node, and all that its removal leaves on no cycle, and go on with the next.
@@ -28,12 +28,12 @@ pub(super) fn shortest_cycle(
     let junctions = graph.nodes().filter(|&node| entering.neighbors(node).len() > plain);
     let mut roots = junctions.chain([0]).peekable();
     // Most tangles are done before it pays to think harder about which nodes to start from.
-    let patience = meter.nodes() + 4 * graph.edge_count() as u64;
-    while let Some(root) = roots.next_if(|_| meter.nodes() < patience) {
+    let plain_until = meter.nodes() + 4 * graph.edge_count() as u64;
+    while let Some(root) = roots.next_if(|_| meter.nodes() < plain_until) {
         search.try_and_remove(root, meter)?;
     }
     if !search.is_unbeatable() && roots.any(|root| !search.removed[root as usize]) {
-        let roots = breakers(graph, meter)?;
+        let roots = feedback_vertices(graph, meter)?;
         for (done, &root) in (0..).zip(&roots) {
             if done % 64 == 0 {
                 control.report("looking for a shorter cycle", done, Some(roots.len() as u64));
@@ -44,8 +44,9 @@ pub(super) fn shortest_cycle(
     Ok(search.best.expect("a tangle has a cycle"))
 }
 
-/// Nodes that every cycle meets, those first that a random walk passes most: the bottlenecks.
-fn breakers(graph: &Graph, meter: &mut Meter) -> Result<Vec<Node>> {
+/// A feedback vertex set: nodes that every cycle meets. Those that a random walk passes most, the
+/// bottlenecks, come first.
+fn feedback_vertices(graph: &Graph, meter: &mut Meter) -> Result<Vec<Node>> {
     let (mut visits, mut random, mut node) = (vec![0u64; graph.node_count()], Random::new(0), 0);
     for _ in 0..graph.edge_count() + 8 * graph.node_count() {
         meter.tick()?;

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::{Story, counted, edges_around, front};
-use crate::graph::order::{peel, peel_by_key};
 use crate::graph::queue::QueueStep;
 use crate::graph::{self, Edge, First, Graph, Groups, Layers, Names, Node, Starts, breadth_first};
 use crate::picture::{Explanation, Figure, Item, Layout, Mark, limits};
@@ -242,9 +241,14 @@ fn kahn(
     let mut turns = Turns::new(forward);
     let ranks = if let Goal::Order(ranks) = goal { ranks } else { None };
     if let Some(ranks) = ranks {
-        peel_by_key(forward, |node: Node| ranks.get(node as usize), control, &mut turns)?;
+        graph::order::kahn_by_key(
+            forward,
+            |node: Node| ranks.get(node as usize),
+            control,
+            &mut turns,
+        )?;
     } else {
-        peel(forward, |_| {}, &mut turns);
+        graph::order::kahn(forward, |_| {}, &mut turns);
     }
     let found = graph::layers(graph, first, control)?;
     let (key_edges, key_nodes) = match &found {

@@ -7,7 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::direction::Way;
 use super::{Format, NamedGraph, ReadOptions, Weights, Written, place_in};
 use crate::control::Meter;
-use crate::graph::csr::reserve;
+use crate::graph::huge_pages::reserve;
 use crate::graph::interner::{BATCH, Interner};
 use crate::graph::{Direction, First, Graph, Names, Node, Weight};
 use crate::{Control, Error, Result};

@@ -53,17 +53,23 @@ pub fn reduce(graph: &Graph, control: &Control) -> Result<Reduction> {
     let mut stays = vec![false; graph.edge_count()];
 
     // The condensation, with the number of one original edge for each of its own.
-    let (mut ends, mut originals) = (Vec::new(), Vec::new());
+    let (mut ends, mut originals) =
+        (Vec::with_capacity(stays.len()), Vec::with_capacity(stays.len()));
+    let mut inner = Vec::new();
     let mut last_entered_from = vec![Node::MAX; components.len()];
     for (from, members) in (0..).zip(components.iter()) {
         for (edge, head) in members.iter().flat_map(|&member| graph.arcs(member)) {
             let to = labels[head as usize];
+            if to == from && members.len() > 1 {
+                inner.push(edge);
+                continue;
+            }
             if std::mem::replace(&mut last_entered_from[to as usize], from) == from {
                 continue;
             }
             if to == from {
-                // A loop is needed only where it is the sole cycle.
-                stays[edge as usize] = members.len() == 1;
+                // This loop is its node's only cycle.
+                stays[edge as usize] = true;
             } else {
                 ends.push([from, to]);
                 originals.push(edge);
@@ -76,8 +82,8 @@ pub fn reduce(graph: &Graph, control: &Control) -> Result<Reduction> {
         stays[originals[edge as usize] as usize] = false;
     }
 
-    let minimal = components.len() == graph.node_count()
-        || strong::keep_connected(graph, &components, &labels, &mut stays, control)?;
+    let minimal =
+        inner.is_empty() || strong::keep_connected(graph, &components, inner, &mut stays, control)?;
     let edge_numbers =
         Vec::from_iter((0..stays.len() as Edge).filter(|&edge| stays[edge as usize]));
     let edges = edge_numbers.iter().map(|&edge| graph.ends()[edge as usize]).collect();

@@ -10,34 +10,45 @@ use crate::{Control, Result};
 /// How many edges the searches may follow in all, since they can take quadratic time.
 const MAX_STEPS: u64 = 300_000_000;
 
-/// Marks the edges that `stay` inside `components`, and says whether each is proven to be needed.
+/// Marks those of the `inner` edges of `components` that stay, and says whether each is proven to
+/// be needed.
 pub(super) fn keep_connected(
     graph: &Graph,
     components: &Groups,
-    labels: &[u32],
+    inner: Vec<Edge>,
     stays: &mut [bool],
     control: &Control,
 ) -> Result<bool> {
-    let mut trees = Vec::new();
-    for followed in [graph, graph.transposed()] {
-        let mut queue =
-            Vec::from_iter(components.iter().filter(|nodes| nodes.len() > 1).map(|nodes| nodes[0]));
-        let (mut seen, mut head) = (graph.flags(&queue), 0);
+    // Only the nodes of tangles count here, and those are often few.
+    let (mut numbers, mut count, mut roots) = (vec![0; graph.node_count()], 0, Vec::new());
+    for members in components.iter().filter(|members| members.len() > 1) {
+        roots.push(count);
+        (count..).zip(members).for_each(|(number, &node)| numbers[node as usize] = number);
+        count += members.len() as Node;
+    }
+    let subgraph = |edges: &[Edge]| {
+        let ends = edges
+            .iter()
+            .map(|&edge| graph.ends()[edge as usize].map(|node| numbers[node as usize]));
+        Graph::build(Direction::Directed, count as usize, ends.collect())
+    };
+
+    let (tangles, mut trees) = (subgraph(&inner), Vec::new());
+    for followed in [&tangles, tangles.transposed()] {
+        let (mut queue, mut seen, mut head) = (roots.clone(), tangles.flags(&roots), 0);
         while let Some(&node) = queue.get(head) {
             head += 1;
             for (edge, to) in followed.arcs(node) {
-                if labels[to as usize] == labels[node as usize] && !seen[to as usize] {
-                    seen[to as usize] = true;
+                if !std::mem::replace(&mut seen[to as usize], true) {
                     queue.push(to);
-                    trees.push(edge);
+                    trees.push(inner[edge as usize]);
                 }
             }
         }
     }
     trees.sort_unstable();
     trees.dedup();
-    let ends = trees.iter().map(|&edge| graph.ends()[edge as usize]).collect();
-    let sparse = Graph::build(Direction::Directed, graph.node_count(), ends);
+    let sparse = subgraph(&trees);
 
     let mut sides = [&sparse, sparse.transposed()].map(Side::new);
     let (mut present, mut meter, mut minimal) = (vec![true; trees.len()], control.meter(), true);

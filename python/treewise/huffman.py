@@ -112,6 +112,7 @@ class Code(Mapping[S, str], Generic[S]):
 
     def _adopt(self, book: _native.Codebook) -> None:
         self._book = book
+        self._sources: list[str] = []
         self._words: dict[S, str] = book.words()
 
     @staticmethod
@@ -173,11 +174,13 @@ class Code(Mapping[S, str], Generic[S]):
             reason = f"it lacks {cause}" if isinstance(cause, KeyError) else cause
             facts = ("malformed", str(path), None, None)
             raise InputError(f"{path}: not a saved code: {reason}", facts) from None
+        code._sources = [os.path.abspath(path)]
         return code
 
     def explain(self, bits: Bits | str | None = None) -> Explanation:
         """How the tree was built or, given `bits`, the walk that decodes them."""
-        return self._book.explain(None if bits is None else _unpack(bits))
+        explanation = self._book.explain(None if bits is None else _unpack(bits))
+        return explanation._read_from(self._sources)
 
     def _repr_svg_(self) -> str:
         return self.explain().svg()

@@ -55,8 +55,8 @@ enum Command {
     Combinatorics(combinatorics::Command),
     #[command(flatten)]
     Cover(cover::Command),
-#[command(flatten)]
-Queens(queens::Command),
+    #[command(flatten)]
+    Queens(queens::Command),
     #[command(flatten)]
     Puzzle(puzzle::Command),
     Merge(merge::Merge),
@@ -98,7 +98,7 @@ fn dispatch(Arguments { command, session }: Arguments) -> Result<Exit> {
         Command::Graph(command) => command.run(&session),
         Command::Combinatorics(command) => command.run(&session),
         Command::Cover(command) => command.run(&session),
-Command::Queens(command) => command.run(&session),
+        Command::Queens(command) => command.run(&session),
         Command::Puzzle(command) => command.run(&session),
         Command::Merge(command) => command.run(&session),
         Command::Manual(command) => command.run(),

@@ -107,7 +107,8 @@ fn damaged_files_are_read_or_refused_with_a_place() {
     let mut random = Random::new(0);
     for sample in exported.map(export).into_iter().chain(typed.map(String::from)) {
         for round in 0..1500 {
-            let forced = ["pairs", "csv", "dot", "json", "make", "adjacency", "matrix"].get(round % 20);
+            let forced =
+                ["pairs", "csv", "dot", "json", "make", "adjacency", "matrix"].get(round % 20);
             let options = ReadOptions {
                 format: forced.map(|name| name.parse().unwrap()),
                 ..ReadOptions::default()

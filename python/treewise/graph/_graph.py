@@ -1,27 +1,36 @@
-"""The one graph type, and what converts to it."""
+"""The one graph type."""
 
 from __future__ import annotations
 
 import itertools
 import os
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from typing import Any, Literal
 
 from treewise import _native
 from treewise._errors import InputError
+from treewise.graph import _convert as converting
+from treewise.graph._convert import Built, Wanted
 
 Source = Any
-"""Edges, a mapping, a networkx graph, a NumPy array, a path, or a `Graph`."""
+"""Edges, a mapping, a table, a matrix, another library's graph, a path, or a `Graph`."""
 
 
 class Graph:
     """A graph converted once. `nodes` adds nodes, such as those without edges.
 
-    `weight` names a networkx graph's edge attribute; `None` ignores weights from any source.
+    Weights come from the usual attribute or column, such as `weight` or `length`. `weight` names
+    another, and `None` ignores weights from any source.
     """
 
     _compact: _native.Graph
     _nodes: list[Any]
+    _sources: tuple[str, ...] = ()
+    """The files that it was read from, which no output may replace."""
+    _mixed = False
+    """Whether its file had both one-way and two-way edges."""
+    _durations: dict[Any, str] | str | None = None
+    """Those of a task table, or why it does not give them all."""
     _lookups = 0
     _numbers: dict[Any, int] | None = None
 
@@ -33,13 +42,41 @@ class Graph:
         undirected: bool = False,
         weight: str | None = "weight",
     ) -> None:
-        self._compact, self._nodes = _convert(source, nodes, undirected, weight)
+        self._take(_build(source, Wanted(nodes, undirected, weight)))
+
+    @classmethod
+    def from_edges(
+        cls, edges: Iterable[Any], *, nodes: Iterable[Hashable] = (), undirected: bool = False
+    ) -> Graph:
+        """From `(source, target)` or `(source, target, weight)`, even if they form a square."""
+        return cls._built(converting.of_edges(edges, Wanted(nodes, undirected, "weight")))
+
+    @classmethod
+    def from_matrix(
+        cls, matrix: Any, *, labels: Iterable[Hashable] | None = None, undirected: bool = False
+    ) -> Graph:
+        """From an adjacency matrix, whose nodes are `labels` or numbered from 0.
+
+        `matrix[a][b]` weighs the edge from `a` to `b`. 0 means no edge, unless infinity does.
+        """
+        return cls._built(converting.of_matrix(matrix, labels, Wanted((), undirected, "weight")))
 
     @classmethod
     def _of(cls, native: _native.Graph, nodes: list[Any]) -> Graph:
+        return cls._built(Built(native, nodes))
+
+    @classmethod
+    def _built(cls, built: Built) -> Graph:
         graph = cls.__new__(cls)
-        graph._compact, graph._nodes = native, nodes
+        graph._take(built)
         return graph
+
+    def _take(self, built: Built) -> None:
+        self._compact, self._nodes, self._sources, self._mixed, self._durations = built
+
+    def _like(self, native: _native.Graph, nodes: list[Any]) -> Built:
+        """Another graph that comes from the same file."""
+        return Built(native, nodes, self._sources, self._mixed, self._durations)
 
     @property
     def nodes(self) -> list[Any]:
@@ -53,7 +90,7 @@ class Graph:
 
     def reversed(self) -> Graph:
         """The same graph with every arrow turned."""
-        return Graph._of(self._compact.reversed(), self._nodes)
+        return Graph._built(self._like(self._compact.reversed(), self._nodes))
 
     def _number(self, node: Hashable) -> int:
         try:
@@ -65,20 +102,19 @@ class Graph:
                 self._numbers = dict(zip(self._nodes, itertools.count()))
             return self._numbers[node]
         except (KeyError, TypeError, ValueError):
-            raise InputError(f"the graph has no node {node!r}") from None
+            facts = ("not_found", None, None, None)
+            raise InputError(f"the graph has no node {node!r}", facts) from None
 
     def _weighted_edges(self) -> Iterable[tuple[Any, ...]]:
-        weights = self._compact.weights()
-        if weights is None:
-            return self.edges
-        return [(*ends, weight) for ends, weight in zip(self.edges, weights, strict=True)]
+        return Built(self._compact, self._nodes).weighted_edges()
 
     def __getstate__(self) -> tuple[Any, ...]:
         undirected, depends, _ = self._compact.shape()
-        return self._weighted_edges(), self._nodes, False, depends, undirected, True
+        parts = self._weighted_edges(), self._nodes, False, depends, undirected, True
+        return *parts, self._sources, self._mixed, self._durations
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._compact, self._nodes = _native.Graph.build(*state)
+        self._take(Built(*_native.Graph.build(*state[:6]), *state[6:]))
 
     def __repr__(self) -> str:
         undirected, _, edges = self._compact.shape()
@@ -86,44 +122,30 @@ class Graph:
         return f"<Graph, {kind}, {len(self._nodes)} nodes, {edges} edges>"
 
 
-def _convert(
-    source: Source, nodes: Iterable[Hashable], undirected: bool, weight: str | None
-) -> tuple[_native.Graph, list[Any]]:
-    build, weighted = _native.Graph.build, weight is not None
-    if type(source) is list:
-        return build(source, nodes, False, False, undirected, weighted)
-    nodes = list(nodes)
-    if isinstance(source, str | os.PathLike):
-        named = None if weight == "weight" else weight
-        source = read(source, undirected=undirected, weighted=weighted, weight=named)
-        if not nodes:
-            return source._compact, source._nodes
+def _build(source: Source, wanted: Wanted) -> Built:
     if isinstance(source, Graph):
-        was_undirected, depends, _ = source._compact.shape()
-        edges, nodes = source._weighted_edges(), source._nodes + nodes
-        return build(edges, nodes, False, depends, undirected or was_undirected, weighted)
-    if hasattr(source, "is_directed") and hasattr(source, "edges"):
-        edges = source.edges(data=weight, default=1) if weighted else source.edges()
-        undirected = undirected or not source.is_directed()
-        return build(edges, [*source, *nodes], False, False, undirected, weighted)
-    if isinstance(source, Mapping):
-        if weighted and any(isinstance(targets, Mapping) for targets in source.values()):
-            edges = [(a, b, amount) for a, ends in source.items() for b, amount in ends.items()]
-            return build(edges, [*nodes, *source], False, True, undirected, True)
-        return build(source.items(), nodes, True, True, undirected, False)
-    if hasattr(source, "__array_interface__"):
-        # Unsigned 64-bit numbers might not fit, so they go the general way.
-        small = source.dtype.kind == "i" or (source.dtype.kind == "u" and source.itemsize < 8)
-        if small and source.shape[1:] == (2,) and not nodes:
-            return _native.Graph.of_integers(source.astype("=i8", "C", copy=False), undirected)
-        source = source.tolist()
-    return build(source, nodes, False, False, undirected, weighted)
+        return converting.rebuilt(source._like(source._compact, source._nodes), wanted)
+    return converting.convert(source, wanted)
 
 
 def as_graph(source: Source, undirected: bool = False, weight: str | None = None) -> Graph:
     if isinstance(source, Graph) and not (undirected and not source._compact.shape()[0]):
         return source
-    return Graph._of(*_convert(source, (), undirected, weight))
+    return Graph._built(_build(source, Wanted((), undirected, weight)))
+
+
+def timed(source: Source) -> tuple[Graph, list[str] | None]:
+    """The graph with its weights and, if it is a table of tasks, the exact duration of each."""
+    wanted = Wanted((), False, "weight", durations=True)
+    graph = source if isinstance(source, Graph) else Graph._built(_build(source, wanted))
+    if isinstance(graph._durations, str):
+        raise InputError(graph._durations)
+    if graph._durations is None:
+        return graph, None
+    try:
+        return graph, [graph._durations[node] for node in graph._nodes]
+    except KeyError as missing:
+        raise InputError(f"the task {missing} has no duration") from None
 
 
 def read(
@@ -133,11 +155,12 @@ def read(
     skip: int = 0,
     undirected: bool = False,
     drop: Iterable[str] = (),
-    columns: tuple[str, str] | None = None,
+    columns: tuple[str, str] | list[str] | None = None,
     weighted: bool = True,
     weight: str | None = None,
     names: Literal["auto", "id", "label"] = "auto",
     dev: bool = False,
+    timeout: float | None = None,
 ) -> Graph:
     """Reads any format of `treewise graph`. The arguments are that command's options."""
     options = {
@@ -151,4 +174,4 @@ def read(
         "names": names,
         "dev": dev,
     }
-    return Graph._of(*_native.Graph.read(path, options))
+    return Graph._built(converting.of_file(os.fsdecode(path), options, timeout))

@@ -13,6 +13,9 @@ pub fn direction(undirected: bool) -> Direction {
     if undirected { Direction::Undirected } else { Direction::Directed }
 }
 
+/// An iterator has no length and may have no end, so what it gives may only take this much memory.
+const MAX_STREAMED_BYTES: usize = 5 << 28;
+
 #[derive(Default)]
 pub struct Builder<'py> {
     nodes: Numbering,
@@ -31,12 +34,39 @@ fn is_text(object: &Bound<'_, PyAny>) -> bool {
 }
 
 impl<'py> Builder<'py> {
-    pub fn add_nodes(&mut self, nodes: &Bound<'_, PyAny>) -> Result<()> {
-        each(nodes, |_, node| Ok(self.nodes.number(&node).map(drop)?))
+    /// Hands `visit` each item of `iterable`, and refuses one without a length that goes on too long.
+    #[inline]
+    fn each(
+        &mut self,
+        iterable: &Bound<'py, PyAny>,
+        mut visit: impl FnMut(&mut Self, usize, Bound<'py, PyAny>) -> Result<()>,
+    ) -> Result<()> {
+        each(iterable, |position, item| {
+            // Each with its spare room, and a node with its object.
+            let bytes = |position: usize| {
+                16 * position.max(self.edge_count)
+                    + 64 * self.weights.len()
+                    + 112 * self.nodes.objects.len()
+            };
+            if position % 0x1000 == 0xfff
+                && bytes(position) > MAX_STREAMED_BYTES
+                && iterable.len().is_err()
+            {
+                let cause = format!(
+                    "an iterator has not ended after {position} items; if it does end, pass a list"
+                );
+                return Err(treewise::Error::Limit(cause).into());
+            }
+            visit(self, position, item)
+        })
+    }
+
+    pub fn add_nodes(&mut self, nodes: &Bound<'py, PyAny>) -> Result<()> {
+        self.each(nodes, |builder, _, node| Ok(builder.nodes.number(&node).map(drop)?))
     }
 
     pub fn add_edges(&mut self, edges: &Bound<'py, PyAny>, weighted: bool) -> Result<()> {
-        each(edges, |position, edge| {
+        self.each(edges, |builder, position, edge| {
             let refuse = |cause: &str| bad_input(format!("edge {position}, {edge:?}: {cause}"));
             let converted;
             let parts = match edge.cast_exact::<PyTuple>() {
@@ -51,13 +81,13 @@ impl<'py> Builder<'py> {
             if !(2..=3).contains(&parts.len()) {
                 return Err(refuse("expected (source, target) or (source, target, weight)"));
             }
-            self.mention(&*parts.get_borrowed_item(0)?, false)?;
-            self.mention(&*parts.get_borrowed_item(1)?, true)?;
+            builder.mention(&*parts.get_borrowed_item(0)?, false)?;
+            builder.mention(&*parts.get_borrowed_item(1)?, true)?;
             if weighted && parts.len() == 3 {
                 let weight = weight_of(&*parts.get_borrowed_item(2)?)?;
-                self.weights.push(weight.map_err(|cause| refuse(&cause.to_string()))?);
+                builder.weights.push(weight.map_err(|cause| refuse(&cause.to_string()))?);
             }
-            if !self.weights.is_empty() && self.weights.len() != self.edge_count {
+            if !builder.weights.is_empty() && builder.weights.len() != builder.edge_count {
                 return Err(refuse("give a weight to every edge or to none"));
             }
             Ok(())
@@ -66,15 +96,18 @@ impl<'py> Builder<'py> {
 
     /// From the `(node, dependencies)` items of a mapping.
     pub fn add_dependencies(&mut self, items: &Bound<'py, PyAny>) -> Result<()> {
-        each(items, |_, item| {
+        self.each(items, |builder, _, item| {
             let (node, dependencies): (Bound<PyAny>, Bound<PyAny>) = item.extract()?;
             if is_text(&dependencies) {
                 return Err(bad_input(format!(
                     "the dependencies of {node:?} are text; write [{dependencies:?}]"
                 )));
             }
-            self.mention(&node, false)?;
-            each(&dependencies, |_, dependency| self.mention(&dependency, true))
+            builder.mention(&node, false)?;
+            if dependencies.is_none() {
+                return Ok(());
+            }
+            builder.each(&dependencies, |builder, _, dependency| builder.mention(&dependency, true))
         })
     }
 

@@ -9,7 +9,6 @@ mod reading;
 mod routes;
 mod sized;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::IntoPyObjectExt;
@@ -27,7 +26,6 @@ use crate::error::{Result, bad_input};
 use crate::explanation::Explanation;
 use crate::run::Budget;
 use build::{Builder, direction};
-use reading::Reading;
 use sized::{TINY, run_open_ended, run_sized};
 
 type Object<'py> = Bound<'py, PyAny>;
@@ -144,12 +142,6 @@ impl Graph {
         let build = |control: &Control| build::of_integers(pairs, direction(undirected), control);
         let (graph, nodes) = Budget::default().run_unless(pairs.len() <= TINY, py, build)?;
         Ok((Self::new(graph, First::Source), nodes))
-    }
-
-    #[staticmethod]
-    fn read<'py>(py: Python<'py>, path: PathBuf, reading: Reading) -> Result<(Self, Nodes<'py>)> {
-        let named = reading.read(py, path)?;
-        Ok((Self::new(named.graph, named.first), PyList::new(py, named.names.iter())?))
     }
 
     /// Whether it is undirected, whether targets come first, and its number of edges.
@@ -292,6 +284,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     checks::register(module)?;
     packages::register(module)?;
     paths::register(module)?;
+    reading::register(module)?;
     routes::register(module)?;
     module.add_function(wrap_pyfunction!(tsort, module)?)
 }

@@ -17,13 +17,21 @@ pub fn run_sized<T: Send + 'static>(
     size: usize,
     work: impl FnOnce(&Control) -> treewise::Result<T> + Send + 'static,
 ) -> Result<T> {
-    if size <= TINY {
-        Ok(work(&Control::new())?)
-    } else if size <= BRIEF {
-        Ok(py.detach(|| work(&Control::new()))?)
-    } else {
-        Budget::default().run_owned(py, work)
+    run_budgeted(py, size, Budget::default(), work)
+}
+
+/// The same, within a `budget`.
+pub fn run_budgeted<T: Send + 'static>(
+    py: Python<'_>,
+    size: usize,
+    budget: Budget,
+    work: impl FnOnce(&Control) -> treewise::Result<T> + Send + 'static,
+) -> Result<T> {
+    if size > BRIEF {
+        return budget.run_owned(py, work);
     }
+    let control = budget.control()?;
+    Ok(if size <= TINY { work(&control) } else { py.detach(|| work(&control)) }?)
 }
 
 /// Runs `work`, which starts no threads and is mostly, but not always, about linear in its `size`.

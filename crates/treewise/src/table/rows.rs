@@ -28,6 +28,7 @@ pub struct Row<'a> {
     cells: Vec<Cow<'a, str>>,
     /// The columns whose cells were in quotes.
     quoted: Vec<usize>,
+    keeps_blanks: bool,
     /// Its bytes in the text, without the line end.
     pub span: Range<usize>,
 }
@@ -87,7 +88,8 @@ impl<'a> Row<'a> {
     fn push(&mut self, cell: &'a str) {
         let is_plain = |byte: Option<&u8>| byte.is_some_and(u8::is_ascii_graphic);
         let plain = is_plain(cell.as_bytes().first()) && is_plain(cell.as_bytes().last());
-        self.cells.push(if plain { cell } else { trimmed(cell) }.into());
+        let is_kept = plain || self.keeps_blanks && cell.trim().is_empty();
+        self.cells.push(if is_kept { cell } else { trimmed(cell) }.into());
     }
 
     fn push_quoted(&mut self, inside: &'a str) {
@@ -168,6 +170,12 @@ impl<'a> Rows<'a> {
         let (record, row, counted) = Default::default();
         let (header, repeated_header) = (None, None);
         Self { text, separator, csv, record, rest: start, row, header, repeated_header, counted }
+    }
+
+    /// The same, but a cell of nothing but white space keeps it, as a symbol may be a space.
+    pub fn keeping_blanks(mut self) -> Self {
+        self.row.keeps_blanks = self.csv.is_some();
+        self
     }
 
     pub(super) fn under(self, header: Option<Row<'a>>) -> Self {

@@ -39,6 +39,10 @@ fn weights_are_read_however_they_are_written() {
     {
         assert_eq!(read(list), "1=5 2=29 3=7 ", "{list}");
     }
+    assert_eq!(read("a;1.234,5\nb;1.200"), "a=1234.5 b=1200 ");
+    assert_eq!(read("the of and\n5 29 7"), "the=5 of=29 and=7 ");
+    assert_eq!(read("| word | count |\n|---|--:|\n| a | 1 |\n| b | 2 |"), "a=1 b=2 ");
+    assert_eq!(read("a,1\n ,2"), "a=1  =2 ");
     assert_eq!(read("5,29"), "1=5 2=29 ");
     assert_eq!(read("symbol,weight\n7,1\n8,2"), "7=1 8=2 ");
     assert_eq!(read("a=1, =2,,=3,==4"), "a=1  =2 ,=3 ==4 ");
@@ -57,11 +61,10 @@ fn unclear_weights_are_refused_with_their_line() {
         ("ab,5x\nb,2\nc,3", "line 1: the weight \"5x\" is not a decimal number"),
         ("a,1\n\n\nb,2,3", "line 4: expected 2 columns"),
         ("1,5\n2,29", "line 1: two columns of numbers need a header"),
-        ("a;1,234\nb;2", "line 1: the comma in 1,234 could mean"),
-        ("a;0,5\nb;1.200", "line 2: other numbers have a decimal comma"),
+        ("a;1,234\nb;2", "line 1: the weight \"1,234\" is ambiguous"),
+        ("a;0,5\nb;1.200", "line 2: the weight \"1.200\" is ambiguous"),
         ("a,1\nb,2\nTotal,3", "line 3: this row looks like a total"),
         ("1e999999999", "more than 400 digits"),
-        ("a;1.234,5\nb;2", "line 1: write the weight 1.234,5 without marks"),
         ("symbol,weight\na,\nb,2", "line 2: a symbol or its weight is missing"),
         (" \n", "there are no weights here"),
         ("nan", "line 1: there are no weights here"),

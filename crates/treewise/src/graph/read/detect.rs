@@ -15,7 +15,7 @@ pub(super) fn by_signature(text: &str, options: &ReadOptions) -> Result<Option<F
     let format = match options.format {
         Some(Format::Json) => return json::format(text).map(Some),
         Some(format) => format,
-        None if dot::starts_graph(text) => Format::Dot,
+        None if dot::starts_graph(text) && !networkx::is_edge_list(text) => Format::Dot,
         None if mermaid::is_flowchart(text) => Format::Mermaid,
         None if networkx::is_adjacency_list(text) => Format::Adjacency,
         None if is_xml(start) => return xml_format(text).map(Some),

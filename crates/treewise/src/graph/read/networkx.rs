@@ -1,7 +1,7 @@
 //! The text files of networkx: edge lists with attributes, and the header of adjacency lists.
 
 use super::table::{self, Layout, Records};
-use super::{Builder, error_at, literals, pairs, start_of};
+use super::{Builder, dot, error_at, literals, pairs, start_of};
 use crate::Result;
 
 /// Whether `text` starts with the comments of `write_adjlist`: a command line and a time.
@@ -14,6 +14,13 @@ pub(super) fn is_multiline(text: &str) -> bool {
     let mut lines = pairs::content(text).skip(1).peekable();
     lines.peek().is_some() && lines.clone().all(|line| line.trim_end().ends_with(" 0"))
         || lines.any(has_attributes)
+}
+
+/// Whether `text` is an edge list, even if it starts like DOT with `graph a {}`.
+pub(super) fn is_edge_list(text: &str) -> bool {
+    let lines = || pairs::content(text).take(2);
+    lines().all(has_attributes)
+        && lines().any(|line| line.contains("{'") || !dot::starts_graph(line))
 }
 
 /// Whether `line` ends in a dictionary: `a b {'weight': 3}`.

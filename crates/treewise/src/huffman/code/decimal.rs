@@ -5,11 +5,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use crate::table::Numeral;
 use crate::text::quoted;
 use crate::{Error, Result, UBig};
 
-/// The most digits of a weight before its point, and after it. Any `f64` fits.
-const MAX_DIGITS: usize = 400;
 /// The most digits of all the weights of a code, written to a common number of places.
 const MAX_TOTAL_DIGITS: usize = 1 << 27;
 
@@ -90,47 +89,28 @@ impl FromStr for Decimal {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if let Ok(whole) = text.parse::<u64>() {
-            return Ok(whole.into());
+        Numeral::parse(text, "weight")?.try_into()
+    }
+}
+
+#[doc(hidden)]
+impl TryFrom<Numeral> for Decimal {
+    type Error = Error;
+
+    fn try_from(number: Numeral) -> Result<Self> {
+        match number {
+            Numeral { negative: false, units, places } => Ok(Self { units, places }),
+            _ => Err(Error::invalid(format!(
+                "the weight {} is negative",
+                quoted(&number.to_string())
+            ))),
         }
-        let refuse = |cause: &str| format!("the weight {} {cause}", quoted(text));
-        let (number, percent) =
-            text.strip_suffix('%').map_or((text, 0), |rest| (rest.trim_end(), 2));
-        let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
-        let unsigned = mantissa.strip_prefix(['+', '-', '−']).unwrap_or(mantissa);
-        let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-        let digits = [whole, fraction].concat();
-        let is_number = !digits.is_empty() && digits.bytes().all(|digit| digit.is_ascii_digit());
-        let Some(exponent) = exponent.parse::<i32>().ok().filter(|_| is_number) else {
-            return Err(Error::invalid(refuse("is not a decimal number")));
-        };
-        let trimmed = digits.trim_end_matches('0');
-        let significant = trimmed.trim_start_matches('0');
-        if significant.is_empty() {
-            return Ok(Self::default());
-        } else if mantissa.starts_with(['-', '−']) {
-            return Err(Error::invalid(refuse("is negative")));
-        }
-        let places = trimmed.len() as i64 - whole.len() as i64 - i64::from(exponent) + percent;
-        if places.max(significant.len() as i64 - places) > MAX_DIGITS as i64 {
-            let cause = format!("has more than {MAX_DIGITS} digits on one side of its point");
-            return Err(Error::Limit(refuse(&cause)));
-        }
-        let units: UBig = significant.parse().expect("these are digits");
-        Ok(match usize::try_from(places) {
-            Ok(places) => Self { units, places },
-            Err(_) => (units * power_of_ten(-places as usize)).into(),
-        })
     }
 }
 
 impl fmt::Display for Decimal {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let mut digits = format!("{:0>1$}", self.units.to_string(), self.places + 1);
-        if self.places > 0 {
-            digits.insert(digits.len() - self.places, '.');
-        }
-        formatter.pad(&digits)
+        Numeral { negative: false, units: self.units.clone(), places: self.places }.fmt(formatter)
     }
 }
 

@@ -1,10 +1,13 @@
 //! Weights in rows and columns.
 
+use std::cell::RefCell;
+
 use csv::StringRecord;
 
 use super::prefix::{MAX_SYMBOLS, check_symbols};
 use super::{Decimal, Symbol};
-use crate::{Error, Result};
+use crate::table::{Numbers, Separator, Table, is_number, title_rows};
+use crate::{Error, InputKind, Result};
 
 /// What may stand between weights, besides white space.
 pub const SEPARATORS: [char; 5] = [',', ';', '，', '；', '、'];
@@ -40,27 +43,26 @@ pub fn has_digit(text: &str) -> bool {
     text.contains(|character: char| character.is_ascii_digit())
 }
 
-/// Whether `text` is meant as a number, be it one that cannot be a weight.
-fn is_number(text: &str) -> bool {
-    has_digit(text) && text.trim().chars().all(|c| c.is_ascii_digit() || ".,+-−eE%".contains(c))
-}
-
 /// `error` with its line, and still of its kind.
 pub fn on_line(line: usize, error: Error) -> Error {
     match error {
         Error::Limit(cause) => Error::Limit(format!("line {line}: {cause}")),
-        other => Error::at_line(line, other),
+        other => other.on_line(line),
     }
 }
 
-struct Row<'a> {
+struct Row<'a, 't> {
     line: usize,
     cells: &'a [&'a str],
-    /// Whether any number of the whole table has a comma.
-    has_commas: bool,
+    /// The notation of the whole table.
+    numbers: &'a RefCell<Numbers<'t>>,
 }
 
-impl Row<'_> {
+impl Row<'_, '_> {
+    fn doubt(&self, cause: &str) -> Error {
+        InputKind::Ambiguous.because(cause).on_line(self.line)
+    }
+
     fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::at_line(self.line, cause)
     }
@@ -77,24 +79,8 @@ impl Row<'_> {
     }
 
     fn weight(&self, column: usize) -> Result<Decimal> {
-        let cell = self.cell(column)?.trim();
-        let parse = |number: &str| number.parse().map_err(|error| on_line(self.line, error));
-        match cell.split_once(',') {
-            Some((whole, fraction)) if whole.contains('.') || fraction.contains(['.', ',']) => {
-                Err(self
-                    .error(format!("write the weight {cell:.60} without marks between thousands")))
-            }
-            Some((whole, fraction)) if fraction.len() == 3 && !matches!(whole, "" | "0") => {
-                Err(self.error(format!(
-                    "the comma in {cell:.60} could mean decimals or thousands; use a point or none"
-                )))
-            }
-            Some(_) => parse(&cell.replacen(',', ".", 1)),
-            None if self.has_commas && cell.split_once('.').is_some_and(|(_, rest)| rest.len() == 3) => {
-                Err(self.error(format!("other numbers have a decimal comma, so the point in {cell:.60} could mean thousands")))
-            }
-            None => parse(cell),
-        }
+        let number = self.numbers.borrow_mut().parse(self.cell(column)?.trim());
+        number.and_then(Decimal::try_from).map_err(|error| on_line(self.line, error))
     }
 }
 
@@ -114,9 +100,10 @@ struct Cells {
 }
 
 impl Cells {
-    fn of(text: &str, separator: Option<char>) -> Result<Self> {
+    fn of(text: &str, table: &Table) -> Result<Self> {
         let mut cells = Self::default();
-        let Some(separator) = separator else {
+        // In a typed list, any mix of separators stands between numbers, and `#` is a symbol.
+        if table.separator() == Separator::Spaces {
             for (line, number) in text.lines().zip(1..) {
                 let row = line.split(is_separator).filter(|cell| !cell.is_empty());
                 let row = row.map(|cell| {
@@ -125,17 +112,10 @@ impl Cells {
                 cells.add_row(number, row)?;
             }
             return Ok(cells);
-        };
-        // A row is read whole, so a huge one must be found first.
-        check_cells(memchr::memchr_iter(separator as u8, text.as_bytes()).count())?;
-        let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(separator as u8).has_headers(false).flexible(true);
-        let (mut reader, mut row) = (builder.from_reader(text.as_bytes()), StringRecord::new());
-        while reader.read_record(&mut row).map_err(|cause| Error::invalid(cause.to_string()))? {
-            let start = row.position().expect("a record that was read has a position");
-            let blank_lines =
-                text[start.byte() as usize..].bytes().take_while(|&byte| byte == b'\n');
-            cells.add_row(start.line() as usize + blank_lines.count(), row.iter())?;
+        }
+        let mut rows = table.rows().keeping_blanks();
+        while rows.advance()? {
+            cells.add_row(rows.line(), rows.iter())?;
         }
         Ok(cells)
     }
@@ -155,37 +135,47 @@ impl Cells {
     }
 }
 
-/// The weights in `text`, whose cells end at `separator`, or else at any separator.
-pub fn read(text: &str, separator: Option<char>) -> Result<Weighted> {
-    let Cells { texts, rows } = Cells::of(text, separator)?;
+/// The weights in `text`, whose cells end at `separator`.
+pub fn read(text: &str, separator: Separator) -> Result<Weighted> {
+    let table = Table::bare(text, separator);
+    let Cells { texts, rows } = Cells::of(text, &table)?;
     let (cells, mut start) = (Vec::from_iter(&texts), 0);
-    let has_commas = texts.as_slice().contains(',')
-        && cells.iter().any(|cell| is_number(cell) && cell.contains(','));
-    let row = |(line, end)| Row {
-        line,
-        has_commas,
-        cells: &cells[std::mem::replace(&mut start, end)..end],
-    };
+    // Between spaces a comma separates numbers, so that it shows nothing about their notation.
+    let notation = Table::bare(if separator == Separator::Spaces { "" } else { text }, separator);
+    let numbers = &RefCell::new(Numbers::new(&notation, None, "weight"));
+    let row =
+        |(line, end)| Row { line, numbers, cells: &cells[std::mem::replace(&mut start, end)..end] };
     let mut rows: Vec<_> = rows.into_iter().map(row).collect();
     let first_filled = |row: &Row| row.cells.iter().position(|cell| !cell.is_empty());
     let margin = rows.iter().filter_map(first_filled).min().unwrap_or(0);
     rows.iter_mut().for_each(|row| row.cells = &row.cells[margin..]);
-    by_shape(&rows)
+    let top = table.sample();
+    by_shape(&rows, top[..title_rows(text, &top)].last().map_or(0, |row| table.line_of(row)))
 }
 
-/// Finds the header and the layout.
-fn by_shape(rows: &[Row]) -> Result<Weighted> {
+/// Finds the header and the layout. The first `title_lines` have the shape of a title.
+fn by_shape(rows: &[Row], title_lines: usize) -> Result<Weighted> {
     let has_numbers = |row: &Row| row.cells.iter().any(|cell| is_number(cell));
     let weight_column = |row: &Row| row.heading(&WEIGHT_HEADINGS).filter(|_| !has_numbers(row));
     let header = rows.iter().take(TOP_ROWS).rposition(|row| weight_column(row).is_some());
-    // A title has no numbers in it, and is more than a lone symbol that lost its weight.
-    let is_title = |row: &&Row| {
+    // A title or header has no numbers in it, and is more than a lone symbol that lost its weight.
+    let is_heading = |row: &&Row| {
         let is_data = |cell: &&str| is_number(cell) || cell.chars().count() == 1;
         !row.cells.iter().any(is_data)
-            && (row.cells.len() == 1 || !row.cells.iter().any(|cell| has_digit(cell)))
+            && (row.line <= title_lines || !row.cells.iter().any(|cell| has_digit(cell)))
     };
-    let start =
-        header.map_or_else(|| rows.iter().take_while(is_title).count(), |header| header + 1);
+    let mut start = rows.iter().take_while(is_heading).count();
+    if let [.., names, weights] = rows
+        && start + 1 == rows.len()
+        && names.line > title_lines
+        && names.cells.len() == weights.cells.len()
+        && weights.cells.len() > 1
+        && weights.cells.iter().all(|cell| is_number(cell))
+    {
+        // These words head a column each, so they are the symbols.
+        start -= 1;
+    }
+    let start = header.map_or(start, |header| header + 1);
     let data = &rows[start..];
     let Some(first) = data.first() else {
         return rows.last().map_or(Ok(vec![]), |row| Err(row.error("there are no weights here")));
@@ -216,7 +206,7 @@ fn by_shape(rows: &[Row]) -> Result<Weighted> {
         let weights = usize::from(numbers_in(1) >= numbers_in(0));
         columns(data, 1 - weights, weights, 2)
     } else if data.len() > 1 && data.iter().all(|row| row.cells.len() == 2) {
-        Err(first.error("two columns of numbers need a header, such as symbol,weight"))
+        Err(first.doubt("two columns of numbers need a header, such as symbol,weight"))
     } else {
         check_symbols(data.iter().map(|row| row.cells.len()).sum())?;
         let weights =
@@ -244,7 +234,7 @@ fn columns(rows: &[Row], symbols: usize, weights: usize, width: usize) -> Result
             < 1e-9
     {
         return Err(
-            last.error("this row looks like a total; remove it, or move it up if it is a symbol")
+            last.doubt("this row looks like a total; remove it, or move it up if it is a symbol")
         );
     }
     Ok(weighted)

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::prefix::{MAX_SYMBOLS, check_symbols};
 use super::table::{self, SEPARATORS, Weighted, has_digit, is_separator};
 use super::{Decimal, Symbol};
+use crate::table::{Separator, Table};
 use crate::text::quoted;
 use crate::{Error, Result};
 
@@ -16,6 +17,9 @@ const JOINERS: [char; 3] = ['=', ':', '：'];
 /// - pairs, such as `a=0.1, b=0.7`, or a JSON object;
 /// - a table with a symbol and its weight in each row, separated by tabs, semicolons, commas, bars
 ///   or spaces, with or without a title and a header; or the same in two rows.
+///
+/// # Errors
+/// If the file is none of these, a weight is negative or ambiguous, or there are too many.
 pub fn parse_weights(file: &[u8]) -> Result<Weighted> {
     let text = crate::text::decode(file)?;
     let text = if text.contains('\r') {
@@ -42,7 +46,9 @@ pub fn parse_weights(file: &[u8]) -> Result<Weighted> {
         last.split(separator).filter(|cell| !matches!(*cell, "" | "\"")).nth(1).is_some()
     };
     let separator = ['\t', ';', '|', ','].into_iter().find(splits);
-    table::read(text, separator)
+    let is_ruled = text.contains("--") && Table::detect(text).separator() == Separator::Ruled;
+    let plain = separator.map_or(Separator::Spaces, |mark| Separator::Byte(mark as u8));
+    table::read(text, if is_ruled { Separator::Ruled } else { plain })
 }
 
 fn pairs(text: &str) -> Result<Weighted> {

@@ -32,6 +32,14 @@ fn whole_part(cell: &str) -> Option<&str> {
     cell.strip_suffix(".0").filter(|whole| is_whole(whole))
 }
 
+/// The items of `cell`, if it is a list of numbers and quoted strings.
+fn values_in(cell: &str) -> Option<Vec<&str>> {
+    let items: Vec<_> = literals::split(literals::inside_list(cell)?, b", \n").collect();
+    let is_value =
+        |item: &&str| literals::is_string(item) || is_number(item) || item.starts_with("np.");
+    items.iter().all(is_value).then_some(items)
+}
+
 pub struct Cells<'s> {
     sheet: &'s Sheet<'s>,
     pub layout: &'s Layout,
@@ -103,7 +111,7 @@ impl<'s> Cells<'s> {
                 sources.insert(self.name(record, self.layout.source).to_owned());
                 Ok(true)
             });
-            let bracketed = sources.iter().any(|name| literals::inside_list(name).is_some());
+            let bracketed = sources.iter().any(|name| values_in(name).is_some());
             (sources, bracketed)
         })
     }
@@ -142,18 +150,20 @@ impl<'s> Cells<'s> {
         Ok(())
     }
 
-    /// The items of `['a', 'b']`, `[1 2]` or `[a, b]`. A name may be `[root]`, though.
+    /// The items of `['a', 'b']`, `[1 2]` or `[a, b]`. A name may be `[root]` or `[0, 1]`, though.
     fn bracketed<'c>(&self, cell: &'c str) -> Option<Vec<&'c str>> {
-        let (sources, are_bracketed) = self.sources();
-        let inside = literals::inside_list(cell).filter(|_| !are_bracketed)?;
-        let items: Vec<_> = literals::split(inside, b", \n").collect();
-        let is_value =
-            |item: &&str| literals::is_string(item) || is_number(item) || item.starts_with("np.");
-        if items.iter().all(is_value) {
-            return Some(items);
+        let (sources, are_tuples) = self.sources();
+        let inside = literals::inside_list(cell)?;
+        let items: Vec<_> = literals::split(inside, b",").collect();
+        if *are_tuples {
+            return Some(if items.iter().all(|&item| sources.contains(item)) {
+                items
+            } else {
+                vec![cell]
+            });
         }
-        let is_list = self.layout.depends || inside.contains(',') || sources.contains(inside);
-        is_list.then(|| literals::split(inside, b",").collect())
+        let is_list = self.layout.depends || items.len() > 1 || sources.contains(inside);
+        values_in(cell).or(is_list.then_some(items))
     }
 
     /// Refuses names that are more likely something else, and columns that may hold further edges.

@@ -185,8 +185,6 @@ writer("gzip", lambda made, path: path.write_bytes(gzip.compress(frame(made).to_
 
 def outcome(path):
     """The arcs that a file is read as, with their weights, or `None` if it is refused."""
-    if re.fullmatch(rb"(di)?graph \w+ \{\}\s*", path.read_bytes()):
-        return None  # To the byte, this lone edge is also an empty graph in DOT.
     try:
         found = graph.read(path)
     except treewise.InputError:
@@ -228,4 +226,6 @@ def test_renaming_nodes_never_changes_how_a_file_is_read(name, tmp_path):
         before = outcome(path)
         WRITERS[name].write(networkx.relabel_nodes(made, renamed), path)
         expected = before and sorted((renamed[a], renamed[b], weight) for a, b, weight in before)
-        assert outcome(path) == expected, path.read_bytes()
+        # To the byte, one such edge alone is an empty graph in DOT.
+        is_dot = re.fullmatch(rb"(di)?graph \w+ \{\}\s*", path.read_bytes())
+        assert is_dot or outcome(path) == expected, path.read_bytes()

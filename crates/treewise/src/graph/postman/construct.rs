@@ -46,15 +46,17 @@ pub(super) fn first(problem: &Problem, control: &Control) -> Result<First> {
     };
     let (mut passes, potentials) = relax(problem)?;
     let lengths = problem.links.iter().zip(&passes);
-    let bound = lengths
+    let mut bound: i128 = lengths
         .map(|(link, [times, _])| link.reduced_length(&potentials) * i128::from(*times))
         .sum();
     let restricted = restricted(problem, &potentials);
-    if let Some(restricted) = &restricted {
+    if let Some((restricted, spanning)) = &restricted {
+        let required = problem.links.iter().filter(|link| link.required);
+        bound = bound.max(spanning + required.map(|link| link.reduced_length(&potentials)).sum::<i128>());
         passes = relax(restricted)?.0;
     }
     if problem.is_oriented() {
-        passes = balanced(restricted.as_ref().unwrap_or(problem), &passes, control)?;
+        passes = balanced(restricted.as_ref().map_or(problem, |(restricted, _)| restricted), &passes, control)?;
     }
     Ok(First { passes, bound, potentials })
 }
@@ -107,10 +109,12 @@ fn excesses(problem: &Problem, amounts: impl Iterator<Item = i32>) -> Vec<i32> {
 }
 
 /// The problem with its path through the condensation fixed and its required links connected, so
-/// that any parities give a walk. `None` if it is so already.
-fn restricted(problem: &Problem, potentials: &[i128]) -> Option<Problem> {
+/// that any parities give a walk. `None` if it is so already. With it comes a reduced length
+/// that the optional links of any walk have at least.
+fn restricted(problem: &Problem, potentials: &[i128]) -> Option<(Problem, i128)> {
     let is_choice = |link: &Link| link.spare && matches!(link.role, Role::Crossing(_));
-    if problem.is_connected() && !problem.links.iter().any(is_choice) {
+    let has_choices = problem.links.iter().any(is_choice);
+    if problem.is_connected() && !has_choices {
         return None;
     }
     let mut restricted = problem.clone();
@@ -118,14 +122,16 @@ fn restricted(problem: &Problem, potentials: &[i128]) -> Option<Problem> {
         (link.required, link.spare) = (link.role == Role::Crossing(true), false);
         link.ends.iter().for_each(|&node| restricted.terminals[node as usize] |= link.required);
     }
-    for link in steiner_tree(&restricted, |link| link.reduced_length(potentials)) {
+    let (tree, spanning) = steiner_tree(&restricted, |link| link.reduced_length(potentials));
+    for link in tree {
         restricted.links[link as usize].required = true;
     }
-    Some(restricted)
+    Some((restricted, if has_choices { 0 } else { spanning }))
 }
 
-/// Inner links that join the required components: Mehlhorn's spanning tree of Voronoi regions.
-fn steiner_tree(problem: &Problem, length: impl Fn(&Link) -> i128) -> Vec<u32> {
+/// Inner links that join the required components: Mehlhorn's spanning tree of Voronoi regions. Also
+/// the length of that tree, whose paths may overlap.
+fn steiner_tree(problem: &Problem, length: impl Fn(&Link) -> i128) -> (Vec<u32>, i128) {
     let graph = problem.graph();
     let is_inner = |link: &Link| link.role == Role::Inner;
     // For each node, its distance, its nearest terminal, and the link and node that lead there.
@@ -153,11 +159,12 @@ fn steiner_tree(problem: &Problem, length: impl Fn(&Link) -> i128) -> Vec<u32> {
     };
     let mut bridges: Vec<_> = (0..).zip(&problem.links).filter_map(bridge).collect();
     bridges.sort_unstable();
-    let (mut components, mut tree) = (problem.required_components(), Vec::new());
-    for (_, _, index) in
+    let (mut components, mut tree, mut total) = (problem.required_components(), Vec::new(), 0);
+    for (length, _, index) in
         bridges.into_iter().filter(|&(_, ends, _)| components.union(ends).is_some())
     {
         tree.push(index);
+        total += length;
         for mut node in problem.links[index as usize].ends {
             while let Some((link, parent)) = parents[node as usize].take() {
                 tree.push(link);
@@ -165,5 +172,5 @@ fn steiner_tree(problem: &Problem, length: impl Fn(&Link) -> i128) -> Vec<u32> {
             }
         }
     }
-    tree
+    (tree, total)
 }

@@ -14,6 +14,7 @@ mod queue;
 mod reach;
 mod reduce;
 mod search;
+mod shortcuts;
 mod t_join;
 mod tour;
 

@@ -120,6 +120,10 @@ impl Problem {
         self.terminals.len()
     }
 
+    pub fn terminal_count(&self) -> usize {
+        self.terminals.iter().filter(|&&is_terminal| is_terminal).count()
+    }
+
     /// The links as edges without directions, to look them up by node.
     pub fn graph(&self) -> Graph {
         let ends = self.links.iter().map(|link| link.ends).collect();

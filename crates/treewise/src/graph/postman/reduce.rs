@@ -56,7 +56,7 @@ pub(super) fn reduce(problem: &Problem) -> (Problem, Reduction) {
     let other_end =
         |link: usize, node: usize| (links[link].ends[0] ^ links[link].ends[1]) as usize ^ node;
 
-    let mut terminal_count = terminals.iter().filter(|&&is_terminal| is_terminal).count();
+    let mut terminal_count = problem.terminal_count();
     for mut leaf in 0..at.len() {
         while at[leaf].degree == 1 && !(terminals[leaf] && terminal_count == 1) {
             let link = at[leaf].xor as usize;

@@ -39,7 +39,7 @@ impl<'a> Improver<'a> {
             let window = sweep.windows.restriction(&best.passes);
             let scanned =
                 if map.is_connected && map.open_end.is_none() { 0 } else { best.passes.len() };
-            budget.spend(8 * scanned + 400 * window.links.len())?;
+            budget.spend(2 * scanned + 400 * window.links.len())?;
             let mut search = BranchAndCut::new(map, window, best, false);
             for _ in 0..MAX_STEPS {
                 if search.is_finished() || search.nodes >= MAX_NODES {

@@ -13,12 +13,14 @@ mod simplex;
 mod sweep;
 mod window;
 
-use super::construct;
+use super::construct::{self, First};
+use super::reduce::reduce;
+use super::shortcuts::Shortcuts;
 use super::problem::{Passes, Problem};
 use crate::control::Stop;
 use crate::graph::budget::Budget;
 use crate::graph::{Graph, Node};
-use crate::{Control, Result, parallel};
+use crate::{Control, Error, Result, parallel};
 use ascent::Ascent;
 use branch::BranchAndCut;
 use improve::Improver;
@@ -27,14 +29,17 @@ use window::Windows;
 /// Lengths are scaled so that their sum has this many bits, which leaves room for fractions of prices.
 const FIXED_POINT_BITS: u32 = 92;
 /// The most nodes of a problem that branch and cut takes whole.
-const MAX_WHOLE: usize = relaxation::MAX_ROWS / 4;
+const MAX_WHOLE: usize = relaxation::MAX_ROWS / 2;
+
+/// With fewer terminals than one in so many nodes, a window sees too little of the walk.
+const SPARSE: usize = 3;
 
 // Work is counted in steps of roughly a nanosecond, for each of the two searches.
 const FIRST_ROUND: u64 = 500_000;
 const LEAST_THREADED: u64 = 2_000_000;
 const LONGEST_ROUND: u64 = 200_000_000;
-const LEAST_WORK: u64 = 300_000_000;
-const WORK_PER_LINK: u64 = 50_000;
+const LEAST_WORK: u64 = 150_000_000;
+const WORK_PER_LINK: u64 = 24_000;
 
 /// A problem in fixed point, with what every search needs to know of it.
 struct Map<'a> {
@@ -43,6 +48,9 @@ struct Map<'a> {
     is_oriented: bool,
     is_connected: bool,
     terminal_count: usize,
+    /// For each node, one that stands for its component of required links.
+    components: Vec<Node>,
+    optional: Vec<u32>,
     open_end: Option<Node>,
     /// Every solution's length is a multiple of this.
     unit: i128,
@@ -58,12 +66,15 @@ impl<'a> Map<'a> {
     fn new(problem: &'a Problem, unit: i128) -> Self {
         let total: i128 = problem.links.iter().map(|link| link.length).sum();
         let scale = total.max(1) as f64 / problem.links.len() as f64;
+        let (mut joined, links) = (problem.required_components(), (0..).zip(&problem.links));
         Self {
             problem,
+ components: (0..problem.node_count() as Node).map(|node| joined.find(node)).collect(),
+optional: links.filter(|(_, link)| !link.required).map(|(index, _)| index).collect(),
             graph: problem.graph(),
             is_oriented: problem.is_oriented(),
             is_connected: problem.is_connected(),
-            terminal_count: problem.terminals.iter().filter(|&&is_terminal| is_terminal).count(),
+            terminal_count: problem.terminal_count(),
             open_end: problem.open_end(),
             unit,
             scale,
@@ -135,27 +146,56 @@ pub(super) fn solve(exact: &Problem, control: &Control) -> Result<(Vec<Passes>, 
     let mut problem = exact.clone();
     problem.links.iter_mut().for_each(|link| link.length = link.length << up >> down);
 
-    let construct::First { passes, mut bound, potentials } = construct::first(&problem, control)?;
+    let mut first = construct::first(&problem, control)?;
+    if problem.node_count() > MAX_WHOLE / 2 && SPARSE * problem.terminal_count() < problem.node_count() {
+        match by_shortcuts(&problem, &first.passes, 1 << up, control) {
+            Ok(passes) if problem.length(&passes) < problem.length(&first.passes) => first.passes = passes,
+            Err(cancelled @ Error::GaveUp(Stop::Cancelled)) => return Err(cancelled),
+            _ => {}
+        }
+    }
+    let work = if control.is_bounded() { u64::MAX } else { default_work(&problem) };
+    let (passes, bound) = search(&Map::new(&problem, 1 << up), first, work, control)?;
+    Ok((passes, (bound >> up).saturating_mul(1 << down)))
+}
+
+fn default_work(problem: &Problem) -> u64 {
+    LEAST_WORK + WORK_PER_LINK * problem.links.len() as u64
+}
+
+/// A solution by way of [`Shortcuts`].
+fn by_shortcuts(problem: &Problem, known: &[Passes], unit: i128, control: &Control) -> Result<Vec<Passes>> {
+    let (smaller, shortcuts) = Shortcuts::new(problem, known, control)?;
+    let (smaller, reduction) = reduce(&smaller);
+    let first = construct::first(&smaller, control)?;
+    let (passes, _) = search(&Map::new(&smaller, unit), first, default_work(&smaller), control)?;
+    Ok(shortcuts.expand(problem, &reduction.expand(&passes)))
+}
+
+/// Improves on the `first` solution and bound, with so much `work` for each.
+fn search(map: &Map, first: First, work: u64, control: &Control) -> Result<(Vec<Passes>, i128)> {
+    let (First { passes, mut bound, potentials }, problem) = (first, map.problem);
     let mut best = Solution { length: problem.length(&passes), passes };
-    let map = Map::new(&problem, 1 << up);
+    if map.rounded_up(bound) >= best.length {
+        return Ok((best.passes, best.length));
+    }
     let mut prover = if problem.node_count() <= MAX_WHOLE {
-        let mut windows = Windows::new(&map);
+        let mut windows = Windows::new(map);
         windows.choose(None, 0);
         Prover::Whole(
-            BranchAndCut::new(&map, windows.restriction(&best.passes), &best, true).into(),
+            BranchAndCut::new(map, windows.restriction(&best.passes), &best, true).into(),
         )
     } else {
-        Prover::Windowed(Ascent::new(&map, &potentials).into())
+        Prover::Windowed(Ascent::new(map, &potentials).into())
     };
-    let mut improver = Improver::new(&map, best.length);
-    let default_work = LEAST_WORK + WORK_PER_LINK * problem.links.len() as u64;
+    let mut improver = Improver::new(map, best.length);
     let [mut improving, mut proving] = [(); 2].map(|()| Budget::new(control));
     (improving.stage, proving.stage) = ("shortening the walk", "shortening the walk");
 
     let mut goal = 0;
     while map.rounded_up(bound) < best.length
         && !prover.is_finished()
-        && (control.is_bounded() || goal < default_work)
+        && goal < work
     {
         goal += (goal / 2).clamp(FIRST_ROUND, LONGEST_ROUND);
         let mut rival = best.clone();
@@ -178,6 +218,5 @@ pub(super) fn solve(exact: &Problem, control: &Control) -> Result<(Vec<Passes>, 
             Ok(()) => {}
         }
     }
-    let bound = map.rounded_up(bound).min(best.length) >> up;
-    Ok((best.passes, bound.saturating_mul(1 << down)))
+    Ok((best.passes, map.rounded_up(bound).min(best.length)))
 }

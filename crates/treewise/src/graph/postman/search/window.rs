@@ -70,7 +70,7 @@ impl<'a> Windows<'a> {
     /// The links between the chosen nodes, with all others taken as in `passes`. Its solutions are
     /// solutions of the problem.
     pub fn restriction(&mut self, passes: &[Passes]) -> Window {
-        let Map { problem, open_end, is_connected, .. } = self.map;
+        let Map { problem, graph, open_end, is_connected, components, optional, .. } = self.map;
         open_end.iter().for_each(|&end| self.add(end));
         let is_inside = |ends: [Node; 2]| ends.iter().all(|&node| self.contains(node));
         let mut window = self.window(is_inside, passes);
@@ -78,19 +78,15 @@ impl<'a> Windows<'a> {
             return window;
         }
         let mut joined = UnionFind::new(problem.node_count());
-        for (link, &passes) in problem.links.iter().zip(passes) {
-            if link.required || (passes != [0, 0] && !is_inside(link.ends)) {
-                joined.union(link.ends);
-            }
+        let taken = optional.iter().filter(|&&link| passes[link as usize] != [0, 0]);
+        for ends in taken.map(|&link| graph.ends()[link as usize]).filter(|&ends| !is_inside(ends)) {
+            joined.union(ends.map(|node| components[node as usize]));
         }
         let mut firsts = hashbrown::HashMap::new();
         for (number, &node) in self.nodes.iter().enumerate() {
-            window.components[number] = *firsts.entry(joined.find(node)).or_insert(number as Node);
+            window.components[number] = *firsts.entry(joined.find(components[node as usize])).or_insert(number as Node);
             window.terminals[number] = problem.terminals[node as usize]
-                || self
-                    .map
-                    .graph
-                    .arcs(node)
+                || graph.arcs(node)
                     .any(|(link, to)| !self.contains(to) && passes[link as usize] != [0, 0]);
         }
         window

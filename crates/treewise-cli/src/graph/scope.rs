@@ -7,7 +7,7 @@ use std::mem::replace;
 use anyhow::Result;
 use serde::Serialize;
 use treewise::Control;
-use treewise::graph::{self, Graph, Merge, NamedGraph, Names, Node, Packages};
+use treewise::graph::{self, Graph, Merge, NamedGraph, Names, Node, Packages, Weight};
 
 use super::show;
 use super::source::Source;
@@ -93,24 +93,39 @@ impl Scope {
         work: impl FnOnce(&mut NamedGraph, &Control) -> treewise::Result<T>,
     ) -> impl FnOnce(&mut NamedGraph, &Control) -> treewise::Result<T> {
         move |file, control| {
-            if !(self.only.is_empty() && self.exclude.is_empty()) {
-                let kept = graph::filter(&file.graph, &file.names, &self.only, &self.exclude)?;
-                (file.graph, file.names) = (kept.graph, kept.names);
-                file.durations = file
-                    .durations
-                    .take()
-                    .map(|all| kept.nodes.iter().map(|&node| all[node as usize]).collect());
-            }
-            if let Some(depth) = self.group {
-                let packages = graph::group(&file.graph, &file.names, depth, merge)?;
-                file.durations =
-                    file.durations.take().map(|all| packages.durations(&all)).transpose()?;
-                let graph = replace(&mut file.graph, packages.graph.clone());
-                let names = replace(&mut file.names, packages.names.clone());
-                self.members.get_or_init(|| Members { graph, names, packages });
-            }
+            self.apply(merge, &mut file.graph, &mut file.names, &mut file.durations)?;
             work(file, control)
         }
+    }
+
+    /// Whether any of these options is given.
+    pub fn is_set(&self) -> bool {
+        !(self.only.is_empty() && self.exclude.is_empty() && self.group.is_none())
+    }
+
+    /// Filters and groups a graph.
+    pub fn apply(
+        &self,
+        merge: Merge,
+        graph: &mut Graph,
+        names: &mut Names,
+        durations: &mut Option<Vec<Weight>>,
+    ) -> treewise::Result<()> {
+        if !(self.only.is_empty() && self.exclude.is_empty()) {
+            let kept = graph::filter(graph, names, &self.only, &self.exclude)?;
+            (*graph, *names) = (kept.graph, kept.names);
+            *durations = durations
+                .take()
+                .map(|all| kept.nodes.iter().map(|&node| all[node as usize]).collect());
+        }
+        if let Some(depth) = self.group {
+            let packages = graph::group(graph, names, depth, merge)?;
+            *durations = durations.take().map(|all| packages.durations(&all)).transpose()?;
+            let graph = replace(graph, packages.graph.clone());
+            let names = replace(names, packages.names.clone());
+            self.members.get_or_init(|| Members { graph, names, packages });
+        }
+        Ok(())
     }
 
     /// With `--group`, what was merged.

@@ -10,6 +10,8 @@ pub mod euler;
 #[cfg(feature = "pictures")]
 pub mod explain;
 pub mod postman;
+#[cfg(feature = "readers")]
+pub mod streets;
 
 mod all_paths;
 #[cfg(feature = "readers")]

@@ -5,7 +5,7 @@ mod obstacle;
 mod splice;
 
 use super::{Edge, Graph, Node};
-use crate::{Control, Observer, Result, Unobserved};
+use crate::{Control, Error, InputKind, Observer, Result, Setting, Unobserved};
 use hierholzer::Step;
 pub use obstacle::{Imbalance, Obstacle};
 
@@ -66,6 +66,18 @@ pub fn trail(graph: &Graph, start: Option<Node>, control: &Control) -> Result<Eu
     observed_trail(graph, start, control, &mut Unobserved)
 }
 
+/// The refusal of a graph that was read with both one-way and two-way edges.
+#[doc(hidden)]
+pub fn mixed_graph() -> Error {
+    let cause = "this graph has both one-way and two-way edges; postman takes those, and repeats no \
+                 edge if there is an Euler trail";
+    InputKind::Unsupported.because(cause).remedy(
+        "to let every edge lead both ways",
+        "undirected",
+        Setting::On,
+    )
+}
+
 pub(super) fn observed_trail(
     graph: &Graph,
     start: Option<Node>,
@@ -104,7 +116,7 @@ pub(super) fn observed_trail(
 }
 
 /// An edge that `trail`, which took all that it could reach, did not reach.
-pub(super) fn missed_part(graph: &Graph, trail: &Trail) -> Option<Obstacle> {
+fn missed_part(graph: &Graph, trail: &Trail) -> Option<Obstacle> {
     let mut reached = vec![false; graph.node_count()];
     trail.trail.iter().for_each(|&node| reached[node as usize] = true);
     let &[to, _] = graph.ends().iter().find(|[from, _]| !reached[*from as usize])?;

@@ -26,6 +26,8 @@ pub use gantt::critical;
 pub use matrix::{package_cut, package_cycles};
 pub use path::{path, path_between};
 pub use queues::{bfs, layers, order};
+#[cfg(feature = "readers")]
+pub use routes::route;
 pub use routes::{cut, euler, postman};
 
 use std::fmt::{self, Display};

@@ -52,11 +52,16 @@ pub(super) fn first(problem: &Problem, control: &Control) -> Result<First> {
     let restricted = restricted(problem, &potentials);
     if let Some((restricted, spanning)) = &restricted {
         let required = problem.links.iter().filter(|link| link.required);
-        bound = bound.max(spanning + required.map(|link| link.reduced_length(&potentials)).sum::<i128>());
+        bound = bound
+            .max(spanning + required.map(|link| link.reduced_length(&potentials)).sum::<i128>());
         passes = relax(restricted)?.0;
     }
     if problem.is_oriented() {
-        passes = balanced(restricted.as_ref().map_or(problem, |(restricted, _)| restricted), &passes, control)?;
+        passes = balanced(
+            restricted.as_ref().map_or(problem, |(restricted, _)| restricted),
+            &passes,
+            control,
+        )?;
     }
     Ok(First { passes, bound, potentials })
 }

@@ -1,5 +1,6 @@
 //! What a postman is asked: the edges with their rules, and where to start and end.
 
+use crate::graph::euler::Obstacle;
 use crate::graph::{Edge, Graph, Node};
 use crate::{Error, Result};
 
@@ -21,9 +22,10 @@ pub enum Way {
 #[derive(Clone, Debug)]
 pub struct Network<'a> {
     pub(in crate::graph) graph: &'a Graph,
-    ways: &'a [Way],
-    required: &'a [bool],
-    pub(super) bearings: &'a [[u16; 2]],
+    /// Each of these has an entry for each edge, or none at all.
+    pub(in crate::graph) ways: &'a [Way],
+    pub(in crate::graph) required: &'a [bool],
+    pub(in crate::graph) bearings: &'a [[u16; 2]],
 }
 
 impl<'a> Network<'a> {
@@ -77,6 +79,23 @@ impl<'a> Network<'a> {
         self.required.get(edge as usize) != Some(&false) && self.way(edge) != Way::Closed
     }
 
+    /// What may get round an `obstacle`: each a purpose, and the option to switch on.
+    #[doc(hidden)]
+    pub fn remedies<N>(
+        &self,
+        options: &Options,
+        obstacle: &Obstacle<N>,
+    ) -> Vec<(&'static str, &'static str)> {
+        let is_apart =
+            matches!(obstacle, Obstacle::Disconnected { .. } | Obstacle::Exclusive { .. });
+        let all_one_way = self.graph.is_directed() && self.ways.is_empty();
+        let remedies = [
+            all_one_way.then_some(("if edges lead both ways", "undirected")),
+            (!options.reachable).then_some(("to cover what can be reached", "reachable")),
+        ];
+        remedies.into_iter().flatten().filter(|_| is_apart).collect()
+    }
+
     /// The ends of `edge`, in an order in which it can be taken.
     pub(in crate::graph) fn ends(&self, edge: Edge) -> [Node; 2] {
         let [first, second] = self.graph.ends()[edge as usize];
@@ -86,11 +105,6 @@ impl<'a> Network<'a> {
     /// The edges that are not closed.
     pub(in crate::graph) fn edges(&self) -> impl Iterator<Item = Edge> + Clone {
         (0..self.graph.edge_count() as Edge).filter(|&edge| self.way(edge) != Way::Closed)
-    }
-
-    /// Whether the graph alone says which ways its edges lead.
-    pub(super) fn has_uniform_ways(&self) -> bool {
-        self.ways.is_empty()
     }
 }
 

@@ -31,7 +31,7 @@ impl Reach {
     /// The network must have a node. Fails unless all is covered or `options` allow less.
     pub fn new(network: &Network, options: &Options) -> Result<Self, Obstacle> {
         let graph = network.graph;
-        let arrows = (!network.has_uniform_ways()).then(|| arrows(network));
+        let arrows = (!network.ways.is_empty()).then(|| arrows(network));
         let arrows = arrows.as_ref().unwrap_or(graph);
         let groups = strong_components(arrows);
         let components = groups.labels(graph.node_count());

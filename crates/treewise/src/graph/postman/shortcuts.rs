@@ -16,7 +16,11 @@ pub(super) struct Shortcuts(Vec<Vec<(u32, bool)>>);
 
 impl Shortcuts {
     /// The smaller problem. It keeps the links of one `solution`, so that it has one too.
-    pub fn new(problem: &Problem, solution: &[Passes], control: &Control) -> Result<(Problem, Self)> {
+    pub fn new(
+        problem: &Problem,
+        solution: &[Passes],
+        control: &Control,
+    ) -> Result<(Problem, Self)> {
         let (mut links, mut paths) = (Vec::new(), Vec::new());
         for ((index, link), &passes) in (0..).zip(&problem.links).zip(solution) {
             if passes != [0, 0] || link.role == Role::Exit {
@@ -32,7 +36,8 @@ impl Shortcuts {
             queue.clear();
             queue.push(Reverse((0, source, 0)));
             let mut found = 0;
-            while let Some(Reverse((length, node, by))) = queue.pop().filter(|_| found < NEIGHBOURS) {
+            while let Some(Reverse((length, node, by))) = queue.pop().filter(|_| found < NEIGHBOURS)
+            {
                 if settled[node as usize].0 == source {
                     continue;
                 }
@@ -41,7 +46,8 @@ impl Shortcuts {
                 if node == source || !problem.terminals[node as usize] {
                     for (index, to) in graph.arcs(node) {
                         let link = &problem.links[index as usize];
-                        let is_open = link.role == Role::Inner && (link.two_way || link.ends[0] == node);
+                        let is_open =
+                            link.role == Role::Inner && (link.two_way || link.ends[0] == node);
                         if is_open && !link.required && settled[to as usize].0 != source {
                             queue.push(Reverse((length + link.length, to, index)));
                         }

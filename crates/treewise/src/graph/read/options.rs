@@ -185,17 +185,17 @@ impl FromStr for DotNames {
 /// attribute, a column, or `kind` for packages and make. Letter case does not matter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DropRule {
-    pub(super) key: String,
+    pub(in crate::graph) key: String,
     pub(super) value: String,
 }
 
 impl DropRule {
-    pub(super) fn is_about(&self, key: &str) -> bool {
+    pub(in crate::graph) fn is_about(&self, key: &str) -> bool {
         self.key.eq_ignore_ascii_case(key)
     }
 
     /// Whether `value` is the one to drop, or lists it as in `style="dashed,bold"`.
-    pub(super) fn matches(&self, value: &str) -> bool {
+    pub(in crate::graph) fn matches(&self, value: &str) -> bool {
         value.split(',').chain([value]).any(|item| item.trim().eq_ignore_ascii_case(&self.value))
     }
 }

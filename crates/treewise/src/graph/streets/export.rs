@@ -51,11 +51,16 @@ impl Streets {
         self.check_export()?;
         let positions = self.positions(walk).unwrap_or_default();
         if format == RouteFormat::GeoJson {
-            let line = (positions.len() > 1).then(|| json!({"type": "LineString", "coordinates": positions}));
+            let line = (positions.len() > 1)
+                .then(|| json!({"type": "LineString", "coordinates": positions}));
             let (length, lower_bound) = (walk.length.to_f64(), walk.lower_bound.to_f64());
-            let properties = json!({"length": length, "optimal": walk.optimal, "lower_bound": lower_bound});
+            let properties =
+                json!({"length": length, "optimal": walk.optimal, "lower_bound": lower_bound});
             let feature = json!({"type": "Feature", "properties": properties, "geometry": line});
-            return Ok(format!("{}\n", json!({"type": "FeatureCollection", "features": [feature]})));
+            return Ok(format!(
+                "{}\n",
+                json!({"type": "FeatureCollection", "features": [feature]})
+            ));
         }
         let mut gpx = String::from(
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\

@@ -11,7 +11,6 @@ use serde_json::value::RawValue;
 use super::geometry::{self, Position};
 use super::listing::{EDGE_KEYS, Listing};
 use super::wkt;
-use crate::graph::postman::Way;
 use crate::graph::read::columns;
 use crate::graph::{Direction, Format, Graph, Names, Node, ReadOptions, Weight, Weights};
 use crate::text::quoted;
@@ -52,7 +51,8 @@ impl Object<'_> {
 
     /// Adds its lines. Points and areas are not streets.
     fn collect_lines(&self, lines: &mut Vec<Vec<Position>>) -> Result<()> {
-        let malformed = |cause: &str| InputKind::Malformed.because(format!("a {} {cause}", self.kind()));
+        let malformed =
+            |cause: &str| InputKind::Malformed.because(format!("a {} {cause}", self.kind()));
         let coordinates = self.coordinates.map_or("", RawValue::get);
         let parts: serde_json::Result<Vec<Vec<Point>>> = match self.kind() {
             "LineString" => serde_json::from_str(coordinates).map(|line| vec![line]),
@@ -62,11 +62,17 @@ impl Object<'_> {
                 let mut members = self.features.iter().chain(self.geometry.as_deref());
                 return members.try_for_each(|member| member.collect_lines(lines));
             }
-            other => return Err(InputKind::Malformed.because(format!("{} is no GeoJSON geometry", quoted(other)))),
+            other => {
+                return Err(InputKind::Malformed
+                    .because(format!("{} is no GeoJSON geometry", quoted(other))));
+            }
         };
         for part in parts.map_err(|_| malformed("needs a list of positions as its coordinates"))? {
-            let line: Vec<Position> = part.into_iter().map(|Point(x, y, ..)| [x + 0.0, y + 0.0]).collect();
-            if line.len() == 1 || !line.as_flattened().iter().all(|&number| wkt::is_coordinate(number)) {
+            let line: Vec<Position> =
+                part.into_iter().map(|Point(x, y, ..)| [x + 0.0, y + 0.0]).collect();
+            if line.len() == 1
+                || !line.as_flattened().iter().all(|&number| wkt::is_coordinate(number))
+            {
                 return Err(malformed("needs two or more positions on the map"));
             }
             lines.extend((!line.is_empty()).then_some(line));
@@ -78,7 +84,11 @@ impl Object<'_> {
 impl Feature<'_> {
     /// A property as a cell of a table.
     fn value(&self, key: &str) -> String {
-        let raw = self.object.properties.as_ref().and_then(|all| all.get(&Key(key.into())).map(|raw| raw.get()));
+        let raw = self
+            .object
+            .properties
+            .as_ref()
+            .and_then(|all| all.get(&Key(key.into())).map(|raw| raw.get()));
         match raw {
             None | Some("null") => String::new(),
             Some(text) if text.starts_with('"') => serde_json::from_str(text).unwrap_or_default(),
@@ -88,7 +98,11 @@ impl Feature<'_> {
 }
 
 /// The lines of `bytes`, or `None` if that is not GeoJSON.
-pub(super) fn read(bytes: &[u8], options: &ReadOptions, control: &Control) -> Result<Option<Listing>> {
+pub(super) fn read(
+    bytes: &[u8],
+    options: &ReadOptions,
+    control: &Control,
+) -> Result<Option<Listing>> {
     #[derive(Deserialize)]
     struct Head {
         #[serde(rename = "type")]
@@ -102,9 +116,14 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions, control: &Control) -> Re
     let kinds = ["FeatureCollection", "Feature", "GeometryCollection"];
     let is_geojson = |kind: &str| kinds.contains(&kind) || LINES.contains(&kind);
     // Several objects may follow each other, as in newline-delimited GeoJSON.
-    let objects = match serde_json::Deserializer::from_str(&text).into_iter().collect::<Result<Vec<Object>, _>>() {
+    let objects = match serde_json::Deserializer::from_str(&text)
+        .into_iter()
+        .collect::<Result<Vec<Object>, _>>()
+    {
         Ok(objects) if objects.first().is_some_and(|first| is_geojson(first.kind())) => objects,
-        Err(error) if serde_json::from_str(&text).is_ok_and(|head: Head| is_geojson(&head.kind)) => {
+        Err(error)
+            if serde_json::from_str(&text).is_ok_and(|head: Head| is_geojson(&head.kind)) =>
+        {
             return Err(InputKind::Malformed.because(format!("this is not valid GeoJSON: {error}")));
         }
         _ => return Ok(None),
@@ -124,15 +143,21 @@ pub(super) fn read(bytes: &[u8], options: &ReadOptions, control: &Control) -> Re
         let mut feature = Feature { object, lines: Vec::new(), line_number };
         object.collect_lines(&mut feature.lines).map_err(|error| error.on_line(line_number))?;
         let own = || object.properties.iter().flatten().map(|(key, _)| &*key.0);
-        let is_dropped = options.drop.iter().any(|rule| own().any(|key| rule.is_about(key) && rule.matches(&feature.value(key))));
+        let is_dropped = options
+            .drop
+            .iter()
+            .any(|rule| own().any(|key| rule.is_about(key) && rule.matches(&feature.value(key))));
         if !feature.lines.is_empty() {
             keys.extend(own());
             features.extend((!is_dropped).then_some(feature));
         }
     }
     let keys = Vec::from_iter(keys);
-    if let Some(rule) = options.drop.iter().find(|rule| !keys.iter().any(|key| rule.is_about(key))) {
-        return Err(InputKind::NotFound.because(format!("no line has the property {}", quoted(&rule.key))));
+    if let Some(rule) = options.drop.iter().find(|rule| !keys.iter().any(|key| rule.is_about(key)))
+    {
+        return Err(
+            InputKind::NotFound.because(format!("no line has the property {}", quoted(&rule.key)))
+        );
     }
     if features.is_empty() {
         return Err(Error::invalid("this GeoJSON has no LineString"));
@@ -148,28 +173,36 @@ struct Piece {
 }
 
 fn listing(features: &[Feature], keys: &[&str], options: &ReadOptions) -> Result<Listing> {
-    let (pieces, names) = by_names(features, keys, options).unwrap_or_else(|| by_shared_points(features));
+    let (pieces, names) =
+        by_names(features, keys, options).unwrap_or_else(|| by_shared_points(features));
     let ends = pieces.iter().map(|piece| piece.ends).collect();
     let mut graph = Graph::new(Direction::Directed, names.iter().len(), ends)?;
     // Names such as `maxspeed:distance` abound in maps, so only an exact one gives lengths.
     let usual = |name: &&str| keys.iter().find(|key| key.eq_ignore_ascii_case(name)).copied();
     let weight_key = match &options.weights {
-        Weights::Usual => ["weight", "cost", "length"].iter().filter_map(usual).find(|key| features.iter().all(|feature| !feature.value(key).is_empty())),
-        weights => columns::choose_weight(keys, weights, || Ok(Vec::new()))?.map(|index| keys[index]),
+        Weights::Usual => ["weight", "cost", "length"]
+            .iter()
+            .filter_map(usual)
+            .find(|key| features.iter().all(|feature| !feature.value(key).is_empty())),
+        weights => {
+            columns::choose_weight(keys, weights, || Ok(Vec::new()))?.map(|index| keys[index])
+        }
     };
     if let Some(key) = weight_key {
         graph = graph.with_weights(&shared_weights(features, &pieces, key)?)?;
     }
     let column = |wanted: &str| {
-        let key = keys.iter().find(|key| key.eq_ignore_ascii_case(wanted));
+        let is_alike = |key: &&&str| key.replace(['_', '-', ' '], "").eq_ignore_ascii_case(wanted);
+        let key = keys.iter().find(is_alike);
         // A line with no `oneway` is two-way, unless its other tags imply one.
-        let value = |piece: &Piece| key.map_or(String::new(), |key| features[piece.feature].value(key));
+        let value =
+            |piece: &Piece| key.map_or(String::new(), |key| features[piece.feature].value(key));
         (key.is_some() || wanted == "oneway").then(|| pieces.iter().map(value).collect())
     };
     Ok(Listing {
         edge_values: EDGE_KEYS.map(column).into(),
         node_values: Vec::new(),
-        ways: vec![Way::Forward; pieces.len()],
+        ways: Vec::new(),
         has_crs: true,
         line_numbers: pieces.iter().map(|piece| features[piece.feature].line_number).collect(),
         lines: Some(pieces.into_iter().map(|piece| piece.line).collect()),
@@ -184,7 +217,10 @@ fn shared_weights(features: &[Feature], pieces: &[Piece], key: &str) -> Result<V
     let mut weights = Vec::with_capacity(pieces.len());
     for pieces in pieces.chunk_by(|a, b| a.feature == b.feature) {
         let feature = &features[pieces[0].feature];
-        let whole: Weight = feature.value(key).parse().map_err(|error: Error| error.on_line(feature.line_number))?;
+        let whole: Weight = feature
+            .value(key)
+            .parse()
+            .map_err(|error: Error| error.on_line(feature.line_number))?;
         let lengths = pieces.iter().map(|piece| geometry::length(&piece.line, is_on_globe) + 1e-9);
         let scale = whole.to_f64() / lengths.clone().sum::<f64>();
         let share = |length: f64| Weight::new((length * scale * 1e6).round() as u128, 6);
@@ -198,7 +234,11 @@ fn bits(position: Position) -> [u64; 2] {
 }
 
 /// One edge for each feature, if its properties name both ends and each name keeps to one place.
-fn by_names(features: &[Feature], keys: &[&str], options: &ReadOptions) -> Option<(Vec<Piece>, Names)> {
+fn by_names(
+    features: &[Feature],
+    keys: &[&str],
+    options: &ReadOptions,
+) -> Option<(Vec<Piece>, Names)> {
     let usual = || Some(columns::ends(keys.iter().copied())?.columns.map(|index| keys[index]));
     let keys = options.columns.as_ref().map(|[from, to]| [&**from, to]).or_else(usual)?;
     let (mut nodes, mut names, mut pieces) = (HashMap::new(), Vec::new(), Vec::new());
@@ -218,13 +258,20 @@ fn by_names(features: &[Feature], keys: &[&str], options: &ReadOptions) -> Optio
         pieces.push(Piece { feature: index, ends: [from?, to?], line: line.clone() });
     }
     // Names that only label the two ends of each line would hide where lines meet.
-    let places: hashbrown::HashSet<_> = pieces.iter().flat_map(|piece| [piece.line[0], piece.line[piece.line.len() - 1]].map(bits)).collect();
+    let places: hashbrown::HashSet<_> = pieces
+        .iter()
+        .flat_map(|piece| [piece.line[0], piece.line[piece.line.len() - 1]].map(bits))
+        .collect();
     (10 * names.len() <= 11 * places.len()).then(|| (pieces, names.into_iter().collect()))
 }
 
 /// Cuts the lines at their ends, and wherever they meet or part.
 fn by_shared_points(features: &[Feature]) -> (Vec<Piece>, Names) {
-    let lines = || (0..).zip(features).flat_map(|(index, feature)| feature.lines.iter().map(move |line| (index, line)));
+    let lines = || {
+        (0..)
+            .zip(features)
+            .flat_map(|(index, feature)| feature.lines.iter().map(move |line| (index, line)))
+    };
     // For each point, the two neighbours that every line through it has, or `None` at a junction.
     let mut through = HashMap::new();
     for (_, line) in lines() {

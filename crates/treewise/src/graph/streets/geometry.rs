@@ -19,25 +19,37 @@ pub struct Geometry {
 impl Geometry {
     /// Turns the `lines` that run against their edges, and draws the missing ones straight. `known` has
     /// the positions of nodes, as far as the file gives them. `None` if an end has no position.
-    pub fn new(ends: &[[Node; 2]], mut lines: Vec<Vec<Position>>, known: &[Option<Position>]) -> Option<Self> {
+    pub fn new(
+        ends: &[[Node; 2]],
+        mut lines: Vec<Vec<Position>>,
+        known: &[Option<Position>],
+    ) -> Option<Self> {
         // A node is at whichever end of its first line more of its lines share.
         let mut votes: Vec<Option<[(Position, u32); 2]>> = vec![None; known.len()];
         for (ends, line) in ends.iter().zip(&lines).filter(|(_, line)| !line.is_empty()) {
             let tips = [line[0], line[line.len() - 1]];
             for (side, &node) in ends.iter().enumerate() {
-                let candidates = votes[node as usize].get_or_insert([(tips[side], 0), (tips[1 - side], 0)]);
-                candidates.iter_mut().for_each(|(at, count)| *count += u32::from(tips.contains(at)));
+                let candidates =
+                    votes[node as usize].get_or_insert([(tips[side], 0), (tips[1 - side], 0)]);
+                candidates
+                    .iter_mut()
+                    .for_each(|(at, count)| *count += u32::from(tips.contains(at)));
             }
         }
         let position = |node: Node| {
-            let elected = votes[node as usize].map(|[own, other]| if other.1 > own.1 { other.0 } else { own.0 });
+            let elected = votes[node as usize]
+                .map(|[own, other]| if other.1 > own.1 { other.0 } else { own.0 });
             known[node as usize].or(elected)
         };
         let gap = |a: Position, b: Position| (a[0] - b[0]).abs() + (a[1] - b[1]).abs();
         for (&[from, to], line) in ends.iter().zip(&mut lines) {
             let (from, to) = (position(from)?, position(to)?);
             match line[..] {
-                [first, .., last] if gap(first, to) + gap(last, from) < gap(first, from) + gap(last, to) => line.reverse(),
+                [first, .., last]
+                    if gap(first, to) + gap(last, from) < gap(first, from) + gap(last, to) =>
+                {
+                    line.reverse()
+                }
                 [] => *line = vec![from, to],
                 _ => {}
             }
@@ -69,7 +81,9 @@ impl Geometry {
     pub fn offset(&self, from: Position, to: Position) -> [f64; 2] {
         let [east, north] = [to[0] - from[0], to[1] - from[1]];
         match self.is_on_globe {
-            true => [((east + 180.0).rem_euclid(360.0) - 180.0) * from[1].to_radians().cos(), north],
+            true => {
+                [((east + 180.0).rem_euclid(360.0) - 180.0) * from[1].to_radians().cos(), north]
+            }
             false => [east, north],
         }
     }
@@ -98,7 +112,8 @@ pub(super) fn length(line: &[Position], is_on_globe: bool) -> f64 {
             return (x1 - x0).hypot(y1 - y0);
         }
         let haversine = |degrees: f64| (degrees.to_radians() / 2.0).sin().powi(2);
-        let sum = haversine(y1 - y0) + y0.to_radians().cos() * y1.to_radians().cos() * haversine(x1 - x0);
+        let sum =
+            haversine(y1 - y0) + y0.to_radians().cos() * y1.to_radians().cos() * haversine(x1 - x0);
         2.0 * EARTH_RADIUS * sum.sqrt().clamp(0.0, 1.0).asin()
     };
     line.windows(2).map(piece).sum()

@@ -10,14 +10,15 @@ use crate::text::quoted;
 use crate::{Error, InputKind, Result, Setting};
 
 /// The attributes of edges that are read.
-pub const EDGE_KEYS: [&str; 11] = [
-    "oneway", "junction", "highway", "required", "optional", "name", "street", "trail", "geometry", "wkt", "geom",
+pub(super) const EDGE_KEYS: [&str; 11] = [
+    "oneway", "junction", "highway", "required", "optional", "name", "street", "trail", "geometry",
+    "wkt", "geom",
 ];
 /// The attributes of nodes that are read.
-pub const NODE_KEYS: [&str; 6] = ["x", "y", "lon", "lat", "longitude", "latitude"];
+pub(super) const NODE_KEYS: [&str; 6] = ["x", "y", "lon", "lat", "longitude", "latitude"];
 
 /// Streets as an export lists them, with their attributes still as text.
-pub struct Listing {
+pub(super) struct Listing {
     /// An edge for each row.
     pub graph: Graph,
     /// The name of each node.
@@ -52,7 +53,7 @@ fn is_blank(cell: &str) -> bool {
 }
 
 impl Listing {
-    pub(super) fn of_file((named, written): (NamedGraph, Written)) -> Self {
+    pub fn of_file((named, written): (NamedGraph, Written)) -> Self {
         Self {
             graph: named.graph,
             names: named.names,
@@ -67,12 +68,14 @@ impl Listing {
 
     /// The values under the first of `keys` that the export has.
     fn column(&self, keys: &[&str]) -> Option<&[String]> {
-        let all = || EDGE_KEYS.iter().zip(&self.edge_values).chain(NODE_KEYS.iter().zip(&self.node_values));
+        let all = || {
+            EDGE_KEYS.iter().zip(&self.edge_values).chain(NODE_KEYS.iter().zip(&self.node_values))
+        };
         keys.iter().find_map(|wanted| all().find(|(key, _)| *key == wanted)?.1.as_deref())
     }
 
     /// Says where an error about `edge` is.
-    pub(super) fn locate(&self, edge: usize, error: Error) -> Error {
+    pub fn locate(&self, edge: usize, error: Error) -> Error {
         match self.line_numbers.get(edge) {
             Some(&line) => error.on_line(line),
             None => {
@@ -82,31 +85,43 @@ impl Listing {
         }
     }
 
-    fn parsed<T>(&self, cells: &[String], parse: impl Fn(usize, &str) -> Result<T>) -> Result<Vec<T>> {
+    fn parsed<T>(
+        &self,
+        cells: &[String],
+        parse: impl Fn(usize, &str) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let cells = cells.iter().map(|cell| if is_blank(cell.trim()) { "" } else { cell.trim() });
-        cells.enumerate().map(|(edge, cell)| parse(edge, cell).map_err(|error| self.locate(edge, error))).collect()
+        cells
+            .enumerate()
+            .map(|(edge, cell)| parse(edge, cell).map_err(|error| self.locate(edge, error)))
+            .collect()
     }
 
     /// Applies the rules of the columns. Of `options`, it heeds `undirected` and `weights`.
-    ///
-    /// # Errors
-    /// For a value that is not understood.
     pub fn into_streets(mut self, options: &ReadOptions) -> Result<Streets> {
         let lines = match (self.lines.take(), self.column(&["geometry", "wkt", "geom"])) {
-            (None, Some(cells)) => Some(self.parsed(cells, |_, cell| if cell.is_empty() { Ok(vec![]) } else { wkt::line(cell) })?),
+            (None, Some(cells)) => Some(self.parsed(cells, |_, cell| {
+                if cell.is_empty() { Ok(vec![]) } else { wkt::line(cell) }
+            })?),
             (lines, _) => lines,
         };
         let is_drawn: Vec<bool> = lines.iter().flatten().map(|line| !line.is_empty()).collect();
         let geometry = self.geometry(lines)?;
         let edges = 0..self.graph.edge_count() as Edge;
-        if let (Some(geometry), Weights::Usual, false) = (&geometry, &options.weights, self.graph.is_weighted()) {
-            let measured = |edge| thousandths(geometry::length(geometry.line(edge), geometry.is_on_globe));
+        if let (Some(geometry), Weights::Usual, false) =
+            (&geometry, &options.weights, self.graph.is_weighted())
+        {
+            let measured =
+                |edge| thousandths(geometry::length(geometry.line(edge), geometry.is_on_globe));
             self.graph = self.graph.with_weights(&Vec::from_iter(edges.clone().map(measured)))?;
         }
 
         let (mut ways, mut required) = (self.ways(options.undirected)?, self.required()?);
         if geometry.is_some() || self.column(&["oneway"]).is_some() {
-            let line = |edge: usize| Some(geometry.as_ref()?.line(edge as Edge)).filter(|_| is_drawn.get(edge) == Some(&true));
+            let line = |edge: usize| {
+                Some(geometry.as_ref()?.line(edge as Edge))
+                    .filter(|_| is_drawn.get(edge) == Some(&true))
+            };
             for [first, second] in twins::find(&self, &ways, line)? {
                 ways[second] = Way::Closed;
                 if !required.is_empty() {
@@ -121,7 +136,10 @@ impl Listing {
         let names = self.column(&["name", "street", "trail"]).unwrap_or_default();
         Ok(Streets {
             street_names: self.parsed(names, |_, cell| Ok(street_name(cell)))?,
-            bearings: geometry.iter().flat_map(|geometry| edges.clone().map(|edge| geometry.bearings(edge))).collect(),
+            bearings: geometry
+                .iter()
+                .flat_map(|geometry| edges.clone().map(|edge| geometry.bearings(edge)))
+                .collect(),
             graph: self.graph,
             names: self.names,
             ways,
@@ -132,11 +150,14 @@ impl Listing {
 
     fn ways(&self, undirected: bool) -> Result<Vec<Way>> {
         let usual = if self.graph.is_directed() { Way::Forward } else { Way::Both };
-        let written = |edge: usize| if undirected { Way::Both } else { *self.ways.get(edge).unwrap_or(&usual) };
+        let written = |edge: usize| {
+            if undirected { Way::Both } else { *self.ways.get(edge).unwrap_or(&usual) }
+        };
         let Some(cells) = self.column(&["oneway"]) else {
             return Ok((0..self.graph.edge_count()).map(written).collect());
         };
-        let [junctions, highways] = ["junction", "highway"].map(|key| self.column(&[key]).unwrap_or_default());
+        let [junctions, highways] =
+            ["junction", "highway"].map(|key| self.column(&[key]).unwrap_or_default());
         // As on OpenStreetMap.
         let is_implied = |edge: usize| {
             junctions.get(edge).is_some_and(|kind| kind == "roundabout" || kind == "circular")
@@ -156,28 +177,42 @@ impl Listing {
     }
 
     fn required(&self) -> Result<Vec<bool>> {
-        let found = ["required", "optional"].into_iter().find_map(|key| Some((key, self.column(&[key])?)));
+        let found =
+            ["required", "optional"].into_iter().find_map(|key| Some((key, self.column(&[key])?)));
         let Some((key, cells)) = found else { return Ok(Vec::new()) };
         self.parsed(cells, |_, cell| match &*cell.to_ascii_lowercase() {
             "1" | "1.0" | "true" | "t" | "yes" | "y" => Ok(key == "required"),
             "0" | "0.0" | "false" | "f" | "no" | "n" => Ok(key != "required"),
-            _ => Err(InputKind::Ambiguous.because(format!("{key} is {}; write yes or no, or 1 or 0", quoted(cell)))),
+            _ => Err(InputKind::Ambiguous
+                .because(format!("{key} is {}; write yes or no, or 1 or 0", quoted(cell)))),
         })
     }
 
     fn geometry(&self, lines: Option<Vec<Vec<Position>>>) -> Result<Option<Geometry>> {
-        let plain = self.column(&["x"]).zip(self.column(&["y"])).filter(|_| self.has_crs || lines.is_some());
+        let plain = self
+            .column(&["x"])
+            .zip(self.column(&["y"]))
+            .filter(|_| self.has_crs || lines.is_some());
         let named = || self.column(&["lon", "longitude"]).zip(self.column(&["lat", "latitude"]));
         let mut known = vec![None; self.graph.node_count()];
         match plain.or_else(named) {
             None if lines.is_none() => return Ok(None),
             None => {}
             Some((xs, ys)) => {
-                for (node, (x, y)) in xs.iter().zip(ys).enumerate().filter(|(_, (x, _))| !is_blank(x)) {
-                    known[node] = Some(wkt::coordinate(x).zip(wkt::coordinate(y)).ok_or_else(|| {
-                        let [name, x, y] = [&self.names[node as u32], x, y].map(quoted);
-                        InputKind::Malformed.because(format!("the node {name} is at {x}, {y}, which is no position"))
-                    })?.into());
+                for (node, (x, y)) in
+                    xs.iter().zip(ys).enumerate().filter(|(_, (x, _))| !is_blank(x))
+                {
+                    known[node] = Some(
+                        wkt::coordinate(x)
+                            .zip(wkt::coordinate(y))
+                            .ok_or_else(|| {
+                                let [name, x, y] = [&self.names[node as u32], x, y].map(quoted);
+                                InputKind::Malformed.because(format!(
+                                    "the node {name} is at {x}, {y}, which is no position"
+                                ))
+                            })?
+                            .into(),
+                    );
                 }
             }
         }
@@ -187,13 +222,15 @@ impl Listing {
 }
 
 /// A measured length, to the millimetre.
-pub(super) fn thousandths(length: f64) -> Weight {
+fn thousandths(length: f64) -> Weight {
     Weight::new((length * 1000.0).round() as u128, 3)
 }
 
 /// osmnx writes the names of a street that it merged from several as a list: `['A', 'B']`.
 fn street_name(cell: &str) -> String {
-    let Some(list) = cell.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else { return cell.into() };
+    let Some(list) = cell.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) else {
+        return cell.into();
+    };
     let names = list.split(',').map(|name| name.trim().trim_matches(['\'', '"']));
     names.collect::<Vec<_>>().join(" / ")
 }

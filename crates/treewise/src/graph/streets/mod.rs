@@ -26,16 +26,14 @@ mod turns;
 mod twins;
 mod wkt;
 
-use super::postman::{Network, Walk, Way};
+use super::postman::{End, Network, Walk, Way};
 use super::read::{as_written, unpacked};
 use super::{Edge, Graph, Names, Node, ReadOptions};
-use crate::text::quoted;
 use crate::{Control, InputKind, Result};
 pub use export::RouteFormat;
 pub(super) use geometry::Geometry;
 pub use geometry::Position;
-#[doc(hidden)]
-pub use listing::{EDGE_KEYS, Listing, NODE_KEYS};
+use listing::{EDGE_KEYS, Listing, NODE_KEYS};
 pub use turns::{Leg, Turn};
 
 /// A position that is further than this from every junction is taken for a mistake, in metres.
@@ -85,6 +83,38 @@ impl Streets {
         Network { graph, ways, required, bearings }
     }
 
+    /// What was read, for people: `3 junctions, 4 streets (1 one-way, 0 optional), with coordinates`.
+    pub fn summary(&self) -> String {
+        let network = self.network();
+        let count =
+            |test: &dyn Fn(Edge) -> bool| network.edges().filter(|&edge| test(edge)).count();
+        format!(
+            "{} junctions, {} streets ({} one-way, {} optional){}{}",
+            self.graph.node_count(),
+            count(&|_| true),
+            count(&|edge| network.way(edge) != Way::Both),
+            count(&|edge| !network.is_required(edge)),
+            if self.graph.is_weighted() { "" } else { ", without lengths" },
+            if self.geometry.is_some() { ", with coordinates" } else { "" },
+        )
+    }
+
+    /// Where a walk is to end: [`End::Anywhere`] for `any`, unless a node is called so, and otherwise as
+    /// [`find`](Self::find) says.
+    ///
+    /// # Errors
+    /// As `find`.
+    pub fn find_end(&self, place: &str) -> Result<End> {
+        match self.find(place) {
+            _ if place.eq_ignore_ascii_case("any")
+                && self.names.iter().all(|name| name != place) =>
+            {
+                Ok(End::Anywhere)
+            }
+            found => found.map(End::At),
+        }
+    }
+
     /// Whether `graph` alone says all that bears on a walk.
     pub fn is_plain(&self) -> bool {
         self.ways.is_empty() && self.required.is_empty() && self.geometry.is_none()
@@ -130,17 +160,19 @@ impl Streets {
     fn on_globe(&self, purpose: &str) -> Result<&Geometry> {
         let cause = match &self.geometry {
             Some(geometry) if geometry.is_on_globe => return Ok(geometry),
-            Some(_) => "these are projected; export them in EPSG:4326".into(),
-            None => format!("give each a {} column, or each node x and y", quoted("geometry")),
+            Some(_) => "these are projected; export them in EPSG:4326",
+            None => "give each a geometry, or each node x and y",
         };
-        Err(InputKind::Unsupported.because(format!("{purpose}, streets need longitudes and latitudes: {cause}")))
+        Err(InputKind::Unsupported
+            .because(format!("{purpose}, streets need longitudes and latitudes: {cause}")))
     }
 
     /// Each position along a `walk` over these streets, if they have coordinates. O(positions).
     pub fn positions(&self, walk: &Walk) -> Option<Vec<Position>> {
         let geometry = self.geometry.as_ref()?;
         let mut positions = Vec::new();
-        self.steps(walk).for_each(|(edge, is_backward)| geometry.trace(edge, is_backward, &mut positions));
+        self.steps(walk)
+            .for_each(|(edge, is_backward)| geometry.trace(edge, is_backward, &mut positions));
         Some(positions)
     }
 

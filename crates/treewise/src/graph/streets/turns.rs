@@ -69,12 +69,15 @@ impl Streets {
         let network = self.network();
         let mut exits = vec![Vec::new(); self.graph.node_count()];
         for edge in network.edges().filter(|_| !self.bearings.is_empty()) {
-            let ends = self.graph.ends()[edge as usize].into_iter().zip(self.bearings[edge as usize]);
+            let ends =
+                self.graph.ends()[edge as usize].into_iter().zip(self.bearings[edge as usize]);
             ends.for_each(|(node, bearing)| exits[node as usize].push(bearing));
         }
-        let bearing = |edge: Edge, side: bool| Some(self.bearings.get(edge as usize)?[usize::from(side)]);
+        let bearing =
+            |edge: Edge, side: bool| Some(self.bearings.get(edge as usize)?[usize::from(side)]);
         // Positive to the right.
-        let angle = |behind: u16, ahead: u16| (i32::from(ahead) - i32::from(behind)).rem_euclid(360) - 180;
+        let angle =
+            |behind: u16, ahead: u16| (i32::from(ahead) - i32::from(behind)).rem_euclid(360) - 180;
 
         let (mut legs, mut units, mut last) = (Vec::<Leg>::new(), 0, None);
         for (step, (edge, is_backward)) in self.steps(walk).enumerate() {
@@ -87,9 +90,14 @@ impl Streets {
                     match bearing(before, !was_backward).zip(bearing(edge, is_backward)) {
                         None => is_renamed.then_some(Turn::Onto),
                         Some((behind, ahead)) => {
-                            let (taken, exits) = (angle(behind, ahead), &exits[walk.walk[step] as usize]);
-                            let rivals = exits.iter().take(16).filter(|&&exit| angle(behind, exit).abs() < taken.abs() + 15);
-                            let is_plain = exits.len() <= 2 || (rivals.count() <= 1 && taken.abs() < 50);
+                            let (taken, exits) =
+                                (angle(behind, ahead), &exits[walk.walk[step] as usize]);
+                            let rivals = exits
+                                .iter()
+                                .take(16)
+                                .filter(|&&exit| angle(behind, exit).abs() < taken.abs() + 15);
+                            let is_plain =
+                                exits.len() <= 2 || (rivals.count() <= 1 && taken.abs() < 50);
                             (is_renamed || !is_plain).then_some(match taken {
                                 ..=-50 => Turn::Left,
                                 -49..=-21 => Turn::BearLeft,

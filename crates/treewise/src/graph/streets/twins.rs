@@ -25,16 +25,24 @@ pub(super) fn find<'a>(
     for between in edges.chunk_by(|&a, &b| key(a) == key(b)) {
         let may_be_twins = key(between[0]).0 != key(between[0]).1 || !twins.is_empty();
         let is_same_line = |a, b| line(a).zip(line(b)).map(|(a, b)| a.iter().eq(b.iter().rev()));
-        let is_opposite = |a: usize, b: usize| ends[a][0] == ends[b][1] && is_same_line(a, b).unwrap_or(may_be_twins);
+        let is_opposite = |a: usize, b: usize| {
+            ends[a][0] == ends[b][1] && is_same_line(a, b).unwrap_or(may_be_twins)
+        };
         // The same pieces, added up in the other order, differ in the last digits.
         let is_as_long = |a, b| {
-            let slack = if is_same_line(a, b).is_some() { units(a).div_ceil(1000).min(units(a) / 100) } else { units(a) / 1_000_000_000 };
+            let slack = if is_same_line(a, b).is_some() {
+                units(a).div_ceil(1000).min(units(a) / 100)
+            } else {
+                units(a) / 1_000_000_000
+            };
             units(a).abs_diff(units(b)) <= slack
         };
         let mut single: Vec<usize> = Vec::new();
         for &edge in between {
             let mut candidates = single.iter().enumerate().rev().take(CANDIDATES);
-            match candidates.find(|&(_, &other)| is_opposite(edge, other) && is_as_long(edge, other)) {
+            match candidates
+                .find(|&(_, &other)| is_opposite(edge, other) && is_as_long(edge, other))
+            {
                 Some((index, &other)) => {
                     single.remove(index);
                     twins.push([edge.min(other), edge.max(other)]);
@@ -42,7 +50,9 @@ pub(super) fn find<'a>(
                 None => single.push(edge),
             }
         }
-        if let [a, b] = single[..] && is_opposite(a, b) {
+        if let [a, b] = single[..]
+            && is_opposite(a, b)
+        {
             uneven.push((a.max(b), is_same_line(a, b).is_some()));
         }
     }

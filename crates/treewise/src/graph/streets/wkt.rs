@@ -7,7 +7,8 @@ use crate::{InputKind, Result};
 /// The positions of a `LINESTRING`, or of a `MULTILINESTRING` whose parts follow each other. Heights,
 /// measures and a leading `SRID=…;` are passed over. An empty line has no positions.
 pub(super) fn line(text: &str) -> Result<Vec<Position>> {
-    let refuse = |why: &str| InputKind::Malformed.because(format!("the geometry {} {why}", quoted(text)));
+    let refuse =
+        |why: &str| InputKind::Malformed.because(format!("the geometry {} {why}", quoted(text)));
     let whole = text.split_once(';').map_or(text, |(_, rest)| rest).trim();
     let (kind, body) = whole.split_at(whole.find('(').unwrap_or(whole.len()));
     let kind = kind.to_ascii_uppercase();
@@ -27,7 +28,9 @@ pub(super) fn line(text: &str) -> Result<Vec<Position>> {
             return Err(refuse("has a point that is not two numbers"));
         };
         match positions.last() {
-            Some(&last) if point.starts_with('(') && last != [x, y] => return Err(refuse("has parts that do not join")),
+            Some(&last) if point.starts_with('(') && last != [x, y] => {
+                return Err(refuse("has parts that do not join"));
+            }
             Some(_) if point.starts_with('(') => {}
             _ => positions.push([x, y]),
         }

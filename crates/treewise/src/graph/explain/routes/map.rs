@@ -6,9 +6,9 @@
 use std::ops::Range;
 
 use super::streets::{METHOD, TITLE};
-use crate::graph::postman::{Options, Postman, Walk, Way};
-use crate::graph::streets::{Geometry, Position, Streets};
 use crate::graph::Edge;
+use crate::graph::postman::{Options, Postman, Walk, Way};
+use crate::graph::streets::{Geometry, Leg, Position, Streets};
 use crate::picture::{Explanation, Mark, Scene, Shape, Sketch, counted, limits};
 use crate::{Control, Result};
 
@@ -32,8 +32,11 @@ impl<'a> Page<'a> {
     fn new(geometry: &'a Geometry, edges: Edge) -> Self {
         let origin = if edges == 0 { [0.0; 2] } else { geometry.line(0)[0] };
         let (mut low, mut high) = ([0.0f64; 2], [0.0f64; 2]);
-        for offset in (0..edges).flat_map(|edge| geometry.line(edge)).map(|&at| geometry.offset(origin, at)) {
-            (low, high) = ([0, 1].map(|x| low[x].min(offset[x])), [0, 1].map(|x| high[x].max(offset[x])));
+        for offset in
+            (0..edges).flat_map(|edge| geometry.line(edge)).map(|&at| geometry.offset(origin, at))
+        {
+            (low, high) =
+                ([0, 1].map(|x| low[x].min(offset[x])), [0, 1].map(|x| high[x].max(offset[x])));
         }
         let spans = [high[0] - low[0], high[1] - low[1]];
         let side = (14.0 * f64::from(edges).sqrt()).clamp(SIDES[0], SIDES[1]);
@@ -50,7 +53,9 @@ impl<'a> Page<'a> {
     /// A line along `steps`, each an edge and whether it is taken backward.
     fn line(&self, steps: &[(Edge, bool)], mark: Mark) -> Shape {
         let mut positions = Vec::new();
-        steps.iter().for_each(|&(edge, is_backward)| self.geometry.trace(edge, is_backward, &mut positions));
+        steps.iter().for_each(|&(edge, is_backward)| {
+            self.geometry.trace(edge, is_backward, &mut positions)
+        });
         Shape::line(positions.into_iter().map(|position| self.place(position))).mark(mark)
     }
 }
@@ -87,23 +92,35 @@ pub(super) fn draw(
 
     let mut marks = vec![Mark::Unvisited; graph.edge_count()];
     walk.iter().flat_map(|walk| &walk.edges).for_each(|&edge| marks[edge as usize] = Mark::Hidden);
-    walk.iter().flat_map(|walk| &walk.left_out).for_each(|&edge| marks[edge as usize] = Mark::Rejected);
-    let mut aside: Vec<_> = network.edges().filter(|&edge| marks[edge as usize] != Mark::Hidden).collect();
+    walk.iter()
+        .flat_map(|walk| &walk.left_out)
+        .for_each(|&edge| marks[edge as usize] = Mark::Rejected);
+    let mut aside: Vec<_> =
+        network.edges().filter(|&edge| marks[edge as usize] != Mark::Hidden).collect();
     aside.sort_by_key(|&edge| marks[edge as usize] != Mark::Rejected);
     let room = limits::SHAPES / 2;
-    sketch.shapes.extend(aside.iter().take(room).map(|&edge| page.line(&[(edge, false)], marks[edge as usize])));
+    sketch.shapes.extend(
+        aside.iter().take(room).map(|&edge| page.line(&[(edge, false)], marks[edge as usize])),
+    );
     if aside.len() > room {
-        explanation.notes.push(format!("Of {} edges that are not walked, {room} are drawn.", aside.len()));
+        explanation
+            .notes
+            .push(format!("Of {} edges that are not walked, {room} are drawn.", aside.len()));
     }
     let dot = |node, mark| {
         let (edge, ends) = (0..).zip(graph.ends()).find(|(_, ends)| ends.contains(&node))?;
         let line = geometry.line(edge);
-        Some(Shape::dot(page.place(line[if ends[0] == node { 0 } else { line.len() - 1 }]), 6.0).mark(mark))
+        Some(
+            Shape::dot(page.place(line[if ends[0] == node { 0 } else { line.len() - 1 }]), 6.0)
+                .mark(mark),
+        )
     };
     sketch.words.push(format!("A map of {}.", counted(network.edges().count(), "edge")));
     let Some(walk) = walk else {
         found.clone().map(|node| sketch.shapes.extend(dot(node, Mark::Rejected)));
-        explanation.line(1).record("No walk covers these streets.", &Scene::new().backdrop("", sketch));
+        explanation
+            .line(1)
+            .record("No walk covers these streets.", &Scene::new().backdrop("", sketch));
         return Ok(explanation);
     };
 
@@ -114,13 +131,16 @@ pub(super) fn draw(
     }
     let mut taken = vec![0; graph.edge_count()];
     let mut is_repeat = |&(edge, _): &(Edge, bool)| {
-        let is_swept = options.both_ways && network.way(edge) == Way::Both && network.is_required(edge);
+        let is_swept =
+            options.both_ways && network.way(edge) == Way::Both && network.is_required(edge);
         taken[edge as usize] += 1;
         taken[edge as usize] > 1 + u32::from(is_swept)
     };
     for stretch in &mut stretches {
         let first = sketch.shapes.len();
-        let runs = steps[stretch.steps.clone()].split(|step| !is_repeat(step)).filter(|run| !run.is_empty());
+        let runs = steps[stretch.steps.clone()]
+            .split(|step| !is_repeat(step))
+            .filter(|run| !run.is_empty());
         sketch.shapes.extend(runs.map(|run| page.line(run, Mark::Hidden).width(3.2)));
         stretch.repeats = first..sketch.shapes.len();
     }
@@ -148,7 +168,7 @@ fn stretches(streets: &Streets, walk: &Walk) -> Vec<Stretch> {
     let legs = streets.turns(walk);
     let groups: Vec<_> = legs.chunks(legs.len().div_ceil(MAX_STRETCHES).max(1)).collect();
     let ends = groups.iter().skip(1).map(|legs| legs[0].step).chain([walk.edges.len()]);
-    let stretch = |(legs, end): (&&[crate::graph::streets::Leg], usize)| {
+    let stretch = |(legs, end): (&&[Leg], usize)| {
         let caption = match legs.len() - 1 {
             0 => format!("{}.", legs[0]),
             more => format!("{}, and {}.", legs[0], counted(more, "more turn")),

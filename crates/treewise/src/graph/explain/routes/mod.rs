@@ -2,11 +2,17 @@
 
 mod cut;
 mod euler;
+#[cfg(feature = "readers")]
+mod map;
 mod postman;
+#[cfg(feature = "readers")]
+mod streets;
 
 pub use cut::cut;
 pub use euler::euler;
 pub use postman::postman;
+#[cfg(feature = "readers")]
+pub use streets::route;
 
 use super::{Story, counted};
 use crate::Result;

@@ -2,9 +2,9 @@
 
 use super::super::{Story, counted};
 use super::{DRAWN_STEPS, map, postman};
+use crate::graph::Edge;
 use crate::graph::postman::{Options, Postman, Walk, Way};
 use crate::graph::streets::Streets;
-use crate::graph::Edge;
 use crate::picture::{Explanation, Layout, Mark};
 use crate::{Control, Result};
 
@@ -21,7 +21,12 @@ pub(super) const METHOD: [&str; 4] = [
 ///
 /// # Errors
 /// If `control` stops it.
-pub fn route(streets: &Streets, options: &Options, found: &Postman, control: &Control) -> Result<Explanation> {
+pub fn route(
+    streets: &Streets,
+    options: &Options,
+    found: &Postman,
+    control: &Control,
+) -> Result<Explanation> {
     let Streets { graph, names, .. } = streets;
     if streets.is_plain() && *options == (Options { start: options.start, ..Options::default() }) {
         return postman(graph, names, options.start, control);
@@ -33,7 +38,8 @@ pub fn route(streets: &Streets, options: &Options, found: &Postman, control: &Co
     match found {
         Postman::Impossible(obstacle) => {
             explanation.summary.push("There is no walk over every required edge.".into());
-            explanation.add_answer([format!("No walk: {}", obstacle.clone().map(|node| &names[node]))]);
+            explanation
+                .add_answer([format!("No walk: {}", obstacle.clone().map(|node| &names[node]))]);
         }
         Postman::Walk(walk) => {
             explanation.summary.extend(summary(walk));
@@ -47,13 +53,15 @@ pub fn route(streets: &Streets, options: &Options, found: &Postman, control: &Co
 fn summary(walk: &Walk) -> impl Iterator<Item = String> {
     let Walk { length, repeated_length, lower_bound, left_out, left_out_length, .. } = walk;
     let (repeats, turns) = (counted(walk.repeated.len(), "edge"), counted(walk.u_turns, "U-turn"));
-    let figures = format!("Length {length}, of which {repeated_length} is for repeating {repeats}; {turns}.");
+    let figures =
+        format!("Length {length}, of which {repeated_length} is for repeating {repeats}; {turns}.");
     let proof = match walk.optimal {
         true => "No walk is shorter.".into(),
         false => format!("No walk is shorter than {lower_bound}."),
     };
-    let rest = (!left_out.is_empty())
-        .then(|| format!("Out of reach: {}, of length {left_out_length}.", counted(left_out.len(), "edge")));
+    let rest = (!left_out.is_empty()).then(|| {
+        format!("Out of reach: {}, of length {left_out_length}.", counted(left_out.len(), "edge"))
+    });
     [figures, proof].into_iter().chain(rest)
 }
 
@@ -67,7 +75,8 @@ fn on_graph(streets: &Streets, found: &Postman) -> Result<Explanation> {
             &[]
         }
     };
-    let mut story = Story::new(TITLE, graph, names, edges.iter().copied().take(DRAWN_STEPS), blamed.clone())?;
+    let mut story =
+        Story::new(TITLE, graph, names, edges.iter().copied().take(DRAWN_STEPS), blamed.clone())?;
     story.drawing.figure.layout = Layout::Spread;
     story.pseudocode(&METHOD);
     story.legend(&[
@@ -91,7 +100,9 @@ fn on_graph(streets: &Streets, found: &Postman) -> Result<Explanation> {
     blamed.iter().for_each(|&node| story.drawing.mark_node(node, Mark::Rejected));
     let required = network.edges().filter(|&edge| network.is_required(edge)).count();
     story.explanation.line(1).count("edges walked", 0);
-    story.step(None, |_| (format!("Cover {}. An arrow marks a one-way edge.", counted(required, "edge")), vec![]));
+    story.step(None, |_| {
+        (format!("Cover {}. An arrow marks a one-way edge.", counted(required, "edge")), vec![])
+    });
     let Postman::Walk(walk) = found else { return Ok(story.finish([])) };
 
     walk.left_out.iter().for_each(|&edge| story.drawing.mark_edge(edge, Mark::Rejected));

@@ -11,12 +11,12 @@ use crate::control::Stop;
 use crate::graph::budget::Budget;
 use crate::graph::postman::problem::Passes;
 
-const FIRST_SIZE: usize = 100;
-const MAX_SIZE: usize = 1000;
+const FIRST_SIZE: usize = 150;
+const MAX_SIZE: usize = 1024;
 const MAX_STEPS: usize = 60;
 
 pub(super) struct Ascent<'a> {
-    map: &'a Map<'a>,
+    pub map: &'a Map<'a>,
     sweep: Sweep<'a>,
     /// Of each link's columns.
     reduced_costs: Vec<[i128; 3]>,
@@ -36,6 +36,10 @@ impl<'a> Ascent<'a> {
         }
         let cuts = vec![Vec::new(); map.problem.node_count()];
         Self { map, sweep: Sweep::new(map, FIRST_SIZE), reduced_costs, value, cuts }
+    }
+
+    pub fn window_size(&self) -> usize {
+        self.sweep.size
     }
 
     /// No solution is shorter. O(links).

@@ -6,10 +6,10 @@ use super::{Map, Solution};
 use crate::control::Stop;
 use crate::graph::budget::Budget;
 
-const FIRST_SIZE: usize = 48;
+const FIRST_SIZE: usize = 80;
 const MAX_SIZE: usize = 600;
 /// A window is left after so many nodes of the search, or so many steps.
-const MAX_NODES: usize = 60;
+const MAX_NODES: usize = 40;
 const MAX_STEPS: usize = 1000;
 
 pub(super) struct Improver<'a> {

@@ -1,12 +1,13 @@
 //! The NP-hard cases: the mixed and the rural postman problem.
 //!
 //! Two searches run side by side. One improves the walk, window by window. The other raises the lower
-//! bound: by branch and cut on the whole problem if that fits, else window by window too. They compare
+//! bound: window by window too, and then by branch and cut on the whole problem if that fits. They compare
 //! results after fixed amounts of work, so the answer depends on no clock or number of threads.
 
 mod ascent;
 mod branch;
 mod improve;
+mod prove;
 mod relaxation;
 mod separate;
 mod simplex;
@@ -14,22 +15,18 @@ mod sweep;
 mod window;
 
 use super::construct::{self, First};
+use super::problem::{Passes, Problem};
 use super::reduce::reduce;
 use super::shortcuts::Shortcuts;
-use super::problem::{Passes, Problem};
 use crate::control::Stop;
 use crate::graph::budget::Budget;
 use crate::graph::{Graph, Node};
 use crate::{Control, Error, Result, parallel};
-use ascent::Ascent;
-use branch::BranchAndCut;
 use improve::Improver;
-use window::Windows;
+use prove::Prover;
 
 /// Lengths are scaled so that their sum has this many bits, which leaves room for fractions of prices.
 const FIXED_POINT_BITS: u32 = 92;
-/// The most nodes of a problem that branch and cut takes whole.
-const MAX_WHOLE: usize = relaxation::MAX_ROWS / 2;
 
 /// With fewer terminals than one in so many nodes, a window sees too little of the walk.
 const SPARSE: usize = 3;
@@ -69,8 +66,8 @@ impl<'a> Map<'a> {
         let (mut joined, links) = (problem.required_components(), (0..).zip(&problem.links));
         Self {
             problem,
- components: (0..problem.node_count() as Node).map(|node| joined.find(node)).collect(),
-optional: links.filter(|(_, link)| !link.required).map(|(index, _)| index).collect(),
+            components: (0..problem.node_count() as Node).map(|node| joined.find(node)).collect(),
+            optional: links.filter(|(_, link)| !link.required).map(|(index, _)| index).collect(),
             graph: problem.graph(),
             is_oriented: problem.is_oriented(),
             is_connected: problem.is_connected(),
@@ -101,36 +98,6 @@ optional: links.filter(|(_, link)| !link.required).map(|(index, _)| index).colle
     }
 }
 
-/// The search for a lower bound.
-enum Prover<'a> {
-    Whole(Box<BranchAndCut<'a>>),
-    Windowed(Box<Ascent<'a>>),
-}
-
-impl Prover<'_> {
-    fn is_finished(&self) -> bool {
-        matches!(self, Self::Whole(search) if search.is_finished())
-    }
-
-    fn bound(&self) -> i128 {
-        match self {
-            Self::Whole(search) => search.bound(),
-            Self::Windowed(ascent) => ascent.bound(),
-        }
-    }
-
-    /// Works until `budget` has spent `goal`, and puts any better solution in `best`.
-    fn run(&mut self, best: &mut Solution, goal: u64, budget: &mut Budget) -> Result<(), Stop> {
-        while budget.spent() < goal && !self.is_finished() {
-            match self {
-                Self::Whole(search) => search.step(best, budget)?,
-                Self::Windowed(ascent) => ascent.step(&best.passes, budget)?,
-            }
-        }
-        Ok(())
-    }
-}
-
 #[derive(Clone)]
 struct Solution {
     passes: Vec<Passes>,
@@ -147,9 +114,13 @@ pub(super) fn solve(exact: &Problem, control: &Control) -> Result<(Vec<Passes>, 
     problem.links.iter_mut().for_each(|link| link.length = link.length << up >> down);
 
     let mut first = construct::first(&problem, control)?;
-    if problem.node_count() > MAX_WHOLE / 2 && SPARSE * problem.terminal_count() < problem.node_count() {
+    if problem.node_count() > prove::WHOLE_AT_ONCE
+        && SPARSE * problem.terminal_count() < problem.node_count()
+    {
         match by_shortcuts(&problem, &first.passes, 1 << up, control) {
-            Ok(passes) if problem.length(&passes) < problem.length(&first.passes) => first.passes = passes,
+            Ok(passes) if problem.length(&passes) < problem.length(&first.passes) => {
+                first.passes = passes
+            }
             Err(cancelled @ Error::GaveUp(Stop::Cancelled)) => return Err(cancelled),
             _ => {}
         }
@@ -164,7 +135,12 @@ fn default_work(problem: &Problem) -> u64 {
 }
 
 /// A solution by way of [`Shortcuts`].
-fn by_shortcuts(problem: &Problem, known: &[Passes], unit: i128, control: &Control) -> Result<Vec<Passes>> {
+fn by_shortcuts(
+    problem: &Problem,
+    known: &[Passes],
+    unit: i128,
+    control: &Control,
+) -> Result<Vec<Passes>> {
     let (smaller, shortcuts) = Shortcuts::new(problem, known, control)?;
     let (smaller, reduction) = reduce(&smaller);
     let first = construct::first(&smaller, control)?;
@@ -179,24 +155,13 @@ fn search(map: &Map, first: First, work: u64, control: &Control) -> Result<(Vec<
     if map.rounded_up(bound) >= best.length {
         return Ok((best.passes, best.length));
     }
-    let mut prover = if problem.node_count() <= MAX_WHOLE {
-        let mut windows = Windows::new(map);
-        windows.choose(None, 0);
-        Prover::Whole(
-            BranchAndCut::new(map, windows.restriction(&best.passes), &best, true).into(),
-        )
-    } else {
-        Prover::Windowed(Ascent::new(map, &potentials).into())
-    };
+    let mut prover = Prover::new(map, &potentials, &best);
     let mut improver = Improver::new(map, best.length);
     let [mut improving, mut proving] = [(); 2].map(|()| Budget::new(control));
     (improving.stage, proving.stage) = ("shortening the walk", "shortening the walk");
 
     let mut goal = 0;
-    while map.rounded_up(bound) < best.length
-        && !prover.is_finished()
-        && goal < work
-    {
+    while map.rounded_up(bound) < best.length && !prover.is_finished() && goal < work {
         goal += (goal / 2).clamp(FIRST_ROUND, LONGEST_ROUND);
         let mut rival = best.clone();
         let mut improve = || improver.run(&mut best, goal, &mut improving);

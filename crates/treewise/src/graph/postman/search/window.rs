@@ -79,14 +79,17 @@ impl<'a> Windows<'a> {
         }
         let mut joined = UnionFind::new(problem.node_count());
         let taken = optional.iter().filter(|&&link| passes[link as usize] != [0, 0]);
-        for ends in taken.map(|&link| graph.ends()[link as usize]).filter(|&ends| !is_inside(ends)) {
+        for ends in taken.map(|&link| graph.ends()[link as usize]).filter(|&ends| !is_inside(ends))
+        {
             joined.union(ends.map(|node| components[node as usize]));
         }
         let mut firsts = hashbrown::HashMap::new();
         for (number, &node) in self.nodes.iter().enumerate() {
-            window.components[number] = *firsts.entry(joined.find(components[node as usize])).or_insert(number as Node);
+            window.components[number] =
+                *firsts.entry(joined.find(components[node as usize])).or_insert(number as Node);
             window.terminals[number] = problem.terminals[node as usize]
-                || graph.arcs(node)
+                || graph
+                    .arcs(node)
                     .any(|(link, to)| !self.contains(to) && passes[link as usize] != [0, 0]);
         }
         window

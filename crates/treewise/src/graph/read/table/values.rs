@@ -86,8 +86,14 @@ impl<'s> Rules<'s> {
     ) -> Result<Self> {
         let (options, names) = (builder.options, layout.attributes());
         let position = |name: &str| names.iter().position(|own| own.eq_ignore_ascii_case(name));
-        let kept: Vec<_> =
-            builder.keys.unwrap_or_default()[0].iter().map(|key| position(key)).collect();
+        let by_stem = |key: &str| {
+            names
+                .iter()
+                .map(|own| columns::stem(own))
+                .position(|own| own.strip_prefix("is").unwrap_or(&own) == key)
+        };
+        let keys = builder.keys.unwrap_or_default()[0].iter();
+        let kept: Vec<_> = keys.map(|key| position(key).or_else(|| by_stem(key))).collect();
         builder.written.edge_values = kept.iter().map(|column| column.map(|_| vec![])).collect();
         let all: Vec<_> = layout.names.iter().map(String::as_str).collect();
         let drop = options.drop.iter().map(|rule| Ok((columns::named(&all, &rule.key)?, rule)));

@@ -11,7 +11,7 @@ use rand::rngs::SmallRng;
 use rand::seq::{SliceRandom, index};
 use rand::{RngExt, SeedableRng};
 use treewise::UBig;
-use treewise::combinatorics::{Space, SubsetOrder, rank_small, unrank_small};
+use treewise::combinatorics::{Pool, Space, SubsetOrder, rank_small, unrank_small};
 use treewise_bench::{best, figure, survey};
 
 use crate::iteration::{Consumer, Summed};
@@ -33,7 +33,8 @@ fn triples(n: usize) -> Vec<u32> {
 }
 
 fn with_repeats(n: usize) -> Space {
-    Space::permutations((0..n).step_by(3).map(|first| 3.min(n - first)).collect_vec()).unwrap()
+    Space::permutations(Pool::Repeated((0..n).step_by(3).map(|first| 3.min(n - first)).collect()))
+        .unwrap()
 }
 
 fn walk(ours: impl Fn() -> Space, theirs: impl Fn(&mut Summed)) -> (f64, f64) {

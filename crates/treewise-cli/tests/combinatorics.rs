@@ -1,4 +1,4 @@
-//! The `subsets`, `combinations` and `permutations` commands.
+//! The `subsets`, `combinations`, `permutations` and `product` commands.
 
 mod common;
 
@@ -28,7 +28,7 @@ fn lists() {
     assert_prints("subsets --order Binary list -n 3", "|1|2|1 2|3|1 3|2 3|1 2 3|");
     assert_prints("subsets list --items c,a --order gray --separator +", "|c|c+a|a|");
     assert_prints("combinations -k 2 list --items z,y,x", "z y|z x|y x|");
-    assert_prints("permutations list -k 2 --items a,b,a", "a a|a b|b a|");
+    assert_prints("permutations list -k 2 --items a,b,a --equal merge", "a a|a b|b a|");
     assert_prints("permutations list --items -1,2", "-1 2|2 -1|");
     assert_prints("combinations -k 0 list -n 3", "|");
     assert_prints("combinations -k 4 list -n 3", "");
@@ -136,6 +136,20 @@ fn refusals_name_the_cause() {
         ("subsets count --items-from no-such-file", "no-such-file"),
         ("subsets list -n 2 --separator \"", "separator"),
         ("subsets rank --items-from - --batch -", "both be standard input"),
+        ("subsets list -n 3 -k 2 --order gray", "--order size"),
+        ("subsets list -n 3 -k 3..2", "smaller size comes first"),
+        ("combinations list -n 3 -k 1..2 --replacement", "one size"),
+        ("product count", "give each axis"),
+        ("product count --axis a=1 --items 1", "name every axis"),
+        ("product count --axis a=1 --axis a=2", "two axes"),
+        ("product count --axis 1,2", "NAME=A,B,C"),
+        ("product count -n 2 --repeat 99999999999", "limit"),
+        ("product rank a a --items a,b --items c", "not one of the items of axis 2"),
+        ("subsets list -n 3 --within 1", "need --sum"),
+        ("subsets sample 1 -n 3 --sum 1", "count, and with list"),
+        ("subsets list --items 1,x --sum 1", "\"x\" is not a decimal number"),
+        ("subsets list --items 1,050.00 --sum 51", "without commas"),
+        ("subsets list --items 1e17,0.001 --sum 1", "round them"),
     ] {
         run(line).refused(cause);
     }
@@ -174,4 +188,59 @@ fn explanations_come_before_the_answer() {
         treewise(&["subsets", "list", "-n", "1", "--picture", picture.to_str().unwrap()], "");
     assert_eq!(listed.text(0), "\n1\n");
     assert!(std::fs::read_to_string(picture).unwrap().contains("Incremental method"));
+}
+
+#[test]
+fn equal_items_are_kept_or_merged_as_asked() {
+    for space in ["subsets", "combinations -k 2", "permutations -k 2", "product"] {
+        let refusal = run(&format!("{space} count --items a,b,a"));
+        refusal.refused("--equal keep");
+        refusal.refused("--equal merge");
+    }
+    assert_prints("combinations -k 2 list --items a,b,a --equal keep", "a b|a a|b a|");
+    assert_prints("combinations -k 2 list --items a,b,a --equal merge", "a a|a b|");
+    assert_prints("permutations count --items a,b,a", "3|");
+    assert_prints("permutations count --items a,b,a --equal keep", "6|");
+    run("combinations -k 2 rank b a --items a,b,a --equal keep").refused("several equal items");
+}
+
+#[test]
+fn replacement_and_sizes() {
+    assert_prints("combinations -k 2 --replacement list --items a,b", "a a|a b|b b|");
+    assert_prints("subsets list -n 3 --order size", "|1|2|3|1 2|1 3|2 3|1 2 3|");
+    assert_prints("subsets list -n 3 -k 2..", "1 2|1 3|2 3|1 2 3|");
+    assert_prints("combinations count -n 10 -k 2..4", "375|");
+    assert_prints("subsets unrank 1000000 -n 1000000 -k 1..2", "1 2|");
+}
+
+#[test]
+fn products_keep_their_axes_in_order() {
+    assert_prints("product list --items a,b --items 1,2", "a 1|a 2|b 1|b 2|");
+    assert_prints("product --items a list -n 2 --items x --json", r#"["a",1,"x"]|["a",2,"x"]|"#);
+    assert_prints("product list --items 0,1 --repeat 2 --separator=", "00|01|10|11|");
+    assert_prints("product rank 101 --items 0,1 --repeat 3 --separator=", "5|");
+    let grid = "--axis lr=0.1,0.01 --axis opt=sgd,adam";
+    let listed = run(&format!("product list {grid} --shard 2/2"));
+    assert_eq!(listed.text(0), "{\"lr\":0.01,\"opt\":\"sgd\"}\n{\"lr\":0.01,\"opt\":\"adam\"}\n");
+    assert_eq!(piped(&format!("product rank --batch - {grid}"), listed.text(0)).text(0), "2\n3\n");
+    let unranked = run(&format!("product unrank 1 {grid} --json")).json(0);
+    assert_eq!(unranked, json!({"rank": "1", "items": {"lr": 0.1, "opt": "adam"}}));
+    assert!(run(&format!("product unrank 3 {grid} --explain")).text(0).contains("3 = 1×2 + 1×1"));
+}
+
+#[test]
+fn subsets_that_reach_a_sum() {
+    assert_prints("subsets list --items 0.1,0.2,0.3,0.2 --sum 0.3", "0.3|0.1 0.2|0.1 0.2|");
+    assert_prints("subsets list --items -5,2,3 --sum -3 --within 1", "-5 3|-5 2|");
+    assert_prints("subsets count -n 20 --sum 30 -k 2..3", "45|");
+    let none = run("subsets list --items 2.5,4 --sum 3 --json").json(1);
+    assert_eq!(none, json!({"nearest": {"below": "2.5", "above": "4.0"}}));
+    assert_eq!(run("subsets count --items 2,4 --sum 3").text(1), "0\n");
+
+    let table = "Who;Net\r\na;1.200,50\r\nb\x1b;99,50\r\nc;1.300,00\r\nTotal;2.600,00\r\n";
+    let listed = piped("subsets list --items-from - --sum 1300", table);
+    assert_eq!(listed.text(0), "Who;Net\nc;1.300,00\n\na;1.200,50\nb\\u{1b};99,50\n");
+    let first = piped("subsets list --items-from - --sum 1300 --limit 1 --json", table).json(0);
+    let rows = json!([{"Who": "c", "Net": "1.300,00"}]);
+    assert_eq!(first, json!({"sum": "1300.0", "lines": [4], "rows": rows}));
 }

@@ -21,5 +21,6 @@ pages! {
     queens: "docs/queens.md",
     routes: "docs/routes.md",
     search: "docs/search.md",
+    subset_sum: "docs/subset-sum.md",
     tsort: "docs/tsort.md",
 }

@@ -1,8 +1,7 @@
-//! Queens boards, sliding puzzles, moves and lists of items.
+//! Queens boards, sliding puzzles and moves.
 
 #![no_main]
 
-use treewise::combinatorics::{Names, Notation};
 use treewise::puzzle::Puzzle;
 use treewise::{Control, queens};
 
@@ -19,11 +18,5 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let Ok(puzzle) = Puzzle::parse(parts.next().unwrap_or_default(), parts.next(), None) {
         let replay = puzzle.replay(parts.next().unwrap_or_default(), |_, _| {});
         assert!(!replay.is_ok_and(|replay| replay.solved) || puzzle.unsolvable().is_none());
-    }
-    let names = Names::from_list(&text).or_else(|_| Names::from_lines(data)).ok();
-    for notation in
-        [Notation::Json, Notation::Separated(" ".into()), Notation::Separated("".into())]
-    {
-        let _ = notation.split(&text, names.as_ref());
     }
 });

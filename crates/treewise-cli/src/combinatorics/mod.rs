@@ -1,18 +1,23 @@
-//! The `subsets`, `combinations` and `permutations` commands: what they accept.
+//! The `subsets`, `combinations`, `permutations` and `product` commands: what they accept.
 
+mod items;
+mod sums;
 mod verbs;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use treewise::UBig;
-use treewise::combinatorics::{Family, Names, SubsetOrder};
+use treewise::combinatorics::{Family, SubsetOrder};
 use treewise::shard::Shard;
 
+use self::items::{Axes, Items, Source, Spelling};
+use self::verbs::{Job, NO_ITEMS, Shape};
 use crate::explain::Explain;
+use crate::input;
 use crate::session::{Exit, Session};
-use crate::{input, output};
 
 /// The largest file of items, arrangements or ranks.
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -20,19 +25,27 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {
-    /// List, count, rank, unrank or sample the subsets of some items
+    /// List, count, rank, unrank or sample the subsets of some items, or find those that reach a sum
     Subsets {
-        /// The order of the subsets
-        #[arg(long, global = true, default_value = "lexicographic", ignore_case = true, value_parser = orders())]
-        order: SubsetOrder,
+        /// The order of the subsets [default: lexicographic; with -k or --sum, size]
+        #[arg(long, global = true, ignore_case = true, value_parser = orders())]
+        order: Option<SubsetOrder>,
+        /// Only these sizes: 3, 2..4 (both ends included), ..4 or 2..
+        #[arg(short, global = true, value_name = "RANGE", value_parser = sizes)]
+        k: Option<Sizes>,
         #[command(flatten)]
         request: Request,
+        #[command(flatten)]
+        sum: sums::Sum,
     },
     /// List, count, rank, unrank or sample the ways to choose K items
     Combinations {
-        /// How many items to choose (required)
-        #[arg(short, global = true)]
-        k: Option<usize>,
+        /// How many items to choose: 3, or a range such as 2..4 (required)
+        #[arg(short, global = true, value_parser = sizes)]
+        k: Option<Sizes>,
+        /// An item can be chosen any number of times
+        #[arg(long, global = true)]
+        replacement: bool,
         #[command(flatten)]
         request: Request,
     },
@@ -44,46 +57,44 @@ pub enum Command {
         #[command(flatten)]
         request: Request,
     },
+    /// List, count, rank, unrank or sample a grid: the ways to take an item from each axis
+    Product {
+        /// Go through all the axes this many times
+        #[arg(long, global = true, value_name = "K")]
+        repeat: Option<usize>,
+        #[command(flatten)]
+        axes: Axes,
+        #[command(flatten)]
+        spelling: Spelling,
+    },
 }
 
 #[derive(clap::Args)]
 pub struct Request {
-    /// The items are the numbers 1 to N
-    #[arg(short, global = true, help_heading = "Items")]
-    n: Option<usize>,
-    /// The items, separated by commas; repeated items give each arrangement once
-    #[arg(
-        long,
-        global = true,
-        help_heading = "Items",
-        value_name = "A,B,C",
-        allow_hyphen_values = true
-    )]
-    items: Option<String>,
-    /// A file with one item a line, or - for standard input
-    #[arg(long, global = true, help_heading = "Items", value_name = "FILE")]
-    items_from: Option<PathBuf>,
-    /// What stands between items; an item that could be misread is quoted [default: a space]
-    #[arg(
-        long,
-        global = true,
-        help_heading = "Items",
-        value_name = "TEXT",
-        allow_hyphen_values = true
-    )]
-    separator: Option<String>,
+    #[command(flatten)]
+    items: Items,
+    #[command(flatten)]
+    spelling: Spelling,
     #[command(subcommand)]
     verb: Verb,
 }
 
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    fewest: usize,
+    most: usize,
+}
+
 #[derive(clap::Subcommand)]
-enum Verb {
+pub enum Verb {
     /// Print the arrangements in order, one a line
     #[command(after_help = "\
 Examples:
   treewise subsets list --items a,b,c --order gray
   treewise combinations -k 6 list -n 49 --shard 3/8
-  treewise permutations list -n 30 --start 10^30 --limit 5")]
+  treewise permutations list -n 30 --start 10^30 --limit 5
+  treewise product list --axis lr=0.1,0.01 --axis depth=2,4,8
+  treewise subsets list --sum 1234.50 --items-from invoices.csv --column Amount --limit 1")]
     List {
         /// Skip every arrangement below this rank, in a shard too
         #[arg(long, value_name = "RANK", value_parser = number, allow_negative_numbers = true)]
@@ -101,7 +112,8 @@ Examples:
     #[command(after_help = "\
 Examples:
   treewise combinations -k 5 count -n 52
-  treewise permutations count --items b,a,n,a,n,a")]
+  treewise permutations count --items b,a,n,a,n,a
+  treewise product count --items a,b,c --repeat 8")]
     Count,
     /// Print the position of an arrangement, from 0
     #[command(after_help = "\
@@ -179,49 +191,93 @@ fn number(text: &str) -> Result<UBig> {
     }
 }
 
+fn sizes(text: &str) -> Result<Sizes> {
+    let (first, last) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
+    let end = |digits: &str, open: usize| match digits.trim() {
+        "" if text.contains("..") => Ok(open),
+        digits => digits.parse().context("this is not a size such as 3, or a range such as 2..4"),
+    };
+    let (fewest, most) = (end(first, 0)?, end(last, usize::MAX)?);
+    ensure!(fewest <= most, "the smaller size comes first");
+    Ok(Sizes { fewest, most })
+}
+
 impl Command {
     pub fn run(self, session: &Session) -> Result<Exit> {
-        let (family, request) = match self {
-            Self::Subsets { order, request } => (Some(Family::Subsets(order)), request),
-            Self::Combinations { k, request } => {
-                let k = k.context("say how many items to choose with -k K")?;
-                (Some(Family::Combinations(k)), request)
+        let of_sizes = |Sizes { fewest, most }| Family::SubsetsOfSizes { fewest, most };
+        let (shape, request) = match self {
+            Self::Subsets { order, k, request, sum } => {
+                let is_by_size = order.is_none_or(|order| order == SubsetOrder::Size);
+                let has_sum = sum.is_asked()?;
+                ensure!(is_by_size || k.is_none() && !has_sum, "-k and --sum go with --order size");
+                if has_sum {
+                    let source = request.items.source()?.context(NO_ITEMS)?;
+                    return sum.run(source, k, &request.spelling, request.verb, session);
+                }
+                (Shape::Of(k.map_or(Family::Subsets(order.unwrap_or_default()), of_sizes)), request)
             }
-            Self::Permutations { k, request } => (k.map(Family::Permutations), request),
+            Self::Combinations { k, replacement, request } => {
+                let k = k.context("say how many items to choose with -k K")?;
+                ensure!(k.fewest == k.most || !replacement, "--replacement takes one size");
+                let family = match k.fewest == k.most {
+                    true if replacement => Family::CombinationsWithReplacement(k.most),
+                    true => Family::Combinations(k.most),
+                    false => of_sizes(k),
+                };
+                (Shape::Of(family), request)
+            }
+            Self::Permutations { k, request } => {
+                (k.map_or(Shape::AllPermutations, |k| Shape::Of(Family::Permutations(k))), request)
+            }
+            Self::Product { repeat, axes: Axes { sources, verb }, spelling } => {
+                let keys = axis_names(&sources)?;
+                let is_plain =
+                    repeat.is_none_or(|repeat| repeat == 1) && spelling.separator.is_none();
+                ensure!(
+                    keys.is_none() || is_plain,
+                    "--axis goes with neither --repeat nor --separator"
+                );
+                let shape = Shape::Product { repeat: repeat.unwrap_or(1), keys };
+                return answer(shape, &sources, spelling, verb, session);
+            }
         };
-        let names = session.strictly(|| request.names())?;
-        let job = verbs::Job { family, separator: request.separator, session };
-        job.run(request.verb, names.as_ref())?;
-        Ok(Exit::ANSWERED)
+        answer(shape, request.items.source()?.as_slice(), request.spelling, request.verb, session)
     }
 }
 
-impl Request {
-    fn names(&self) -> Result<Option<Names>> {
-        Ok(Some(match (self.n, &self.items, self.items_from.as_deref()) {
-            (None, None, None) => return Ok(None),
-            (Some(n), None, None) => Names::Numbers(n),
-            (None, Some(list), None) => Names::from_list(list).context("--items")?,
-            (None, None, file) => {
-                if let Verb::Rank { batch: Some(batch), .. }
-                | Verb::Unrank { batch: Some(batch), .. } = &self.verb
-                {
-                    let one_is_named = input::named(file).or(input::named(Some(batch))).is_some();
-                    ensure!(one_is_named, "--items-from and --batch cannot both be standard input");
-                }
-                let names = input::parse(file, MAX_FILE_BYTES, Names::from_lines)?;
-                let total = names.pool().total();
-                if total == 0 {
-                    output::note(format_args!("{} holds no items", input::label(file)));
-                } else if total == 1 && names.name(0).contains([',', ';', '\t']) {
-                    bail!(
-                        "{}: this one line looks like a list; write one item a line, or use --items",
-                        input::label(file)
-                    );
-                }
-                names
-            }
-            _ => bail!("give only one of -n, --items and --items-from"),
-        }))
+/// The names of the axes of a product, if they have names.
+fn axis_names(sources: &[Source]) -> Result<Option<Vec<String>>> {
+    ensure!(!sources.is_empty(), "give each axis with --items A,B,C or --axis NAME=A,B,C");
+    let (mut names, mut seen) = (Vec::new(), HashSet::new());
+    for source in sources {
+        if let Source::Named(name, _) = source {
+            ensure!(seen.insert(name), "two axes are called {name:?}");
+            names.push(name.clone());
+        }
     }
+    ensure!(
+        names.is_empty() || names.len() == sources.len(),
+        "name every axis with --axis, or none"
+    );
+    Ok(Some(names).filter(|names| !names.is_empty()))
+}
+
+fn answer(
+    shape: Shape,
+    sources: &[Source],
+    Spelling { equal, separator }: Spelling,
+    verb: Verb,
+    session: &Session,
+) -> Result<Exit> {
+    let mut readers = sources.iter().filter(|source| source.is_standard_input()).count();
+    ensure!(readers <= 1, "only one axis can come from standard input");
+    if let Verb::Rank { batch: Some(file), .. } | Verb::Unrank { batch: Some(file), .. } = &verb {
+        readers += usize::from(input::named(Some(file)).is_none());
+    }
+    ensure!(readers <= 1, "--items-from and --batch cannot both be standard input");
+    let job = Job { shape, equal, separator, session };
+    let read = |source: &Source| job.settled(source.names()?);
+    let axes = session.strictly(|| sources.iter().map(read).collect::<Result<Vec<_>>>())?;
+    job.run(verb, &axes)?;
+    Ok(Exit::ANSWERED)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use serde_json::json;
-use treewise::combinatorics::{Family, Names, Notation, Space, Writer};
+use treewise::combinatorics::{Equal, Family, Names, Notation, Space, Writer};
 use treewise::shard::Shard;
 use treewise::{Control, Random, UBig};
 
@@ -15,27 +15,39 @@ use crate::output::Output;
 use crate::session::Session;
 use crate::{input, output};
 
-const NO_ITEMS: &str = "give the items with -n N, --items A,B,C or --items-from FILE";
+pub const NO_ITEMS: &str = "give the items with -n N, --items A,B,C or --items-from FILE";
 const ONE_ITEM: &str = "that is one item; put spaces between the items, or say what separates \
     them with --separator (--separator '' splits it into characters)";
 
 /// With more items or characters than this, one answer can outlast a timeout.
 const LONG: usize = 10_000;
 
+/// Which space to make of the items.
+pub enum Shape {
+    Of(Family),
+    /// Of all the items, however many there are.
+    AllPermutations,
+    Product {
+        repeat: usize,
+        keys: Option<Vec<String>>,
+    },
+}
+
 pub struct Job<'a> {
-    /// `None` for permutations of all the items, however many there are.
-    pub family: Option<Family>,
+    pub shape: Shape,
+    pub equal: Option<Equal>,
     pub separator: Option<String>,
     pub session: &'a Session,
 }
 
 impl Job<'_> {
-    pub fn run(&self, verb: Verb, names: Option<&Names>) -> Result<()> {
+    /// `names` holds the items, if they were given; for a product, those of each axis.
+    pub fn run(&self, verb: Verb, names: &[Names]) -> Result<()> {
         let control = &self.session.control();
         if let Verb::Rank { arrangement, batch, explain } = verb {
             return self.rank(names, arrangement, batch.as_deref(), &explain, control);
         }
-        let names = names.context(NO_ITEMS)?;
+        anyhow::ensure!(!names.is_empty(), NO_ITEMS);
         let notation = self.notation(self.session.json);
         let mut writer = Writer::new(names, &notation)?;
         let session = self.session;
@@ -92,31 +104,32 @@ impl Job<'_> {
 
     fn rank(
         &self,
-        names: Option<&Names>,
+        names: &[Names],
         arguments: Vec<String>,
         batch: Option<&Path>,
         explain: &Explain,
         control: &Control,
     ) -> Result<()> {
-        let is_permutation = matches!(self.family, None | Some(Family::Permutations(_)));
-        anyhow::ensure!(names.is_some() || is_permutation, NO_ITEMS);
+        let is_permutation =
+            matches!(self.shape, Shape::AllPermutations | Shape::Of(Family::Permutations(_)));
+        anyhow::ensure!(!names.is_empty() || is_permutation, NO_ITEMS);
         let space_of = |names| self.session.strictly(|| self.space(names, control));
-        let given = names.map(space_of).transpose()?;
+        let given = (!names.is_empty()).then(|| space_of(names)).transpose()?;
         let answer = |words: Vec<String>| {
             let own;
-            let (names, space) = match names.zip(given.as_ref()) {
-                Some(given) => given,
+            let (names, space) = match &given {
+                Some(space) => (names, space),
                 None => {
                     // Alone it has rank 0, which would pass for the rank of its characters.
                     let is_run = matches!(&words[..], [only] if only.chars().nth(1).is_some());
                     anyhow::ensure!(!is_run || self.separator.is_some(), ONE_ITEM);
-                    let names = Names::sorted(&words);
+                    let names = [self.settled(Names::sorted(&words))?];
                     own = (self.space(&names, control)?, names);
-                    (&own.1, &own.0)
+                    (&own.1[..], &own.0)
                 }
             };
-            let arrangement = names.indices(&words)?;
-            space.check(&arrangement, |item| format!("{:?}", names.name(item)))?;
+            let arrangement = Names::indices_by_place(names, &words)?;
+            space.check(&arrangement, |item| format!("{:?}", names[0].name(item)))?;
             let rank = space.rank_within(&arrangement, control)?;
             explain.deliver(self.session, || space.explain_rank(&arrangement, names, control))?;
             Ok(match self.session.json {
@@ -136,21 +149,41 @@ impl Job<'_> {
     }
 
     /// The items of an arrangement, which may have come as one argument in the form that `list` prints.
-    fn words(&self, arguments: Vec<String>, names: Option<&Names>) -> Result<Vec<String>> {
+    fn words(&self, arguments: Vec<String>, names: &[Names]) -> Result<Vec<String>> {
         let [only] = &arguments[..] else {
-            anyhow::ensure!(names.is_some() || !arguments.is_empty(), "give the ITEMs to rank");
+            anyhow::ensure!(!names.is_empty() || !arguments.is_empty(), "give the ITEMs to rank");
             return Ok(arguments);
         };
-        let is_item = names.is_some_and(|names| names.index(only).is_some());
+        let is_item = names.first().is_some_and(|names| names.index(only).is_some());
         Ok(if is_item { arguments } else { self.notation(false).split(only, names)? })
     }
 
-    fn space(&self, names: &Names, control: &Control) -> Result<Space> {
-        let pool = names.pool();
-        Ok(Space::new(self.family.unwrap_or(Family::Permutations(pool.total())), pool, control)?)
+    fn family(&self, names: &Names) -> Family {
+        match self.shape {
+            Shape::Of(family) => family,
+            Shape::AllPermutations => Family::Permutations(names.pool().total()),
+            Shape::Product { repeat, .. } => Family::Product(repeat),
+        }
+    }
+
+    /// `names`, with equal ones merged or kept apart.
+    pub fn settled(&self, names: Names) -> Result<Names> {
+        let family = self.family(&names);
+        Ok(names.settled(self.equal, family)?)
+    }
+
+    fn space(&self, names: &[Names], control: &Control) -> Result<Space> {
+        let Shape::Product { repeat, .. } = self.shape else {
+            return Ok(Space::new(self.family(&names[0]), names[0].pool(), control)?);
+        };
+        let lengths = Vec::from_iter(names.iter().map(|axis| UBig::from(axis.pool().kinds())));
+        Ok(Space::wide_product((0..repeat).flat_map(|_| lengths.iter().cloned()), control)?)
     }
 
     fn notation(&self, json: bool) -> Notation {
+        if let Shape::Product { keys: Some(keys), .. } = &self.shape {
+            return Notation::Object(keys.clone());
+        }
         let separator = self.separator.as_deref().unwrap_or(" ");
         if json { Notation::Json } else { Notation::Separated(separator.into()) }
     }

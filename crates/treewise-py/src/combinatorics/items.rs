@@ -1,174 +1,134 @@
-//! Between the caller's items and their indices.
+//! Between arrangements and the caller's tuples or dicts.
 
-use pyo3::exceptions::PyTypeError;
+use std::collections::HashMap;
+
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyInt, PyRange, PyRangeMethods, PyTuple};
-use pyo3::{PyTraverseError, PyVisit};
-use treewise::Error;
+use pyo3::types::{PyDict, PyMapping, PyTuple};
+use pyo3::{PyTraverseError, PyVisit, ffi};
+use treewise::InputKind;
 use treewise::combinatorics::Pool;
 
-use crate::error::{Result, bad_input};
+use super::axis::Axis;
+use crate::error::Result;
 
-/// A longer range is never spelled out, so that drawing from billions of numbers takes no memory.
-const LONGEST_LISTED_RANGE: usize = 100_000;
-
-/// The different items, numbered by first appearance. Equal ones are copies of the first.
+/// The items of a space, which its slices and iterators share.
+#[pyclass(frozen)]
 pub struct Items {
-    /// A range or a tuple.
-    pub values: Py<PyAny>,
-    indices: Indices,
+    /// The places take their items from each of these in turn.
+    pub axes: Vec<Axis>,
+    /// The names of the axes, if arrangements are dicts.
+    pub keys: Option<Py<PyTuple>>,
 }
 
-enum Indices {
-    Range { start: isize, step: isize, len: usize },
-    Table { hashable: Py<PyDict>, others: Vec<u32> },
+/// The indices of the caller's arrangement.
+pub struct Indices {
+    pub cells: Vec<u32>,
+    /// An item in it that has equals, as the caller would write it.
+    pub tied: Option<String>,
 }
 
 impl Items {
-    pub fn new(given: &Bound<'_, PyAny>) -> Result<(Self, Pool)> {
-        let (py, limit) = (given.py(), Pool::MAX_ITEMS);
-        if let Ok(range) = given.cast::<PyRange>()
-            && let (Ok(start), Ok(step), Ok(len)) = (range.start(), range.step(), range.len())
-            && step.checked_mul(len as isize).and_then(|span| start.checked_add(span)).is_some()
-        {
-            let (values, indices) = (given.clone().unbind(), Indices::Range { start, step, len });
-            return Ok((Self { values, indices }, Pool::Distinct(len)));
-        }
-        let too_many = || Error::Limit(format!("more items than the limit of {limit}")).into();
-        if given.is_instance_of::<PyRange>() && !given.len().is_ok_and(|len| len <= limit) {
-            return Err(too_many());
-        }
-        let mut all = Vec::new();
-        for item in given.try_iter()? {
-            if all.len() == limit {
-                return Err(too_many());
-            }
-            all.push(item?);
-        }
-        let (hashable, mut others) = (PyDict::new(py), Vec::new());
-        let mut values = Vec::with_capacity(all.len());
-        let mut counts = Vec::with_capacity(all.len());
-        for (position, item) in all.into_iter().enumerate() {
-            if position % 0x1000 == 0xfff || !others.is_empty() {
-                py.check_signals()?;
-            }
-            if let Some(index) = look_up(&hashable, &others, &values, &item)? {
-                counts[index as usize] += 1;
-                continue;
-            }
-            if hashable.set_item(&item, values.len()).is_err() {
-                others.push(values.len() as u32);
-            }
-            values.push(item);
-            counts.push(1);
-        }
-        let values = PyTuple::new(py, values)?.into_any().unbind();
-        let indices = Indices::Table { hashable: hashable.unbind(), others };
-        let are_distinct = counts.iter().all(|&count| count == 1);
-        Ok((
-            Self { values, indices },
-            if are_distinct { counts.len().into() } else { counts.into() },
-        ))
+    /// Makes [`pick`](Self::pick) quicker, for many calls.
+    pub fn prepare(&self, py: Python<'_>) {
+        self.axes.iter().for_each(|axis| axis.prepare(py));
     }
 
-    pub fn share(&self, py: Python<'_>) -> Self {
-        let indices = match &self.indices {
-            &Indices::Range { start, step, len } => Indices::Range { start, step, len },
-            Indices::Table { hashable, others } => {
-                Indices::Table { hashable: hashable.clone_ref(py), others: others.clone() }
-            }
+    /// What `arrangement` stands for.
+    #[inline]
+    pub fn pick<'py>(&self, py: Python<'py>, arrangement: &[u32]) -> PyResult<Bound<'py, PyAny>> {
+        let tuple = match self.packed(py, arrangement) {
+            Some(tuple) => tuple?,
+            None => self.assembled(py, arrangement)?,
         };
-        Self { values: self.values.clone_ref(py), indices }
+        let Some(keys) = &self.keys else { return Ok(tuple) };
+        let named = PyDict::new(py);
+        for (key, item) in
+            keys.bind(py).iter_borrowed().zip(tuple.cast::<PyTuple>()?.iter_borrowed())
+        {
+            named.set_item(key, item)?;
+        }
+        Ok(named.into_any())
     }
 
-    /// Every item, or none if they are a long range.
-    pub fn listed(&self, py: Python<'_>) -> PyResult<Vec<Py<PyAny>>> {
-        let len = self.values.bind(py).len()?;
-        let is_long = matches!(self.indices, Indices::Range { .. }) && len > LONGEST_LISTED_RANGE;
-        Ok((0..if is_long { 0 } else { len as u32 }).map(|at| self.get(py, at).unbind()).collect())
-    }
-
-    pub fn pick<'py>(&self, py: Python<'py>, arrangement: &[u32]) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, arrangement.iter().map(|&index| self.get(py, index)))
-    }
-
+    /// A short tuple of listed items, in one call. The stable ABI otherwise takes a call for each.
     #[inline]
-    pub fn get<'py>(&self, py: Python<'py>, index: u32) -> Bound<'py, PyAny> {
-        match self.indices {
-            Indices::Range { start, step, .. } => {
-                PyInt::new(py, start + step * index as isize).into_any()
-            }
-            Indices::Table { .. } => {
-                self.values.bind(py).get_item(index).expect("it is an index of the tuple")
+    fn packed<'py>(
+        &self,
+        py: Python<'py>,
+        arrangement: &[u32],
+    ) -> Option<PyResult<Bound<'py, PyAny>>> {
+        let mut items = [std::ptr::null_mut::<ffi::PyObject>(); 16];
+        let places = items.get_mut(..arrangement.len())?.iter_mut().zip(arrangement);
+        if let [axis] = &self.axes[..] {
+            let listed = axis.listed()?;
+            places.for_each(|(item, &index)| *item = listed[index as usize].as_ptr());
+        } else {
+            for ((item, &index), axis) in places.zip(self.axes.iter().cycle()) {
+                *item = axis.listed()?[index as usize].as_ptr();
             }
         }
+        let ([a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p], length) = (items, arrangement.len());
+        // SAFETY: it reads only the first `length` pointers, to objects that the axes keep alive,
+        // and returns a new reference or sets an error.
+        Some(unsafe {
+            let tuple =
+                ffi::PyTuple_Pack(length as isize, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p);
+            Bound::from_owned_ptr_or_err(py, tuple)
+        })
     }
 
-    /// The index of each item of `arrangement`. Fails at the first that is not an item.
-    pub fn indices(&self, arrangement: &Bound<'_, PyAny>) -> Result<Vec<u32>> {
-        let mut indices = Vec::with_capacity(64);
-        for item in arrangement.try_iter()?.take(Pool::MAX_ITEMS + 1) {
+    fn assembled<'py>(&self, py: Python<'py>, mut cells: &[u32]) -> PyResult<Bound<'py, PyAny>> {
+        if let [axis] = &self.axes[..]
+            && let Some(listed) = axis.listed()
+        {
+            return Ok(PyTuple::new(py, cells.iter().map(|&at| &listed[at as usize]))?.into_any());
+        }
+        let mut items = Vec::with_capacity(cells.len());
+        for axis in self.axes.iter().cycle() {
+            let Some(own) = cells.split_off(..axis.cells) else { break };
+            items.push(axis.get(py, own)?);
+        }
+        Ok(PyTuple::new(py, items)?.into_any())
+    }
+
+    /// Fails at the first of `arrangement` that is not an item. Unless items are `replaced`, equal
+    /// ones that were kept apart are used up in turn.
+    pub fn indices(&self, arrangement: &Bound<'_, PyAny>, replaced: bool) -> Result<Indices> {
+        let missing = |cause: String| InputKind::NotFound.because(cause);
+        let mut in_order = arrangement.clone();
+        if let Some(keys) = self.keys.as_ref().map(|keys| keys.bind(arrangement.py())) {
+            let stranger = || missing(format!("it must be a dict with the keys {keys:?}"));
+            let named = arrangement.cast::<PyMapping>().map_err(|_| stranger())?;
+            let values = keys.iter().map(|key| named.get_item(key).ok());
+            let values =
+                values.collect::<Option<Vec<_>>>().filter(|_| named.len().ok() == Some(keys.len()));
+            in_order = PyTuple::new(arrangement.py(), values.ok_or_else(stranger)?)?.into_any();
+        }
+        let (mut cells, mut tied, mut used) = (Vec::with_capacity(64), None, HashMap::new());
+        let mut axes = self.axes.iter().cycle();
+        for item in in_order.try_iter()?.take(Pool::MAX_ITEMS + 1) {
             let item = item?;
-            let stranger = || bad_input(format!("{item:?} is not one of the items"));
-            indices.push(self.index(&item)?.ok_or_else(stranger)?);
-        }
-        Ok(indices)
-    }
-
-    #[inline]
-    fn index(&self, item: &Bound<'_, PyAny>) -> PyResult<Option<u32>> {
-        let py = item.py();
-        match &self.indices {
-            &Indices::Range { start, step, len } => Ok(whole_number(item).and_then(|number| {
-                let offset = number.checked_sub(start)?;
-                let index = if step == 1 { offset } else { offset.checked_div(step)? };
-                ((index as usize) < len && index * step == offset).then_some(index as u32)
-            })),
-            Indices::Table { hashable, others } => {
-                look_up(hashable.bind(py), others, &self.tabled(py), item)
+            let stranger = || missing(format!("{item:?} is not one of the items"));
+            let axis = axes.next().ok_or_else(stranger)?;
+            if !axis.push_index(&item, &mut cells)? {
+                return Err(stranger().into());
+            }
+            let index = cells.last_mut().expect("it was pushed");
+            if let Some(equals) = axis.equals(*index) {
+                tied.get_or_insert_with(|| format!("{item:?}"));
+                let turn: &mut usize = used.entry(*index).or_default();
+                *index = *equals.get(*turn).unwrap_or(index);
+                *turn += usize::from(!replaced);
             }
         }
-    }
-
-    fn tabled<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyAny>> {
-        self.values.bind(py).cast::<PyTuple>().map_or(vec![], |values| values.iter().collect())
-    }
-
-    pub fn traverse(&self, visit: &PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
-        if let Indices::Table { hashable, .. } = &self.indices {
-            visit.call(hashable)?;
-        }
-        visit.call(&self.values)
+        Ok(Indices { cells, tied })
     }
 }
 
-/// The integer that `item` equals, as `2.0` does.
-#[inline]
-fn whole_number(item: &Bound<'_, PyAny>) -> Option<isize> {
-    item.extract().ok().or_else(|| {
-        let number = item.extract::<f64>().ok()? as isize;
-        item.eq(number).ok()?.then_some(number)
-    })
-}
-
-fn look_up(
-    hashable: &Bound<'_, PyDict>,
-    others: &[u32],
-    values: &[Bound<'_, PyAny>],
-    item: &Bound<'_, PyAny>,
-) -> PyResult<Option<u32>> {
-    match hashable.get_item(item) {
-        Ok(index) => return index.map(|index| index.extract()).transpose(),
-        Err(error) if !error.is_instance_of::<PyTypeError>(item.py()) => return Err(error),
-        Err(_) => {}
+#[pymethods]
+impl Items {
+    fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
+        self.axes.iter().try_for_each(|axis| axis.traverse(&visit))?;
+        visit.call(&self.keys)
     }
-    // An array's `==` gives an array, so those count as equal only to themselves.
-    let yes = PyBool::new(item.py(), true);
-    for &index in others {
-        let other = &values[index as usize];
-        if other.is(item) || other.rich_compare(item, pyo3::basic::CompareOp::Eq)?.is(yes) {
-            return Ok(Some(index));
-        }
-    }
-    Ok(None)
 }

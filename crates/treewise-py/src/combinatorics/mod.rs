@@ -1,29 +1,36 @@
 //! Spaces of the caller's items. Python's subclass adds what need not be quick.
 
+mod axis;
 mod big;
 mod items;
+mod sums;
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use pyo3::exceptions::{PyIndexError, PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyRange, PySlice, PyTuple};
+use pyo3::types::{PyInt, PyList, PyRange, PySlice, PyTuple};
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
-use treewise::combinatorics::{self, Family, Names, Pool};
+use treewise::combinatorics::{self, Equal, Family, Names, Pool, SubsetOrder};
 use treewise::{Control, Random, UBig};
 
+use self::axis::Axis;
 pub use self::big::Big;
+use self::items::Indices;
 pub use self::items::Items;
 use crate::buffer::Buffer;
 use crate::error::{Failure, InputError, Result, bad_input};
 use crate::explanation::Explanation;
 use crate::run::Budget;
-use crate::tuples::Tuples;
+use crate::tuples::{self, Rows};
 
 #[pyclass(frozen, subclass, generic)]
 pub struct Space {
     space: combinatorics::Space,
-    items: Items,
+    items: Py<Items>,
+    /// The seconds for each long call that is given no timeout of its own.
+    #[pyo3(get, name = "_timeout")]
+    timeout: Option<f64>,
     /// Whether one rank starts no threads, and takes a few milliseconds at most.
     tiny: bool,
     /// Whether it runs backwards or skips, so that a step can cost as much as a rank.
@@ -34,11 +41,34 @@ pub struct Space {
 fn is_tiny(family: Family, pool: &Pool) -> bool {
     let (n, distinct) = (pool.total(), matches!(pool, Pool::Distinct(_)));
     match family {
-        Family::Combinations(k) if distinct => k <= 200 || n <= 2000,
+        Family::Combinations(k) | Family::SubsetsOfSizes { most: k, .. } if distinct => {
+            k <= 200 || n <= 2000
+        }
+        Family::CombinationsWithReplacement(k) => k <= 200,
         Family::Permutations(k) if distinct || k == n => k <= 5000,
-        Family::Subsets(_) => n <= 5000,
+        Family::Subsets(order) if distinct || order != SubsetOrder::Size => n <= 5000,
         _ => n <= 40,
     }
+}
+
+/// A count that the caller calls `name`. One too large for a word is as good as the largest.
+fn count(name: &str, number: &Bound<'_, PyAny>) -> Result<usize> {
+    match big::signed(number)? {
+        (true, size) => Err(bad_input(format!("{name} must be zero or more, not -{size}"))),
+        (false, size) => Ok(usize::try_from(size).unwrap_or(usize::MAX)),
+    }
+}
+
+/// Runs `work` right here if it is `tiny`, else within reach of Ctrl-C.
+#[inline]
+fn run<T: Send + 'static>(
+    py: Python<'_>,
+    tiny: bool,
+    timeout: Option<f64>,
+    work: impl FnOnce(&Control) -> treewise::Result<T> + Send + 'static,
+) -> Result<T> {
+    let budget = Budget(timeout, None);
+    if tiny { Ok(work(&budget.control()?)?) } else { budget.run_owned(py, work) }
 }
 
 impl Space {
@@ -46,18 +76,16 @@ impl Space {
     fn run<T: Send + 'static>(
         &self,
         py: Python<'_>,
+        timeout: Option<f64>,
         work: impl FnOnce(&combinatorics::Space, &Control) -> treewise::Result<T> + Send + 'static,
     ) -> Result<T> {
-        if self.tiny {
-            return Ok(work(&self.space, &Control::new())?);
-        }
         let space = self.space.clone();
-        Budget::default().run_owned(py, move |control| work(&space, control))
+        run(py, self.tiny, timeout.or(self.timeout), move |control| work(&space, control))
     }
 
     fn sized(&self, py: Python<'_>) -> Result<&UBig> {
         if !self.tiny && !self.is_sized.load(Relaxed) {
-            self.run(py, |space, control| space.size_within(control).map(drop))?;
+            self.run(py, None, |space, control| space.size_within(control).map(drop))?;
             self.is_sized.store(true, Relaxed);
         }
         Ok(self.space.size())
@@ -68,52 +96,85 @@ impl Space {
     }
 
     fn cursor(&self, py: Python<'_>) -> Result<combinatorics::Cursor> {
-        self.run(py, |space, control| space.iter_within(control))
+        self.run(py, None, |space, control| space.iter_within(control))
+    }
+
+    fn indices(&self, arrangement: &Bound<'_, PyAny>) -> Result<Indices> {
+        self.items.get().indices(arrangement, self.space.family().replaces())
+    }
+
+    /// Every `stride`-th of its ranks `low..high`, from the bottom or from the top.
+    fn part(
+        &self,
+        py: Python<'_>,
+        (low, high, stride, backwards): (Big, Big, Big, bool),
+    ) -> Result<Self> {
+        let range = self.space.slice(low.0..high.0);
+        let space = if backwards { range.reversed() } else { range }.step_by(&stride.0)?;
+        let (items, leaps) = (self.items.clone_ref(py), backwards || !stride.0.is_one());
+        Ok(Self { space, items, leaps, is_sized: true.into(), ..*self })
     }
 }
 
 #[pymethods]
 impl Space {
-    /// With `part`, `items` is a space, and this is every `stride`-th of its ranks `low..high`, from
-    /// the bottom or from the top.
+    /// `parameter` depends on `family`. For a slice, `items` is the space, and for a product, its axes.
     #[new]
-    #[pyo3(signature = (items, family, k, part = None, /))]
+    #[pyo3(signature = (items, family, parameter, equal = None, timeout = None, /))]
     fn new(
         items: &Bound<'_, PyAny>,
         family: &str,
-        k: Option<&Bound<'_, PyAny>>,
-        part: Option<(Big, Big, Big, bool)>,
+        parameter: &Bound<'_, PyAny>,
+        equal: Option<&str>,
+        timeout: Option<f64>,
     ) -> Result<Self> {
-        let (py, is_sized) = (items.py(), AtomicBool::new(false));
-        if let Some((low, high, stride, backwards)) = part {
-            let whole = items.cast::<Self>().map_err(PyErr::from)?.get();
-            let range = whole.space.slice(low.0..high.0);
-            let space = if backwards { range.reversed() } else { range }.step_by(&stride.0)?;
-            let (items, leaps) = (whole.items.share(py), backwards || !stride.0.is_one());
-            return Ok(Self { space, items, tiny: whole.tiny, leaps, is_sized });
-        }
-        let (items, pool) = Items::new(items)?;
-        let k = match k.map(big::signed).transpose()? {
-            Some((true, k)) => return Err(bad_input(format!("k must be zero or more, not -{k}"))),
-            Some((false, k)) => usize::try_from(k).unwrap_or(usize::MAX),
-            None => pool.total(),
+        let (py, equal) = (items.py(), equal.map(str::parse::<Equal>).transpose()?);
+        let whole = |space, axes, keys, tiny| {
+            let items = Py::new(py, Items { axes, keys })?;
+            Ok(Self { space, items, timeout, tiny, leaps: false, is_sized: false.into() })
         };
         let family = match family {
-            "combinations" => Family::Combinations(k),
-            "permutations" => Family::Permutations(k),
-            order => Family::Subsets(order.parse()?),
+            "slice" => {
+                return items
+                    .cast::<Self>()
+                    .map_err(PyErr::from)?
+                    .get()
+                    .part(py, parameter.extract()?);
+            }
+            "product" => {
+                let (repeat, keys): (Bound<PyAny>, _) = parameter.extract()?;
+                let axes = items.try_iter()?.map(|axis| Axis::of_product(&axis?, equal));
+                let axes = axes.collect::<Result<Vec<_>>>()?;
+                let repeat = count("repeat", &repeat)?;
+                let cells =
+                    axes.iter().map(|axis| axis.cells).sum::<usize>().saturating_mul(repeat);
+                let lengths = Vec::from_iter(axes.iter().map(|axis| axis.length.clone()));
+                let lengths = lengths.into_iter().cycle().take(axes.len().saturating_mul(repeat));
+                let make = move |control: &_| combinatorics::Space::wide_product(lengths, control);
+                return whole(run(py, cells <= 1000, timeout, make)?, axes, keys, cells <= 1000);
+            }
+            "subsets" => Some(Family::Subsets(parameter.extract::<&str>()?.parse()?)),
+            "sizes" => {
+                let (fewest, most) = parameter.extract()?;
+                Some(Family::SubsetsOfSizes { fewest, most })
+            }
+            "combinations" => Some(Family::Combinations(count("k", parameter)?)),
+            "replacement" => Some(Family::CombinationsWithReplacement(count("k", parameter)?)),
+            _ if parameter.is_none() => None,
+            _ => Some(Family::Permutations(count("k", parameter)?)),
         };
+        let family_of = |total| family.unwrap_or(Family::Permutations(total));
+        let (axis, pool) = Axis::new(items, equal, family_of)?;
+        let family = family_of(pool.total());
         let tiny = is_tiny(family, &pool);
         let make = move |control: &_| combinatorics::Space::new(family, pool, control);
-        let space =
-            if tiny { make(&Control::new())? } else { Budget::default().run_owned(py, make)? };
-        Ok(Self { space, items, tiny, leaps: false, is_sized })
+        whole(run(py, tiny, timeout, make)?, vec![axis], None, tiny)
     }
 
-    /// The different items, in order. The indices in `batches` point into this.
+    /// The items of each axis; unless it is a product, there is one.
     #[getter]
-    fn items(&self) -> &Py<PyAny> {
-        &self.items.values
+    fn _axes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.items.get().axes.iter().map(|axis| &axis.values))
     }
 
     /// How many arrangements it holds.
@@ -131,18 +192,25 @@ impl Space {
         this: &Bound<'py, Self>,
         index: &Bound<'py, PyAny>,
     ) -> Result<Bound<'py, PyAny>> {
-        if index.is_instance_of::<PySlice>() {
-            return Ok(this.call_method1("_slice", (index,))?);
+        if !index.is_exact_instance_of::<PyInt>() {
+            if index.is_instance_of::<PySlice>() {
+                return Ok(this.call_method1("_slice", (index,))?);
+            } else if index.is_instance_of::<PyList>()
+                || index.len().is_ok() && index.hasattr("ndim")?
+            {
+                return Ok(this.call_method1("take", (index,))?);
+            }
         }
         let (py, me) = (this.py(), this.get());
         let (size, (from_end, offset)) = (me.sized(py)?, big::signed(index)?);
         let rank = match from_end {
             false if offset < *size => offset,
             true if offset <= *size => size - offset,
-            _ => Err(PyIndexError::new_err(format!("the rank is past the end of {this:?}")))?,
+            _ => Err(PyIndexError::new_err("the rank is past the end of the space"))?,
         };
-        let arrangement = me.run(py, move |space, control| space.unrank_within(&rank, control))?;
-        Ok(me.items.pick(py, &arrangement)?.into_any())
+        let arrangement =
+            me.run(py, None, move |space, control| space.unrank_within(rank, control))?;
+        Ok(me.items.get().pick(py, &arrangement)?)
     }
 
     fn __iter__<'py>(this: &Bound<'py, Self>) -> Result<Bound<'py, PyAny>> {
@@ -152,40 +220,43 @@ impl Space {
             let arguments = (this.getattr("__getitem__")?, me.ranks(py)?);
             return Ok(py.import("builtins")?.call_method1("map", arguments)?);
         }
-        Ok(Tuples::new(py, me.cursor(py)?, me.items.share(py))?.into_any())
+        Ok(tuples::arrangements(py, me.cursor(py)?, me.items.clone_ref(py))?)
     }
 
     fn __contains__(&self, py: Python<'_>, arrangement: &Bound<'_, PyAny>) -> Result<bool> {
-        match self.items.indices(arrangement) {
-            Ok(indices) => self.run(py, move |space, _| Ok(space.contains(&indices))),
-            Err(Failure(error)) if error.is_instance_of::<InputError>(py) => Ok(false),
+        match self.indices(arrangement) {
+            Ok(Indices { tied: Some(item), .. }) if !self.space.is_whole() => {
+                Err(Equal::has_no_rank(item).into())
+            }
+            Ok(found) => self.run(py, None, move |space, _| Ok(space.contains(&found.cells))),
+            Err(Failure(error)) if is_not_found(py, &error) => Ok(false),
             Err(Failure(error)) if error.is_instance_of::<PyTypeError>(py) => Ok(false),
             Err(failure) => Err(failure),
         }
     }
 
     /// The rank of an arrangement. A subset or combination may give its items in any order.
-    #[pyo3(signature = (value, start = None, stop = None))]
+    #[pyo3(signature = (value, start = None, stop = None, *, timeout = None))]
     fn index<'py>(
         &self,
         value: &Bound<'py, PyAny>,
         start: Option<&Bound<'py, PyAny>>,
         stop: Option<&Bound<'py, PyAny>>,
+        timeout: Option<f64>,
     ) -> Result<Bound<'py, PyAny>> {
-        let (py, indices) = (value.py(), self.items.indices(value)?);
-        let outcome =
-            self.run(py, move |space, control| match space.rank_within(&indices, control) {
-                Err(error) => Ok(Err((error, indices))),
-                Ok(rank) => Ok(Ok(rank)),
-            });
-        let rank = match outcome? {
-            Ok(rank) => Big(rank).into_bound_py_any(py)?,
-            Err((error, indices)) => {
-                // The same fault, in terms of the caller's items.
-                self.space.check(&indices, |index| format!("{:?}", self.items.get(py, index)))?;
-                return Err(error.into());
-            }
+        let (py, Indices { cells, tied }) = (value.py(), self.indices(value)?);
+        // Checked here, so that a fault is told in terms of the caller's items.
+        let name = |index| match self.items.get().axes[0].get(py, &[index]) {
+            Ok(item) => format!("{item:?}"),
+            Err(_) => String::new(),
         };
+        self.space.check(&cells, name)?;
+        if let Some(item) = tied {
+            return Err(Equal::has_no_rank(item).into());
+        }
+        let rank =
+            self.run(py, timeout, move |space, control| space.rank_within(&cells, control))?;
+        let rank = Big(rank).into_bound_py_any(py)?;
         if start.is_some() || stop.is_some() {
             let ranks = self.ranks(py)?;
             if !ranks.get_item(py.get_type::<PySlice>().call1((start, stop))?)?.contains(&rank)? {
@@ -196,35 +267,58 @@ impl Space {
     }
 
     /// Different arrangements, drawn uniformly. A seed gives the same in every release.
-    #[pyo3(signature = (count, seed = None))]
+    #[pyo3(signature = (count, seed = None, *, timeout = None))]
     fn sample<'py>(
         &self,
         py: Python<'py>,
         count: usize,
         seed: Option<u64>,
-    ) -> Result<Vec<Bound<'py, PyTuple>>> {
+        timeout: Option<f64>,
+    ) -> Result<Vec<Bound<'py, PyAny>>> {
         let mut sample = self.space.sample(count, seed.unwrap_or_else(Random::fresh_seed))?;
+        let control = Budget(timeout.or(self.timeout), None).control()?;
         let pick = |arrangement: Vec<u32>| {
             py.check_signals()?;
-            Ok(self.items.pick(py, &arrangement)?)
+            control.check().map_err(treewise::Error::from)?;
+            Ok(self.items.get().pick(py, &arrangement)?)
         };
+        if count > 1000 {
+            self.items.get().prepare(py);
+        }
         if self.tiny {
             return sample.map(pick).collect();
         }
-        let drawn: Vec<_> = self.run(py, move |_, control| {
+        let drawn: Vec<_> = self.run(py, timeout, move |_, control| {
             std::iter::from_fn(|| sample.next_within(control).transpose()).collect()
         })?;
         drawn.into_iter().map(pick).collect()
     }
 
-    /// The family, k, and the number of items or of each one's copies.
-    fn _definition<'py>(&self, py: Python<'py>) -> Result<(&str, usize, Bound<'py, PyAny>)> {
-        let (family, k) = match self.space.family() {
-            Family::Subsets(order) => (order.name(), 0),
-            Family::Combinations(k) => ("combinations", k),
-            Family::Permutations(k) => ("permutations", k),
+    /// The family and its parameter as `__new__` takes them, the number of items or of each one's
+    /// copies, and whether equal items were kept apart.
+    fn _definition<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        let Items { axes, keys } = self.items.get();
+        let (family, parameter) = match self.space.family() {
+            Family::Subsets(order) => ("subsets", order.name().into_py_any(py)),
+            Family::SubsetsOfSizes { fewest, most } => ("sizes", (fewest, most).into_py_any(py)),
+            Family::Combinations(k) => ("combinations", k.into_py_any(py)),
+            Family::CombinationsWithReplacement(k) => ("replacement", k.into_py_any(py)),
+            Family::Permutations(k) => ("permutations", k.into_py_any(py)),
+            _ => {
+                let repeat =
+                    self.space.width().checked_div(axes.iter().map(|axis| axis.cells).sum());
+                ("product", (repeat.unwrap_or(1), keys.as_ref()).into_py_any(py))
+            }
         };
-        Ok((family, k, pythonize::pythonize(py, &self.space.pool())?))
+        let counts = pythonize::pythonize(py, &self.space.pool())?;
+        Ok((family, parameter?, counts, axes.iter().any(Axis::keeps_equals))
+            .into_bound_py_any(py)?)
+    }
+
+    /// The cells in a row, and the length of each axis with the cells that an index into it takes.
+    fn _layout(&self) -> (usize, Vec<(Big, usize)>) {
+        let axes = self.items.get().axes.iter().map(|axis| (Big(axis.length.clone()), axis.cells));
+        (self.space.width(), axes.collect())
     }
 
     fn _shard(&self, py: Python<'_>, index: u64, count: u64) -> Result<(Big, Big)> {
@@ -232,20 +326,45 @@ impl Space {
         Ok((Big(range.start), Big(range.end)))
     }
 
-    /// A cursor, and the width of its rows.
-    fn _rows(&self, py: Python<'_>) -> Result<(Cursor, usize)> {
-        Ok((Cursor(self.cursor(py)?), self.space.width()))
+    fn _rows(&self, py: Python<'_>) -> Result<Rows> {
+        self.cursor(py).map(Rows)
+    }
+
+    /// Fills `table` from `ranks`: a list, or an array of 64-bit words.
+    fn _fill_ranks(
+        &self,
+        ranks: &Bound<'_, PyAny>,
+        mut table: Buffer,
+        cell_bytes: usize,
+        timeout: Option<f64>,
+    ) -> Result<()> {
+        let (py, table, space) = (ranks.py(), table.bytes_mut()?, &self.space);
+        let budget = Budget(timeout.or(self.timeout), None);
+        let tiny = self.tiny && ranks.len()?.saturating_mul(space.width()) <= 1 << 14;
+        if ranks.is_instance_of::<PyList>() {
+            let ranks = ranks.extract::<Vec<Big>>()?.into_iter().map(|rank| rank.0);
+            budget.run_unless(tiny, py, |control| {
+                tuples::fill_ranks(space, ranks, table, cell_bytes, control)
+            })
+        } else {
+            let words: Buffer = ranks.extract()?;
+            let ranks = words.bytes().as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word));
+            budget.run_unless(tiny, py, |control| {
+                tuples::fill_ranks(space, ranks, table, cell_bytes, control)
+            })
+        }
     }
 
     fn _explain(
         &self,
         py: Python<'_>,
-        labels: Vec<String>,
+        labels: Vec<Vec<String>>,
         rank: Option<Big>,
-        budget: Budget,
+        timeout: Option<f64>,
     ) -> Result<Explanation> {
-        let names = Names::Words(labels.into_iter().collect());
-        let explained = budget.run(py, |control| match &rank {
+        let names =
+            Vec::from_iter(labels.into_iter().map(|axis| Names::Words(axis.into_iter().collect())));
+        let explained = Budget(timeout.or(self.timeout), None).run(py, |control| match &rank {
             Some(rank) => self.space.explain_unrank(&rank.0, &names, control),
             None => self.space.explain_list(&names, control),
         });
@@ -253,29 +372,18 @@ impl Space {
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> std::result::Result<(), PyTraverseError> {
-        self.items.traverse(&visit)
+        visit.call(&self.items)
     }
 }
 
-#[pyclass]
-pub struct Cursor(combinatorics::Cursor);
-
-#[pymethods]
-impl Cursor {
-    /// Fills an array of unsigned cells of `cell_bytes` each, and returns how many rows it wrote.
-    fn fill(&mut self, py: Python<'_>, mut table: Buffer, cell_bytes: usize) -> Result<usize> {
-        let table = table.bytes_mut()?;
-        py.detach(|| match cell_bytes {
-            1 => Ok(self.0.fill(table, |index| index as u8)),
-            2 => bytemuck::try_cast_slice_mut(table)
-                .map(|table| self.0.fill(table, |index| index as u16)),
-            _ => bytemuck::try_cast_slice_mut(table).map(|table| self.0.fill(table, |index| index)),
-        })
-        .map_err(bad_input)
-    }
+fn is_not_found(py: Python<'_>, error: &PyErr) -> bool {
+    error.is_instance_of::<InputError>(py)
+        && error.value(py).getattr("kind").and_then(|kind| kind.eq("not_found")).unwrap_or(false)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Cursor>()?;
-    module.add_class::<Space>()
+    module.add_class::<Rows>()?;
+    module.add_class::<Space>()?;
+    module.add_class::<sums::SubsetSum>()?;
+    module.add_class::<sums::Matches>()
 }

@@ -1,19 +1,21 @@
 //! Sets of small numbers, a bit each.
 
-use std::fmt;
+use std::borrow::Borrow;
 use std::iter::successors;
+use std::{fmt, ops};
 
 /// A set of numbers, as one bit for each number up to its largest. Whole-set operations take a step for
-/// every 64 of those.
+/// every 64 of those. The operators are `|`, `&`, `^` and `-`.
 ///
 /// ```
 /// use treewise::combinatorics::BitSet;
 ///
 /// let (a, b) = (BitSet::from_iter([1, 2, 100]), BitSet::from_iter([2, 3]));
-/// assert_eq!(a.union(&b), BitSet::from_iter([1, 2, 3, 100]));
+/// assert_eq!(&a | &b, BitSet::from_iter([1, 2, 3, 100]));
 /// assert_eq!(b.complement(5), BitSet::from_iter([0, 1, 4]));
 /// assert_eq!(a.subsets().count(), 8);
 /// ```
+#[doc(alias = "bitmask", alias = "bit vector")]
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct BitSet {
     /// Never ends in a zero, so that equal sets have equal words.
@@ -152,11 +154,49 @@ impl BitSet {
 impl FromIterator<u32> for BitSet {
     fn from_iter<I: IntoIterator<Item = u32>>(numbers: I) -> Self {
         let mut set = Self::new();
-        for number in numbers {
-            set.insert(number);
-        }
+        set.extend(numbers);
         set
     }
+}
+
+impl Extend<u32> for BitSet {
+    fn extend<I: IntoIterator<Item = u32>>(&mut self, numbers: I) {
+        numbers.into_iter().for_each(|number| _ = self.insert(number));
+    }
+}
+
+/// An operator on sets and on references to them, and its assigning form.
+macro_rules! operators {
+    ($($operator:ident $call:ident $assign:ident $assigning:ident => $method:ident;)*) => {$(
+        impl<Other: Borrow<BitSet>> ops::$operator<Other> for &BitSet {
+            type Output = BitSet;
+
+            fn $call(self, other: Other) -> BitSet {
+                self.$method(other.borrow())
+            }
+        }
+
+        impl<Other: Borrow<BitSet>> ops::$operator<Other> for BitSet {
+            type Output = BitSet;
+
+            fn $call(self, other: Other) -> BitSet {
+                self.$method(other.borrow())
+            }
+        }
+
+        impl<Other: Borrow<BitSet>> ops::$assign<Other> for BitSet {
+            fn $assigning(&mut self, other: Other) {
+                *self = self.$method(other.borrow());
+            }
+        }
+    )*};
+}
+
+operators! {
+    BitOr bitor BitOrAssign bitor_assign => union;
+    BitAnd bitand BitAndAssign bitand_assign => intersection;
+    BitXor bitxor BitXorAssign bitxor_assign => symmetric_difference;
+    Sub sub SubAssign sub_assign => difference;
 }
 
 impl fmt::Debug for BitSet {

@@ -3,9 +3,9 @@
 use std::convert::Infallible;
 use std::iter::FusedIterator;
 
-use super::pool::{Singles, Supply};
+use super::pool::{DistinctItems, Multiplicities};
 use super::step::{Frame, Step};
-use super::{Space, SubsetOrder};
+use super::{Space, unlimited};
 use crate::{Control, Error, Result, UBig};
 
 /// A slice that skips more than this unranks each arrangement instead of stepping to it.
@@ -19,6 +19,12 @@ const ANY_LENGTH: usize = 0;
 /// still, [`visit`](Self::visit) lend it instead, and never allocate. A step takes amortised O(1) with
 /// distinct items, and at most about the arrangement's length otherwise. In a slice that runs
 /// backwards or skips far, each step is an [`unrank`](Space::unrank).
+///
+/// `nth`, `skip`, `last` and `count` go by rank, however far. Each step of `rev` is an unrank.
+///
+/// # Panics
+///
+/// `len` and `count` panic if the answer does not fit a `usize`.
 #[derive(Clone, Debug)]
 pub struct Cursor {
     pub(super) space: Space,
@@ -28,21 +34,44 @@ pub struct Cursor {
     slots: Vec<u32>,
     frame: Frame,
     unchanged: usize,
-    /// How many arrangements it has given, and will give. No walk gets past `u64::MAX`.
+    /// How many arrangements of `space` it has given, and will give. No walk gets past `u64::MAX`,
+    /// which stands for any larger count.
     given: u64,
     count: u64,
+    /// How many it has given from the end of `space`.
+    given_back: u64,
+    /// How many it had passed when a jump made `space` a slice of what was left.
+    passed: u64,
 }
 
 impl Cursor {
     pub(super) fn new(space: &Space, control: &Control) -> Result<Self> {
-        let step = Step::of(space.family(), space.stock());
-        let stride = u8::try_from(space.stride()).ok().filter(|&by| by <= MAX_STEPPED_STRIDE);
+        let step = Step::of(space.family(), space.multiset());
+        // An axis of several cells has no step.
+        let radices = space.axes().map_or(Some(&[][..]), |axes| axes.radices());
+        let stride = u8::try_from(space.stride()).ok();
+        let stride = stride.filter(|&by| by <= MAX_STEPPED_STRIDE && radices.is_some());
         let count = space.word_size().unwrap_or(u64::MAX);
         let (slots, frame) = match count {
             0 => Default::default(),
-            _ => step.prepare(space.stock(), first(space, control)?),
+            _ => {
+                let (first, radices) = (first(space, control)?, radices.unwrap_or_default());
+                step.prepare(space.multiset(), space.longest(), radices, first)
+            }
         };
-        Ok(Self { space: space.clone(), step, stride, slots, frame, unchanged: 0, given: 0, count })
+        let (space, unchanged, [given, given_back, passed]) = (space.clone(), 0, [0; 3]);
+        Ok(Self { space, step, stride, slots, frame, unchanged, given, count, given_back, passed })
+    }
+
+    /// Leaves out the next `front` and the last `back` of the arrangements that are left.
+    fn jump(&mut self, front: usize, back: usize) {
+        let passed = self.given().saturating_add(front as u64);
+        let dropped = (UBig::from(self.given_back) + back).min(self.space.size().clone());
+        let left = self.space.slice(UBig::from(self.given) + front..self.space.size() - dropped);
+        *self = Self {
+            passed,
+            ..Self::new(&left, unlimited()).expect("there is no budget to run out of")
+        };
     }
 
     /// The next arrangement, lent until the next call.
@@ -53,7 +82,7 @@ impl Cursor {
         }
         if self.given > 0 {
             let quick = match self.stride {
-                Some(1) => self.step.quick(self.space.stock(), &mut self.slots, &mut self.frame),
+                Some(1) => self.step.quick(self.space.multiset(), &mut self.slots, &mut self.frame),
                 _ => None,
             };
             self.unchanged = quick.unwrap_or_else(|| self.leap());
@@ -62,25 +91,23 @@ impl Cursor {
         Some(self.latest())
     }
 
-    /// The arrangement that [`advance`](Self::advance) last gave, or will give first. O(1).
-    #[doc(hidden)]
     #[inline]
-    pub fn latest(&self) -> &[u32] {
+    fn latest(&self) -> &[u32] {
         &self.slots[self.frame.start..self.frame.end]
     }
 
     /// The way to the next arrangement, where one quick step does not lead there.
     #[inline(never)]
     fn leap(&mut self) -> usize {
-        let stock = self.space.stock();
+        let multiset = self.space.multiset();
         if self.stride == Some(1) {
-            return self.step.carry(stock, &mut self.slots, &mut self.frame);
+            return self.step.carry(multiset, &mut self.slots, &mut self.frame);
         } else if let Some(stride) = self.stride {
             let steps =
-                (0..stride).map(|_| self.step.take(stock, &mut self.slots, &mut self.frame));
+                (0..stride).map(|_| self.step.take(multiset, &mut self.slots, &mut self.frame));
             return steps.min().unwrap_or(0);
         }
-        self.slots = self.space.unrank(&self.given.into()).expect("the rank is below the size");
+        self.slots = self.space.unrank(self.given).expect("the rank is below the size");
         (self.frame.start, self.frame.end) = (0, self.slots.len());
         0
     }
@@ -92,10 +119,10 @@ impl Cursor {
         self.unchanged
     }
 
-    /// How many arrangements it has given so far: the rank of the next.
+    /// How many arrangements it has given or skipped so far: the rank of the next.
     #[inline]
     pub fn given(&self) -> u64 {
-        self.given
+        self.passed.saturating_add(self.given)
     }
 
     /// Lends each remaining arrangement to `visitor`, in order.
@@ -126,7 +153,11 @@ impl Cursor {
     }
 
     /// [`visit`](Self::visit) for arrangements of `K` items. The visitor's own loops then unroll, so this
-    /// is faster where it reads every item. Fails unless every arrangement has that length.
+    /// is faster where it reads every item.
+    ///
+    /// # Errors
+    ///
+    /// Unless every arrangement has that length.
     #[inline]
     pub fn visit_arrays<const K: usize>(
         &mut self,
@@ -152,7 +183,7 @@ impl Cursor {
     pub fn fill<T>(&mut self, table: &mut [T], convert: impl Fn(u32) -> T) -> usize {
         let width = self.space.width();
         if width == 0 {
-            return self.by_ref().count();
+            return self.by_ref().map(drop).count();
         }
         let before = self.given;
         macro_rules! unrolled_for {
@@ -185,13 +216,7 @@ impl Cursor {
     fn fill_tallies<T>(&mut self, table: &mut [T], convert: impl Fn(u32) -> T) {
         let mut rows = table.chunks_exact_mut(self.space.width());
         let Ok(()) = self.drive::<ANY_LENGTH, Infallible>(rows.len() as u64, |arrangement| {
-            let row = rows.next().expect("one for each arrangement");
-            row.fill_with(|| convert(0));
-            let (mut previous, mut copies) = (0, 0);
-            for &item in arrangement {
-                (previous, copies) = (item, if item == previous { copies + 1 } else { 1 });
-                row[item as usize] = convert(copies);
-            }
+            write_tally(arrangement, rows.next().expect("one for each arrangement"), &convert);
             Ok(())
         });
     }
@@ -205,10 +230,10 @@ impl Cursor {
         most: u64,
         mut visitor: impl FnMut(&[u32]) -> Result<(), E>,
     ) -> Result<(), E> {
-        use SubsetOrder::{Binary, BitVector, Gray, Lexicographic};
         let until = self.count.min(self.given.saturating_add(most));
         let ignores_copies = self.step == Step::ByTail;
-        let plain = self.stride == Some(1) && (ignores_copies || self.space.stock().is_distinct());
+        let plain =
+            self.stride == Some(1) && (ignores_copies || self.space.multiset().is_distinct());
         while self.given < until {
             macro_rules! run_if {
                 ($($step:expr),*) => {$(
@@ -229,9 +254,10 @@ impl Cursor {
                 }
                 run_unrolled_for!(8 9 10 11 12);
                 run_if!(Step::ByTail, Step::Combination, Step::Partial);
+                run_if!(Step::WithReplacement, Step::Product);
                 if K == ANY_LENGTH {
-                    run_if!(Step::Subset(Lexicographic), Step::Subset(BitVector));
-                    run_if!(Step::Subset(Binary), Step::Subset(Gray));
+                    run_if!(Step::Lexicographic, Step::BitVector, Step::BySize);
+                    run_if!(Step::Binary, Step::Gray);
                 }
             }
             self.advance();
@@ -247,21 +273,33 @@ impl Cursor {
         until: u64,
         visitor: impl FnMut(&[u32]) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (supply, count) = (Singles(self.space.stock().kinds()), until - self.given);
+        let (multiset, count) = (DistinctItems(self.space.multiset().kinds()), until - self.given);
         let (left, outcome) =
-            walk::<K, E>(step, supply, &mut self.slots, &mut self.frame, count, visitor);
+            walk::<K, E>(step, multiset, &mut self.slots, &mut self.frame, count, visitor);
         self.given = until - left;
         outcome
     }
 }
 
+/// Writes how many copies of each item `subset` holds into `row`.
+#[inline(always)]
+pub(super) fn write_tally<T>(subset: &[u32], row: &mut [T], convert: impl Fn(u32) -> T) {
+    row.fill_with(|| convert(0));
+    let (mut previous, mut copies) = (0, 0);
+    for &item in subset {
+        (previous, copies) = (item, if item == previous { copies + 1 } else { 1 });
+        row[item as usize] = convert(copies);
+    }
+}
+
 /// The first arrangement of a space that has one. At the very start, it needs no arithmetic.
 fn first(space: &Space, control: &Control) -> Result<Vec<u32>> {
-    match space.family().length() {
-        Some(k) if space.rank_in_whole(&UBig::ZERO).is_zero() => {
-            Ok((0..k).map(|place| space.stock().at(place)).collect())
-        }
-        _ => space.unrank_within(&UBig::ZERO, control),
+    let (family, multiset) = (space.family(), space.multiset());
+    let shortest = family.sizes(multiset.total()).map(|sizes| *sizes.start()).or(family.length());
+    match shortest.filter(|_| space.rank_in_whole(&UBig::ZERO).is_zero()) {
+        Some(k) if family.replaces() => Ok(vec![0; k]),
+        Some(k) => Ok((0..k).map(|place| multiset.at(place)).collect()),
+        None => space.unrank_within(UBig::ZERO, control),
     }
 }
 
@@ -271,7 +309,7 @@ fn first(space: &Space, control: &Control) -> Result<Vec<u32>> {
 #[inline(never)]
 fn walk<const K: usize, E>(
     step: impl Fn() -> Step,
-    supply: Singles,
+    multiset: DistinctItems,
     mut slots: &mut [u32],
     saved: &mut Frame,
     mut left: u64,
@@ -280,18 +318,18 @@ fn walk<const K: usize, E>(
     let (step, mut frame) = (step(), *saved);
     if K != ANY_LENGTH {
         frame.end = K;
-        if step != Step::Partial {
+        if !matches!(step, Step::Partial | Step::Product) {
             slots = &mut slots[..K];
         }
     }
     let outcome = 'all: loop {
-        step.take(&supply, slots, &mut frame);
+        step.take(&multiset, slots, &mut frame);
         loop {
             left -= 1;
             let outcome = visitor(step.arrangement(slots, &frame));
             if left == 0 || outcome.is_err() {
                 break 'all outcome;
-            } else if step.quick(&supply, slots, &mut frame).is_none() {
+            } else if step.quick(&multiset, slots, &mut frame).is_none() {
                 break;
             }
         }
@@ -309,8 +347,49 @@ impl Iterator for Cursor {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = usize::try_from(self.count - self.given).ok();
-        (left.unwrap_or(usize::MAX), left.filter(|_| self.count < u64::MAX))
+        let left = usize::try_from(self.count - self.given).ok().filter(|_| self.count < u64::MAX);
+        (left.unwrap_or(usize::MAX), left)
+    }
+
+    fn nth(&mut self, skipped: usize) -> Option<Vec<u32>> {
+        if skipped <= MAX_STEPPED_STRIDE.into() && self.stride.is_some() {
+            (0..skipped).for_each(|_| _ = self.advance());
+        } else if skipped > 0 {
+            self.jump(skipped, 0);
+        }
+        self.next()
+    }
+
+    fn count(self) -> usize {
+        self.len()
+    }
+
+    fn last(mut self) -> Option<Vec<u32>> {
+        self.next_back()
+    }
+}
+
+impl DoubleEndedIterator for Cursor {
+    fn next_back(&mut self) -> Option<Vec<u32>> {
+        if self.given == self.count {
+            return None;
+        }
+        self.count -= u64::from(self.count < u64::MAX);
+        self.given_back += 1;
+        self.space.unrank(self.space.size() - self.given_back).ok()
+    }
+
+    fn nth_back(&mut self, skipped: usize) -> Option<Vec<u32>> {
+        if skipped > 0 {
+            self.jump(0, skipped);
+        }
+        self.next_back()
+    }
+}
+
+impl ExactSizeIterator for Cursor {
+    fn len(&self) -> usize {
+        self.size_hint().1.expect("more arrangements are left than a usize can count")
     }
 }
 

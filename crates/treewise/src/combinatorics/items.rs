@@ -8,7 +8,8 @@ use hashbrown::HashTable;
 
 use super::Pool;
 
-/// Your own values, numbered in the order given. Equal values become copies of the first.
+/// Your own values, numbered in the order given. Equal values become copies of the first, unless
+/// they are [`kept_apart`](Self::kept_apart).
 ///
 /// ```
 /// use treewise::combinatorics::{Items, Space};
@@ -23,6 +24,10 @@ use super::Pool;
 pub struct Items<T> {
     values: Vec<T>,
     counts: Vec<usize>,
+    /// The index of each value that was given.
+    given: Vec<u32>,
+    /// Whether each value has an equal among the others. Empty unless they are kept apart.
+    tied: Vec<bool>,
     indices: HashTable<u32>,
     hasher: RandomState,
 }
@@ -38,12 +43,48 @@ impl<T> Items<T> {
         Pool::Repeated(self.counts.clone())
     }
 
+    /// The first value that has copies. O(n).
+    pub fn repeated(&self) -> Option<&T> {
+        self.counts.iter().position(|&count| count > 1).map(|index| &self.values[index])
+    }
+
+    /// The same values, each an item of its own in the order given, as tied measurements are. O(n).
+    pub fn kept_apart(mut self) -> Self
+    where
+        T: Clone,
+    {
+        if self.repeated().is_none() {
+            return self;
+        }
+        let mut firsts = vec![0; self.values.len()];
+        for (place, &index) in self.given.iter().enumerate().rev() {
+            firsts[index as usize] = place as u32;
+        }
+        self.indices.iter_mut().for_each(|index| *index = firsts[*index as usize]);
+        Self {
+            values: self.pick(&self.given).cloned().collect(),
+            counts: vec![1; self.given.len()],
+            tied: self.given.iter().map(|&index| self.counts[index as usize] > 1).collect(),
+            given: (0..self.given.len() as u32).collect(),
+            ..self
+        }
+    }
+
+    /// Whether the item `index` was kept apart from an equal one. O(1).
+    pub(super) fn is_tied(&self, index: u32) -> bool {
+        self.tied.get(index as usize) == Some(&true)
+    }
+
     /// The values that `arrangement` stands for, in its order. O(1) each.
+    ///
+    /// # Panics
+    ///
+    /// At an index that it does not have.
     pub fn pick(&self, arrangement: &[u32]) -> impl Iterator<Item = &T> {
         arrangement.iter().map(|&index| &self.values[index as usize])
     }
 
-    /// The index of `value`, if it is one of the items. O(1).
+    /// The first index of `value`, if it is one of the items. O(1).
     pub fn index<Q: Hash + Eq + ?Sized>(&self, value: &Q) -> Option<u32>
     where
         T: Borrow<Q>,
@@ -54,15 +95,15 @@ impl<T> Items<T> {
 }
 
 impl<T: Hash + Eq> FromIterator<T> for Items<T> {
-    fn from_iter<I: IntoIterator<Item = T>>(given: I) -> Self {
-        let mut given = given.into_iter().fuse();
+    fn from_iter<I: IntoIterator<Item = T>>(all: I) -> Self {
+        let mut all = all.into_iter().fuse();
         // Growing the table would read every value again.
-        let expected = given.size_hint().0.min(Pool::MAX_ITEMS);
-        let (mut values, mut counts) = (Vec::new(), Vec::new());
+        let expected = all.size_hint().0.min(Pool::MAX_ITEMS);
+        let (mut values, mut counts, mut given) = (Vec::new(), Vec::new(), Vec::new());
         let (mut indices, hasher) = (HashTable::with_capacity(expected), RandomState::default());
         let mut batch = Vec::new();
         loop {
-            batch.extend(given.by_ref().take(32).map(|value| (hasher.hash_one(&value), value)));
+            batch.extend(all.by_ref().take(32).map(|value| (hasher.hash_one(&value), value)));
             if batch.is_empty() {
                 break;
             }
@@ -82,8 +123,9 @@ impl<T: Hash + Eq> FromIterator<T> for Items<T> {
                     counts.push(0);
                 }
                 counts[index] += 1;
+                given.push(index as u32);
             }
         }
-        Self { values, counts, indices, hasher }
+        Self { values, counts, given, tied: Vec::new(), indices, hasher }
     }
 }

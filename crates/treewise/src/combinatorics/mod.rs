@@ -1,7 +1,8 @@
-//! Subsets, combinations and permutations, as spaces to index, split and sample.
+//! Subsets, combinations, permutations and Cartesian products, as spaces to index, split and sample.
 //!
 //! A [`Space`] is a numbered list of arrangements that is never stored. An arrangement is a slice of
-//! item indices, from 0; [`Items`] maps them to and from your own values.
+//! item indices, from 0; [`Items`] maps them to and from your own values. [`SubsetSum`] finds the
+//! subsets that reach a total.
 //!
 //! ```
 //! use treewise::{UBig, combinatorics::Space};
@@ -21,6 +22,7 @@ mod cursor;
 #[cfg(feature = "pictures")]
 mod explain;
 mod family;
+mod index;
 mod items;
 #[cfg(feature = "serde")]
 mod notation;
@@ -30,12 +32,16 @@ mod sample;
 mod small;
 mod space;
 mod step;
+mod subset_sum;
+#[cfg(feature = "threads")]
+mod threads;
 #[cfg(feature = "serde")]
 mod writer;
 
 pub use bit_set::BitSet;
 pub use cursor::Cursor;
-pub use family::{Family, SubsetOrder};
+pub use family::{Equal, Family, SubsetOrder};
+pub use index::{Rank, Ranks};
 pub use items::Items;
 #[cfg(feature = "serde")]
 pub use notation::Names;
@@ -43,6 +49,28 @@ pub use pool::Pool;
 pub use sample::Sample;
 pub use small::{rank_small, unrank_small};
 pub use space::Space;
+#[doc(hidden)]
+pub use subset_sum::Scale;
+#[cfg(feature = "readers")]
+#[doc(hidden)]
+pub use subset_sum::Sheet;
+pub use subset_sum::{Matches, Nearest, SubsetSum};
+#[cfg(feature = "threads")]
+pub use threads::ParIter;
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 pub use {notation::Notation, writer::Writer};
+
+/// Indices into the axes of [`Space::wide_product`].
+#[doc(hidden)]
+pub mod product {
+    pub use super::rank::product::{cells, join_cells, split_cells};
+}
+
+/// A budget without limits. A new one would be an allocation in every call.
+#[inline]
+fn unlimited() -> &'static crate::Control {
+    static UNLIMITED: std::sync::LazyLock<crate::Control> =
+        std::sync::LazyLock::new(Default::default);
+    &UNLIMITED
+}

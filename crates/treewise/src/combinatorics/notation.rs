@@ -1,13 +1,15 @@
 //! Items and arrangements as text.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use dashu_int::IBig;
+use serde_json::value::RawValue;
 
-use super::{Items, Pool};
+use super::{Equal, Family, Items, Pool};
 use crate::text::{printable, quoted};
-use crate::{Error, Result};
+use crate::{Error, InputKind, Result};
 
 /// What the items are called. Use it with a space made from its [`pool`](Self::pool): like a slice, it
 /// panics on an index that it does not have.
@@ -24,11 +26,19 @@ impl Names {
     const MAX_LINES: usize = 2_000_000;
 
     /// The items of a list such as `a, b, "c, d"`. O(n).
+    ///
+    /// # Errors
+    ///
+    /// At an empty item or a broken quote.
     pub fn from_list(list: &str) -> Result<Self> {
-        Ok(Self::Words(Notation::Separated(",".into()).split(list, None)?.into_iter().collect()))
+        Ok(Self::Words(Notation::Separated(",".into()).split(list, &[])?.into_iter().collect()))
     }
 
     /// The items of a file, one a line. Blank lines and space around an item are dropped. O(n).
+    ///
+    /// # Errors
+    ///
+    /// If it is not text, or has more than 2,000,000 items.
     #[cfg(feature = "readers")]
     pub fn from_lines(bytes: &[u8]) -> Result<Self> {
         let text = crate::text::decode(bytes)?;
@@ -55,6 +65,20 @@ impl Names {
             words.sort_unstable();
         }
         Self::Words(words.into_iter().cloned().collect())
+    }
+
+    /// These names, with equal ones merged or kept apart. O(n).
+    ///
+    /// # Errors
+    ///
+    /// If some are equal, `equal` is `None`, and the choice matters to the odds in `family`.
+    pub fn settled(self, equal: Option<Equal>, family: Family) -> Result<Self> {
+        let Self::Words(items) = self else { return Ok(self) };
+        let equal = match (equal, items.repeated()) {
+            (None, Some(word)) => Equal::default_for(family, items.pool().total(), quoted(word))?,
+            (equal, _) => equal.unwrap_or(Equal::Merge),
+        };
+        Ok(Self::Words(if equal == Equal::Keep { items.kept_apart() } else { items }))
     }
 
     /// How many there are of each item. O(n).
@@ -84,14 +108,33 @@ impl Names {
         }
     }
 
-    /// The indices of the items called `words`. Fails on the first that is not an item. O(n).
+    /// The indices of the items called `words`. O(n).
+    ///
+    /// # Errors
+    ///
+    /// At the first that is not an item, or that could be any of several equal ones.
     pub fn indices(&self, words: &[String]) -> Result<Vec<u32>> {
-        let stranger = |word: &str| {
-            let word = quoted(word);
-            let range = if let Self::Numbers(n) = self { format!(" 1 to {n}") } else { "".into() };
-            Error::invalid(format!("not in the space: {word} is not one of the items{range}"))
+        Self::indices_by_place(self.as_ref(), words)
+    }
+
+    /// The same, where the places take their names from each of `axes` in turn.
+    #[doc(hidden)]
+    pub fn indices_by_place(axes: &[Self], words: &[String]) -> Result<Vec<u32>> {
+        let index = |(place, (word, names)): (usize, (&String, &Self))| {
+            let range = match (names, names.index(word)) {
+                (Self::Words(items), Some(index)) if items.is_tied(index) => {
+                    return Err(Equal::has_no_rank(quoted(word)));
+                }
+                (_, Some(index)) => return Ok(index),
+                _ if axes.len() > 1 => format!(" of axis {}", place % axes.len() + 1),
+                (Self::Numbers(n), None) => format!(" 1 to {n}"),
+                (Self::Words(_), None) => String::new(),
+            };
+            let cause =
+                format!("not in the space: {} is not one of the items{range}", quoted(word));
+            Err(InputKind::NotFound.because(cause))
         };
-        words.iter().map(|word| self.index(word).ok_or_else(|| stranger(word))).collect()
+        words.iter().zip(axes.iter().cycle()).enumerate().map(index).collect()
     }
 
     /// How many different items there are.
@@ -118,6 +161,9 @@ impl Names {
 /// How an arrangement is written on one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Notation {
+    /// A JSON object with these keys, one for each place. An axis whose names are all numbers,
+    /// `true`, `false` or `null` has them bare.
+    Object(Vec<String>),
     /// The names, with this between them. A name that could be misread is written as a JSON string:
     /// one that is empty, or holds the separator, a quote or a control character, or starts or ends
     /// with space.
@@ -128,14 +174,20 @@ pub enum Notation {
 
 impl Notation {
     /// The names on `line`, which may be quoted and have space around them. With an empty separator a
-    /// bare name is the shortest that `names` has, or else one character. O(n).
-    pub fn split(&self, line: &str, names: Option<&Names>) -> Result<Vec<String>> {
+    /// bare name is the shortest that its place has in `axes`, or else one character. O(n).
+    pub fn split(&self, line: &str, axes: &[Names]) -> Result<Vec<String>> {
         let line = line.trim();
         let (separator, mut rest) = match self {
             Self::Separated(separator) => (separator.as_str(), line),
+            Self::Object(keys) => return split_object(line, keys),
             Self::Json => {
                 let inside = line.strip_prefix('[').and_then(|line| line.strip_suffix(']'));
-                (",", inside.ok_or_else(|| Error::invalid("this is not a JSON array"))?.trim())
+                (
+                    ",",
+                    inside
+                        .ok_or_else(|| InputKind::Malformed.because("this is not a JSON array"))?
+                        .trim(),
+                )
             }
         };
         // Borrowed at first, so that a line past the limit is refused quickly.
@@ -146,7 +198,8 @@ impl Notation {
             if number > Pool::MAX_ITEMS {
                 return Err(too_many_items(Pool::MAX_ITEMS));
             }
-            let refuse = |cause: &str| Error::invalid(format!("item {number} {cause}"));
+            let refuse =
+                |cause: &str| InputKind::Malformed.because(format!("item {number} {cause}"));
             let after;
             if rest.starts_with('"') {
                 let mut strings = serde_json::Deserializer::from_str(rest).into_iter();
@@ -154,7 +207,8 @@ impl Notation {
                 words.push(word.ok_or_else(|| refuse("opens a quote but is no JSON string"))?);
                 after = &rest[strings.byte_offset()..];
             } else {
-                let word;
+                let (word, names);
+                names = words.len().checked_rem(axes.len()).map(|axis| &axes[axis]);
                 (word, after) = rest.split_at(bare_length(rest, separator, names));
                 if word.is_empty() {
                     return Err(refuse("is empty; write \"\" if an empty item is meant"));
@@ -175,6 +229,7 @@ impl Notation {
     pub(super) fn punctuation(&self) -> Result<[&str; 3]> {
         match self {
             Self::Json => Ok(["[", ",", "]\n"]),
+            Self::Object(_) => Ok(["{", ",", "}\n"]),
             Self::Separated(separator) if separator.contains(['"', '\n', '\r']) => {
                 Err(Error::invalid("a separator cannot hold a quote or a line end"))
             }
@@ -186,7 +241,7 @@ impl Notation {
     /// characters could be misread.
     pub(super) fn spell(&self, name: &str, run_together: bool, line: &mut String) {
         let bare = match self {
-            Self::Json => false,
+            Self::Json | Self::Object(_) => false,
             Self::Separated(separator) => {
                 let end = line.len() + name.len();
                 line.extend([name, separator.as_str()]);
@@ -198,6 +253,38 @@ impl Notation {
         };
         if bare { line.push_str(name) } else { quote(name, line) }
     }
+}
+
+/// One list of names serves every place of an arrangement.
+impl AsRef<[Names]> for Names {
+    fn as_ref(&self) -> &[Names] {
+        std::slice::from_ref(self)
+    }
+}
+
+fn split_object(line: &str, keys: &[String]) -> Result<Vec<String>> {
+    let malformed = |cause| InputKind::Malformed.because(format!("not a JSON object: {cause}"));
+    let mut fields: BTreeMap<String, &RawValue> = serde_json::from_str(line).map_err(malformed)?;
+    let word = |key: &String| match fields.remove(key).map(RawValue::get) {
+        Some(json) => Ok(serde_json::from_str(json).unwrap_or_else(|_| json.to_owned())),
+        None => Err(InputKind::NotFound.because(format!("the axis {} is missing", quoted(key)))),
+    };
+    let words = keys.iter().map(word).collect::<Result<_>>()?;
+    match fields.keys().next() {
+        Some(key) => Err(InputKind::NotFound.because(format!("there is no axis {}", quoted(key)))),
+        None => Ok(words),
+    }
+}
+
+/// Whether `name` is a JSON value that loses nothing when it is read. The version `3.10`, the code
+/// `007` and an id of twenty digits would.
+pub(super) fn is_json_literal(name: &str) -> bool {
+    let mantissa = name.split(['e', 'E']).next().unwrap_or(name);
+    let is_padded = mantissa.contains('.') && mantissa.ends_with('0') && !mantissa.ends_with(".0");
+    let digits = mantissa.trim_start_matches(['-', '0', '.']).replace('.', "").len();
+    let is_short = digits <= if mantissa.contains('.') { 17 } else { 15 };
+    let is_number = name.trim() == name && name.parse::<serde_json::Number>().is_ok();
+    matches!(name, "true" | "false" | "null") || is_number && is_short && !is_padded
 }
 
 fn too_many_items(limit: usize) -> Error {

@@ -4,8 +4,9 @@ use std::iter::repeat_n;
 
 use crate::{Error, Result};
 
-/// What a space draws from. A number converts to that many distinct items, and a list of numbers to
-/// repeated items.
+/// What a space draws from. A number converts to that many distinct items. For a list of your own
+/// values, take [`Items::pool`](super::Items::pool).
+#[doc(alias = "multiset")]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(untagged))]
 pub enum Pool {
@@ -16,11 +17,19 @@ pub enum Pool {
 }
 
 impl Pool {
-    /// The most items that a space takes, copies included. Combinations and permutations of at most
+    /// The most items that a space takes, copies included. Arrangements of at most
     /// [`MAX_SPARSE_K`](Self::MAX_SPARSE_K) distinct items may draw from up to `u32::MAX`.
     pub const MAX_ITEMS: usize = 10_000_000;
     /// The most that can be drawn from more than [`MAX_ITEMS`](Self::MAX_ITEMS) items.
     pub const MAX_SPARSE_K: usize = 10_000;
+
+    /// How many different items there are. O(1).
+    pub fn kinds(&self) -> usize {
+        match self {
+            Self::Distinct(n) => *n,
+            Self::Repeated(counts) => counts.len(),
+        }
+    }
 
     /// How many items there are, copies included. O(n).
     #[inline]
@@ -38,15 +47,9 @@ impl From<usize> for Pool {
     }
 }
 
-impl From<Vec<usize>> for Pool {
-    fn from(counts: Vec<usize>) -> Self {
-        Self::Repeated(counts)
-    }
-}
-
 /// A pool seen as a row of all its items in order, copies side by side. Each different item is a
-/// kind. Loops are compiled once for [`Singles`], where every answer is free, and once for [`Stock`].
-pub(super) trait Supply {
+/// kind. Loops are compiled once for [`DistinctItems`], where every answer is free, and once for [`Multiset`].
+pub(super) trait Multiplicities {
     /// The number of different items.
     fn kinds(&self) -> u32;
     /// The length of the row.
@@ -63,9 +66,9 @@ pub(super) trait Supply {
 }
 
 /// One each of so many items.
-pub(super) struct Singles(pub u32);
+pub(super) struct DistinctItems(pub u32);
 
-impl Supply for Singles {
+impl Multiplicities for DistinctItems {
     #[inline(always)]
     fn kinds(&self) -> u32 {
         self.0
@@ -94,13 +97,13 @@ impl Supply for Singles {
 
 /// A checked [`Pool`]. Without repeats its lists are empty, so billions of items cost nothing.
 #[derive(Debug)]
-pub(super) struct Stock {
+pub(super) struct Multiset {
     kinds: u32,
     starts: Vec<u32>,
     row: Vec<u32>,
 }
 
-impl Stock {
+impl Multiset {
     /// Checks `pool`, from which arrangements of up to `longest` items will be drawn.
     #[inline]
     pub fn new(pool: &Pool, longest: usize) -> Result<Self> {
@@ -154,12 +157,12 @@ impl Stock {
 
     /// What `arrangement` leaves over, in order.
     pub fn unused(&self, arrangement: &[u32]) -> Vec<u32> {
-        spell(self.counts().zip(self.tally(arrangement)).map(|(count, used)| count - used))
+        expand(self.counts().zip(self.tally(arrangement)).map(|(count, used)| count - used))
     }
 }
 
 /// Each kind in order, as often as `tally` says.
-pub(super) fn spell(tally: impl IntoIterator<Item = u32>) -> Vec<u32> {
+pub(super) fn expand(tally: impl IntoIterator<Item = u32>) -> Vec<u32> {
     let tally = tally.into_iter();
     let mut row = Vec::with_capacity(tally.size_hint().0);
     for (count, kind) in tally.zip(0..) {
@@ -168,7 +171,7 @@ pub(super) fn spell(tally: impl IntoIterator<Item = u32>) -> Vec<u32> {
     row
 }
 
-impl Supply for Stock {
+impl Multiplicities for Multiset {
     #[inline]
     fn kinds(&self) -> u32 {
         self.kinds

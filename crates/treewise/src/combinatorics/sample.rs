@@ -6,8 +6,8 @@ use dashu_int::ops::BitTest;
 use foldhash::quality::FixedState;
 use hashbrown::{HashMap, HashSet};
 
-use super::pool::{Supply, spell};
-use super::{Family, Space};
+use super::pool::{Multiplicities, expand};
+use super::{Family, Space, unlimited};
 use crate::{Control, Error, Random, Result, UBig};
 
 /// The largest sample. It remembers each arrangement that it gave, in up to 40 bytes.
@@ -51,6 +51,10 @@ impl Sample {
     }
 
     /// [`next`](Iterator::next) under a budget. After a failure the sample is no longer the seed's.
+    ///
+    /// # Errors
+    ///
+    /// When the budget runs out.
     #[inline]
     pub fn next_within(&mut self, control: &Control) -> Result<Option<Vec<u32>>> {
         if self.left == 0 {
@@ -62,7 +66,7 @@ impl Sample {
         match &mut self.given {
             Given::Dealt(deck) => match (space.short(), deck.deal(random)) {
                 (Some(short), rank) => Ok(Some(short.unrank(rank))),
-                (None, rank) => space.unrank_within(&rank.into(), control).map(Some),
+                (None, rank) => space.unrank_within(rank, control).map(Some),
             },
             Given::Seen(seen) => loop {
                 let drawn = draw(space, random, control)?;
@@ -79,7 +83,7 @@ impl Iterator for Sample {
     type Item = Vec<u32>;
 
     fn next(&mut self) -> Option<Vec<u32>> {
-        self.next_within(&Control::new()).expect("there is no budget to run out of")
+        self.next_within(unlimited()).expect("there is no budget to run out of")
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -96,25 +100,25 @@ fn fingerprint(arrangement: &[u32]) -> [u64; 2] {
 
 /// One uniform arrangement: item by item where that is uniform, which needs no big numbers.
 fn draw(space: &Space, random: &mut Random, control: &Control) -> Result<Vec<u32>> {
-    let stock = space.stock();
+    let multiset = space.multiset();
     let mut deal = |k| {
-        let mut dealt = Deck::new(stock.total() as u64, k).deal_many(k, random);
-        if !stock.is_distinct() {
-            dealt.iter_mut().for_each(|place| *place = stock.at(*place as usize));
+        let mut dealt = Deck::new(multiset.total() as u64, k).deal_many(k, random);
+        if !multiset.is_distinct() {
+            dealt.iter_mut().for_each(|place| *place = multiset.at(*place as usize));
         }
         dealt
     };
     Ok(match Some(space.family()).filter(|_| space.is_whole()) {
-        Some(Family::Permutations(k)) if stock.is_distinct() || k == stock.total() => deal(k),
-        Some(Family::Combinations(k)) if stock.is_distinct() => {
+        Some(Family::Permutations(k)) if multiset.is_distinct() || k == multiset.total() => deal(k),
+        Some(Family::Combinations(k)) if multiset.is_distinct() => {
             let mut chosen = deal(k);
             chosen.sort_unstable();
             chosen
         }
         Some(Family::Subsets(_)) => {
-            spell(stock.counts().map(|copies| random.below(copies as usize + 1) as u32))
+            expand(multiset.counts().map(|copies| random.below(copies as usize + 1) as u32))
         }
-        _ => space.unrank_within(&big_below(space.size_within(control)?, random), control)?,
+        _ => space.unrank_within(big_below(space.size_within(control)?, random), control)?,
     })
 }
 

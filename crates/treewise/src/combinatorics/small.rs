@@ -68,7 +68,11 @@ pub(super) fn rank_among<T: Copy + Into<u32>>(n: usize, sequence: &[T]) -> u64 {
 }
 
 /// Fills `permutation` with the permutation of `0..n` that has the lexicographic `rank`, taken
-/// modulo n!. Panics if n is above 20. O(n).
+/// modulo n!. O(n).
+///
+/// # Panics
+///
+/// If n is above 20.
 ///
 /// ```
 /// let mut permutation = [0; 3];

@@ -3,7 +3,7 @@
 //! Each step may assume that a next arrangement exists, and returns how many leading places it left
 //! alone.
 
-use super::pool::{Stock, Supply};
+use super::pool::{Multiplicities, Multiset};
 use super::{Family, Pool, SubsetOrder, rank_small};
 
 /// Where the arrangement lies in its slots, and what a step remembers for the next.
@@ -11,7 +11,8 @@ use super::{Family, Pool, SubsetOrder, rank_small};
 pub(super) struct Frame {
     pub start: usize,
     pub end: usize,
-    /// The next slot to try in [`Step::Partial`], or a bit for each of [`TAIL_ORDERS`] still to come.
+    /// The next slot to try in [`Step::Partial`], the length of the last axis in [`Step::Product`],
+    /// or a bit for each of [`TAIL_ORDERS`] still to come.
     phase: usize,
     /// The last four items in rising order, for [`Step::ByTail`].
     tail: [u32; 4],
@@ -20,8 +21,16 @@ pub(super) struct Frame {
 /// Which step a space takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step {
-    Subset(SubsetOrder),
+    Lexicographic,
+    BitVector,
+    Binary,
+    Gray,
+    /// Combinations, which grow by one item after the last of each size.
+    BySize,
     Combination,
+    WithReplacement,
+    /// An odometer. The length of each axis follows the arrangement.
+    Product,
     Permutation,
     /// All of four items or more. Most steps only reorder the last four, which a table does.
     ByTail,
@@ -32,10 +41,16 @@ pub(super) enum Step {
 }
 
 impl Step {
-    pub fn of(family: Family, stock: &Stock) -> Self {
-        let (n, distinct) = (stock.total(), stock.is_distinct());
+    pub fn of(family: Family, multiset: &Multiset) -> Self {
+        let (n, distinct) = (multiset.total(), multiset.is_distinct());
         match family {
-            Family::Subsets(order) => Self::Subset(order),
+            Family::Subsets(SubsetOrder::Lexicographic) => Self::Lexicographic,
+            Family::Subsets(SubsetOrder::BitVector) => Self::BitVector,
+            Family::Subsets(SubsetOrder::Binary) => Self::Binary,
+            Family::Subsets(SubsetOrder::Gray) => Self::Gray,
+            Family::Subsets(SubsetOrder::Size) | Family::SubsetsOfSizes { .. } => Self::BySize,
+            Family::CombinationsWithReplacement(_) => Self::WithReplacement,
+            Family::Product(_) => Self::Product,
             Family::Combinations(_) => Self::Combination,
             Family::Permutations(k) if k >= n && n >= 4 => Self::ByTail,
             Family::Permutations(k) if k >= n => Self::Permutation,
@@ -44,18 +59,28 @@ impl Step {
         }
     }
 
-    /// Lays the arrangement in `slots` out as this step wants it.
-    pub fn prepare(self, stock: &Stock, mut slots: Vec<u32>) -> (Vec<u32>, Frame) {
+    /// Lays the arrangement in `slots` out as this step wants it. `longest` is the length of the
+    /// longest arrangement, and `radices` are the axes of a product.
+    pub fn prepare(
+        self,
+        multiset: &Multiset,
+        longest: usize,
+        radices: &[u32],
+        mut slots: Vec<u32>,
+    ) -> (Vec<u32>, Frame) {
         let length = slots.len();
         let mut frame = Frame { end: length, phase: length, ..Frame::default() };
         match self {
-            Self::Subset(order) => {
-                slots.resize(stock.total(), 0);
-                // These orders change the smallest items most often, so they grow to the left.
-                if matches!(order, SubsetOrder::Binary | SubsetOrder::Gray) {
-                    slots.rotate_left(length);
-                    (frame.start, frame.end) = (slots.len() - length, slots.len());
-                }
+            Self::Lexicographic | Self::BitVector | Self::BySize => slots.resize(longest, 0),
+            // These orders change the smallest items most often, so they grow to the left.
+            Self::Binary | Self::Gray => {
+                slots.resize(longest, 0);
+                slots.rotate_left(length);
+                (frame.start, frame.end) = (longest - length, longest);
+            }
+            Self::Product => {
+                slots.extend(radices);
+                frame.phase = radices.last().map_or(0, |&radix| radix as usize);
             }
             Self::ByTail => {
                 let tail = *slots.last_chunk::<4>().expect("four items or more");
@@ -68,12 +93,12 @@ impl Step {
             // No arrangement can use more than k copies, and further ones would slow every carry.
             Self::Partial => {
                 let Some((&last, others)) = slots.split_last() else { return (slots, frame) };
-                for copies in stock.unused(others).chunk_by(u32::eq) {
+                for copies in multiset.unused(others).chunk_by(u32::eq) {
                     slots.extend(copies.iter().take(length));
                 }
                 frame.phase += slots[length..].partition_point(|&candidate| candidate <= last);
             }
-            Self::Combination | Self::Permutation | Self::Sparse => {}
+            Self::Combination | Self::WithReplacement | Self::Permutation | Self::Sparse => {}
         }
         (slots, frame)
     }
@@ -82,17 +107,26 @@ impl Step {
     #[inline(always)]
     pub fn arrangement<'a>(self, slots: &'a [u32], frame: &Frame) -> &'a [u32] {
         match self {
-            Self::Subset(SubsetOrder::Binary | SubsetOrder::Gray) => &slots[frame.start..],
-            Self::Subset(_) | Self::Partial => &slots[..frame.end],
+            Self::Binary | Self::Gray => &slots[frame.start..],
+            Self::Lexicographic
+            | Self::BitVector
+            | Self::BySize
+            | Self::Product
+            | Self::Partial => &slots[..frame.end],
             _ => slots,
         }
     }
 
     #[inline(always)]
-    pub fn take(self, supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
-        match self.quick(supply, slots, frame) {
+    pub fn take(
+        self,
+        multiset: &impl Multiplicities,
+        slots: &mut [u32],
+        frame: &mut Frame,
+    ) -> usize {
+        match self.quick(multiset, slots, frame) {
             Some(kept) => kept,
-            None => self.carry(supply, slots, frame),
+            None => self.carry(multiset, slots, frame),
         }
     }
 
@@ -100,14 +134,19 @@ impl Step {
     #[inline(always)]
     pub fn quick(
         self,
-        supply: &impl Supply,
+        multiset: &impl Multiplicities,
         slots: &mut [u32],
         frame: &mut Frame,
     ) -> Option<usize> {
         match self {
-            Self::Combination => {
-                let (last, others) = slots.split_last_mut()?;
-                (*last + 1 < supply.kinds()).then(|| {
+            Self::Combination | Self::WithReplacement | Self::BySize | Self::Product => {
+                let (arrangement, bound) = match self {
+                    Self::Product => (&mut slots[..frame.end], frame.phase as u32),
+                    Self::BySize => (&mut slots[..frame.end], multiset.kinds()),
+                    _ => (slots, multiset.kinds()),
+                };
+                let (last, others) = arrangement.split_last_mut()?;
+                (*last + 1 < bound).then(|| {
                     *last += 1;
                     others.len()
                 })
@@ -122,7 +161,7 @@ impl Step {
             Self::Partial => loop {
                 let (last, candidate) = (frame.end - 1, *slots.get(frame.phase)?);
                 frame.phase += 1;
-                if supply.copies(candidate) == 1 || candidate > slots[last] {
+                if multiset.copies(candidate) == 1 || candidate > slots[last] {
                     slots[last] = candidate;
                     return Some(last);
                 }
@@ -133,13 +172,25 @@ impl Step {
 
     /// The step, where [`quick`](Self::quick) has none.
     #[inline(always)]
-    pub fn carry(self, supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
+    pub fn carry(
+        self,
+        multiset: &impl Multiplicities,
+        slots: &mut [u32],
+        frame: &mut Frame,
+    ) -> usize {
         match self {
-            Self::Subset(SubsetOrder::Lexicographic) => lexicographic(supply, slots, frame),
-            Self::Subset(SubsetOrder::BitVector) => bit_vector(supply, slots, frame),
-            Self::Subset(SubsetOrder::Binary) => binary(supply, slots, frame),
-            Self::Subset(SubsetOrder::Gray) => gray(supply, slots, frame),
-            Self::Combination => combination(supply, slots),
+            Self::Lexicographic => lexicographic(multiset, slots, frame),
+            Self::BitVector => bit_vector(multiset, slots, frame),
+            Self::Binary => binary(multiset, slots, frame),
+            Self::Gray => gray(multiset, slots, frame),
+            Self::BySize => combination(multiset, &mut slots[..frame.end]).unwrap_or_else(|| {
+                frame.end += 1;
+                (0..frame.end).for_each(|place| slots[place] = multiset.at(place));
+                0
+            }),
+            Self::Combination => combination(multiset, slots).unwrap_or(0),
+            Self::WithReplacement => with_replacement(multiset.kinds(), slots),
+            Self::Product => odometer(slots, frame.end),
             Self::Permutation => permutation(slots),
             Self::ByTail => {
                 let kept = permutation(slots);
@@ -151,7 +202,7 @@ impl Step {
                 frame.phase = frame.end + 1;
                 partial(slots, frame.end)
             }
-            Self::Sparse => sparse(supply.kinds(), slots),
+            Self::Sparse => sparse(multiset.kinds(), slots),
         }
     }
 }
@@ -161,14 +212,14 @@ fn is_sparse(n: usize, k: usize) -> bool {
 }
 
 #[inline(always)]
-fn lexicographic(supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
+fn lexicographic(multiset: &impl Multiplicities, slots: &mut [u32], frame: &mut Frame) -> usize {
     let end = frame.end;
     let mut next = 0;
     if let Some(&last) = slots[..end].last() {
-        let copies = supply.copies(last);
+        let copies = multiset.copies(last);
         let used_up = end >= copies && slots[end - copies] == last;
         next = last + u32::from(used_up);
-        if next == supply.kinds() {
+        if next == multiset.kinds() {
             frame.end -= copies;
             slots[frame.end - 1] += 1;
             return frame.end - 1;
@@ -180,21 +231,21 @@ fn lexicographic(supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> 
 }
 
 #[inline(always)]
-fn bit_vector(supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
+fn bit_vector(multiset: &impl Multiplicities, slots: &mut [u32], frame: &mut Frame) -> usize {
     let kept = frame.end - 1;
     frame.end = kept;
-    for place in supply.start(slots[kept] + 1)..supply.total() {
-        slots[frame.end] = supply.at(place);
+    for place in multiset.start(slots[kept] + 1)..multiset.total() {
+        slots[frame.end] = multiset.at(place);
         frame.end += 1;
     }
     kept
 }
 
 #[inline(always)]
-fn binary(supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
+fn binary(multiset: &impl Multiplicities, slots: &mut [u32], frame: &mut Frame) -> usize {
     let mut kind = 0;
-    while slots.get(frame.start + supply.copies(kind) - 1) == Some(&kind) {
-        frame.start += supply.copies(kind);
+    while slots.get(frame.start + multiset.copies(kind) - 1) == Some(&kind) {
+        frame.start += multiset.copies(kind);
         kind += 1;
     }
     frame.start -= 1;
@@ -204,10 +255,10 @@ fn binary(supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
 
 /// Changes the first kind that can move: up if the later items are even in number, else down.
 #[inline(always)]
-fn gray(supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
+fn gray(multiset: &impl Multiplicities, slots: &mut [u32], frame: &mut Frame) -> usize {
     let (mut kind, mut at) = (0, frame.start);
     loop {
-        let copies = supply.copies(kind);
+        let copies = multiset.copies(kind);
         let used = slots[at..].iter().take(copies).take_while(|&&item| item == kind).count();
         let rises = (slots.len() - at - used).is_multiple_of(2);
         let kept = at - frame.start;
@@ -230,15 +281,35 @@ fn gray(supply: &impl Supply, slots: &mut [u32], frame: &mut Frame) -> usize {
     }
 }
 
+/// The next combination of this size, unless this is the last.
 #[inline(always)]
-fn combination(supply: &impl Supply, slots: &mut [u32]) -> usize {
+fn combination(multiset: &impl Multiplicities, slots: &mut [u32]) -> Option<usize> {
+    let spare = multiset.total() - slots.len();
+    let place = (0..slots.len()).rfind(|&place| slots[place] != multiset.at(spare + place))?;
+    let next = multiset.start(slots[place] + 1);
+    slots[place..].iter_mut().zip(next..).for_each(|(slot, from)| *slot = multiset.at(from));
+    Some(place)
+}
+
+#[inline(always)]
+fn with_replacement(kinds: u32, slots: &mut [u32]) -> usize {
     let mut place = slots.len() - 1;
-    let spare = supply.total() - slots.len();
-    while slots[place] == supply.at(spare + place) {
+    while slots[place] + 1 == kinds {
         place -= 1;
     }
-    let next = supply.start(slots[place] + 1);
-    slots[place..].iter_mut().zip(next..).for_each(|(slot, from)| *slot = supply.at(from));
+    let next = slots[place] + 1;
+    slots[place..].fill(next);
+    place
+}
+
+#[inline(always)]
+fn odometer(slots: &mut [u32], axes: usize) -> usize {
+    let mut place = axes - 1;
+    while slots[place] + 1 == slots[axes + place] {
+        slots[place] = 0;
+        place -= 1;
+    }
+    slots[place] += 1;
     place
 }
 

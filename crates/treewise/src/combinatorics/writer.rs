@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::pool::Supply;
+use super::notation::is_json_literal;
 use super::{Cursor, Names, Notation};
 use crate::{Control, Result};
 
@@ -26,63 +26,80 @@ const MAX_PREPARED: usize = 1 << 20;
 /// ```
 #[derive(Debug)]
 pub struct Writer<'a> {
-    names: &'a Names,
+    /// The places take their names from each of these in turn.
+    axes: Vec<Axis<'a>>,
     notation: &'a Notation,
     open: &'a str,
     separator: &'a str,
     close: &'a str,
-    run_together: bool,
-    /// Whether the names are numbers, and none could be misread.
-    are_plain: bool,
     /// How many names were spelled one by one. Once that has cost as much, all are prepared.
     spelled: usize,
-    /// Each name as it is written, with the separator after it.
-    prepared: Vec<String>,
     longest_prepared: Option<usize>,
     line: String,
 }
 
+#[derive(Debug)]
+struct Axis<'a> {
+    names: &'a Names,
+    /// What stands before each name: the key in an object.
+    key: String,
+    run_together: bool,
+    /// Whether no name needs quotes.
+    is_bare: bool,
+    /// Each name as it is written, with the separator after it.
+    prepared: Vec<String>,
+}
+
 impl<'a> Writer<'a> {
-    /// Fails if the separator holds a quote or a line end.
-    pub fn new(names: &'a Names, notation: &'a Notation) -> Result<Self> {
+    /// `axes` holds the names for all places, or for each axis of a product. Fails if the separator
+    /// holds a quote or a line end.
+    pub fn new(axes: &'a (impl AsRef<[Names]> + ?Sized), notation: &'a Notation) -> Result<Self> {
         let [open, separator, close] = notation.punctuation()?;
-        let run_together = separator.is_empty() && names.overlap();
-        let are_plain = matches!(names, Names::Numbers(_))
-            && !(run_together || separator.contains(|c: char| c.is_ascii_digit()));
-        let (prepared, longest_prepared, line) = Default::default();
-        Ok(Self {
-            names,
-            notation,
-            open,
-            separator,
-            close,
-            run_together,
-            are_plain,
-            spelled: 0,
-            prepared,
-            longest_prepared,
-            line,
-        })
+        let axis = |(place, names): (usize, &'a Names)| {
+            let run_together = separator.is_empty() && names.overlap();
+            let is_bare = match (names, notation) {
+                (Names::Numbers(_), _) => {
+                    !(run_together || separator.contains(|c: char| c.is_ascii_digit()))
+                }
+                (Names::Words(items), Notation::Object(_)) => {
+                    items.values().iter().all(|name| is_json_literal(name))
+                }
+                (Names::Words(_), _) => false,
+            };
+            let mut key = String::new();
+            if let Notation::Object(keys) = notation {
+                notation.spell(&keys[place], false, &mut key);
+                key.push(':');
+            }
+            Axis { names, key, run_together, is_bare, prepared: Vec::new() }
+        };
+        let axes = axes.as_ref().iter().enumerate().map(axis).collect();
+        let (spelled, longest_prepared, line) = Default::default();
+        Ok(Self { axes, notation, open, separator, close, spelled, longest_prepared, line })
     }
 
     /// One arrangement as a line, with its line end. O(its length).
     pub fn line(&mut self, arrangement: &[u32]) -> &str {
-        let kinds = self.names.kinds();
-        if self.prepared.is_empty() && kinds <= self.spelled.min(MAX_PREPARED) {
-            for item in 0..kinds as u32 {
-                self.line.clear();
-                self.spell(item);
-                self.prepared.push(self.line.clone());
+        let kinds =
+            || self.axes.iter().map(|axis| axis.names.kinds()).fold(0, usize::saturating_add);
+        if self.longest_prepared.is_none() && kinds() <= self.spelled.min(MAX_PREPARED) {
+            for axis in 0..self.axes.len() {
+                for item in 0..self.axes[axis].names.kinds() as u32 {
+                    self.line.clear();
+                    self.spell(axis, item);
+                    self.axes[axis].prepared.push(self.line.clone());
+                }
             }
-            self.longest_prepared = self.prepared.iter().map(String::len).max();
+            let words = self.axes.iter().flat_map(|axis| &axis.prepared);
+            self.longest_prepared = words.map(String::len).max();
         }
         self.spelled = self.spelled.saturating_add(arrangement.len());
         self.line.clear();
         self.line.push_str(self.open);
-        for &item in arrangement {
-            match self.prepared.get(item as usize) {
+        for (&item, axis) in arrangement.iter().zip((0..self.axes.len()).cycle()) {
+            match self.axes[axis].prepared.get(item as usize) {
                 Some(word) => self.line.push_str(word),
-                None => self.spell(item),
+                None => self.spell(axis, item),
             }
         }
         self.line.truncate(self.line.len() - self.separator.len() * arrangement.len().min(1));
@@ -135,22 +152,55 @@ impl<'a> Writer<'a> {
         cursor: &mut Cursor,
         send: &mut dyn FnMut(&[u8], u64) -> Result<()>,
     ) -> Result<()> {
-        let words: Vec<_> = self.prepared.iter().map(|word| Block::<N>::new(word)).collect();
+        let blocks = |axis: &Axis| Vec::from_iter(axis.prepared.iter().map(|w| Block::<N>::new(w)));
+        let words: Vec<_> = self.axes.iter().map(blocks).collect();
+        if let [words] = &words[..] {
+            return self.list_lines::<N>(
+                cursor,
+                send,
+                #[inline(always)]
+                |arrangement, page, mut end| {
+                    let (fours, rest) = arrangement.as_chunks::<4>();
+                    let mut put = |&item: &u32| end = words[item as usize].put(page, end);
+                    fours.iter().for_each(|four| four.iter().for_each(&mut put));
+                    rest.iter().for_each(put);
+                    end
+                },
+            );
+        }
+        let places =
+            Vec::from_iter(words.iter().map(Vec::as_slice).cycle().take(cursor.space.width()));
+        self.list_lines::<N>(
+            cursor,
+            send,
+            #[inline(always)]
+            |arrangement, page, end| {
+                let words =
+                    arrangement.iter().zip(&places).map(|(&item, words)| &words[item as usize]);
+                words.fold(end, |end, word| word.put(page, end))
+            },
+        )
+    }
+
+    /// `put_items` writes the names of an arrangement at a place in the page, and tells where they end.
+    fn list_lines<const N: usize>(
+        &self,
+        cursor: &mut Cursor,
+        send: &mut dyn FnMut(&[u8], u64) -> Result<()>,
+        put_items: impl Fn(&[u32], &mut [u8], usize) -> usize + Copy,
+    ) -> Result<()> {
         let (open, close) = (Block::<4>::new(self.open), Block::<4>::new(self.close));
         let separator = self.separator.len();
-        let longest_line = cursor.space.family().length().unwrap_or(cursor.space.stock().total());
+        let longest_line = cursor.space.longest();
         let mut page = vec![0; FLUSH_AT + (longest_line + 2) * N];
         loop {
             let mut filled = 0;
-            let (bytes, words, filled_so_far) = (&mut page[..], &words[..], &mut filled);
+            let (bytes, filled_so_far) = (&mut page[..], &mut filled);
             let full = cursor.try_visit(
                 #[inline(always)]
                 move |arrangement| {
                     let mut end = open.put(bytes, *filled_so_far);
-                    let (fours, rest) = arrangement.as_chunks::<4>();
-                    let mut put = |&item: &u32| end = words[item as usize].put(bytes, end);
-                    fours.iter().for_each(|four| four.iter().for_each(&mut put));
-                    rest.iter().for_each(put);
+                    end = put_items(arrangement, bytes, end);
                     end =
                         close.put(bytes, end - if arrangement.is_empty() { 0 } else { separator });
                     *filled_so_far = end;
@@ -164,10 +214,15 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn spell(&mut self, item: u32) {
-        match self.are_plain {
-            true => self.line.push_str(itoa::Buffer::new().format(u64::from(item) + 1)),
-            false => self.notation.spell(&self.names.name(item), self.run_together, &mut self.line),
+    fn spell(&mut self, axis: usize, item: u32) {
+        let Axis { names, ref key, run_together, is_bare, .. } = self.axes[axis];
+        self.line.push_str(key);
+        match (is_bare, names) {
+            (true, Names::Numbers(_)) => {
+                self.line.push_str(itoa::Buffer::new().format(u64::from(item) + 1));
+            }
+            (true, _) => self.line.push_str(&names.name(item)),
+            (false, _) => self.notation.spell(&names.name(item), run_together, &mut self.line),
         }
         self.line.push_str(self.separator);
     }

@@ -17,10 +17,10 @@ fn operations_match_a_tree_set() {
         let (mut x, y, n) = (bits(&a), bits(&b), random.below(200) as u32);
         assert!(x.iter().eq(a.iter().copied()));
         assert_eq!((x.len(), x.is_empty()), (a.len(), a.is_empty()));
-        assert_eq!(x.union(&y), bits(&(&a | &b)));
-        assert_eq!(x.intersection(&y), bits(&(&a & &b)));
-        assert_eq!(x.difference(&y), bits(&(&a - &b)));
-        assert_eq!(x.symmetric_difference(&y), bits(&(&a ^ &b)));
+        assert_eq!(&x | &y, bits(&(&a | &b)));
+        assert_eq!(x.clone() & y.clone(), bits(&(&a & &b)));
+        assert_eq!(&x - &y, bits(&(&a - &b)));
+        assert_eq!(&x ^ &y, bits(&(&a ^ &b)));
         assert_eq!(x.complement(n), (0..n).filter(|i| !a.contains(i)).collect());
         assert_eq!(x.is_subset(&y), a.is_subset(&b));
         assert!(b.iter().all(|&number| x.remove(number) == a.contains(&number)));

@@ -37,14 +37,25 @@ fn counted(counts: &[usize], reflect: bool) -> Vec<Vec<u32>> {
 }
 
 fn expected(family: Family, counts: &[usize]) -> Vec<Vec<u32>> {
-    if let Family::Permutations(k) = family {
-        return sequences(&mut counts.to_vec(), k);
+    match family {
+        Family::Permutations(k) => return sequences(&mut counts.to_vec(), k),
+        Family::Product(k) => return sequences(&mut vec![k; counts.len()], k),
+        Family::CombinationsWithReplacement(k) => {
+            let all = expected(Family::Product(k), counts).into_iter();
+            return all.filter(|sequence| sequence.is_sorted()).collect();
+        }
+        _ => {}
     }
     let mut subsets = counted(counts, family == Family::Subsets(SubsetOrder::Gray));
     match family {
         Family::Combinations(k) => {
             subsets.retain(|subset| subset.len() == k);
             subsets.sort();
+        }
+        Family::Subsets(SubsetOrder::Size) => subsets.sort_by_key(|set| (set.len(), set.clone())),
+        Family::SubsetsOfSizes { fewest, most } => {
+            subsets = expected(Family::Subsets(SubsetOrder::Size), counts);
+            subsets.retain(|subset| (fewest..=most).contains(&subset.len()));
         }
         Family::Subsets(SubsetOrder::Lexicographic) => subsets.sort(),
         Family::Subsets(SubsetOrder::BitVector) => {
@@ -119,7 +130,7 @@ fn exactly_the_listed_arrangements_are_contained() {
         let listed: BTreeSet<_> = space.iter().collect();
         for candidate in (0..=4).flat_map(|k| sequences(&mut [4; 4], k)) {
             let mut canonical = candidate.clone();
-            if !matches!(family, Family::Permutations(_)) {
+            if !matches!(family, Family::Permutations(_) | Family::Product(_)) {
                 canonical.sort();
             }
             assert_eq!(space.contains(&candidate), listed.contains(&canonical));
@@ -155,7 +166,7 @@ fn only_what_is_listed_has_a_rank() {
             let listed: Vec<_> = space.iter().collect();
             for word in &words {
                 let mut spelled = word.clone();
-                if !matches!(family, Family::Permutations(_)) {
+                if !matches!(family, Family::Permutations(_) | Family::Product(_)) {
                     spelled.sort_unstable();
                 }
                 let expected = listed.iter().position(|each| *each == spelled).map(big);

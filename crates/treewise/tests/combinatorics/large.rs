@@ -79,9 +79,9 @@ fn repeated_items() {
         }
     }
     for counts in [vec![2; 10], vec![19, 1, 1], vec![9, 11], [vec![1; 18], vec![2]].concat()] {
-        assert_consistent(&Space::permutations(counts).unwrap());
+        assert_consistent(&Space::permutations(Pool::Repeated(counts)).unwrap());
     }
-    assert_consistent(&Space::permutations(seeded_counts(900, 5)).unwrap());
+    assert_consistent(&Space::permutations(Pool::Repeated(seeded_counts(900, 5))).unwrap());
     // Too many entries for a table.
     assert_consistent(&space(Family::Combinations(6), &seeded_counts(130_000, 2)));
 }
@@ -89,7 +89,7 @@ fn repeated_items() {
 #[test]
 fn long_permutations_match_a_quadratic_count() {
     for counts in [vec![1; 700], seeded_counts(200, 9), vec![900, 1100]] {
-        let space = Space::permutations(counts.clone()).unwrap();
+        let space = Space::permutations(Pool::Repeated(counts.clone())).unwrap();
         let arrangement = space.sample(1, 2).unwrap().next().unwrap();
         let (mut rank, mut orders) = (UBig::ZERO, UBig::ONE);
         for place in (0..arrangement.len()).rev() {
@@ -118,17 +118,17 @@ fn limits_are_named() {
     assert_fails(Space::permutations(too_many), "limit of 10000000");
     assert_fails(Space::subsets(usize::MAX, SubsetOrder::Gray), "limit");
     assert_fails(Space::combinations(too_many, Pool::MAX_SPARSE_K + 1), "limit");
-    assert_fails(Space::combinations(vec![usize::MAX, 2], 1), "limit");
-    assert_fails(Space::combinations(vec![2; 20_000], 20_000), "limit");
-    assert_fails(Space::k_permutations(vec![2000, 2000], 1001), "limit");
-    assert_fails(Space::permutations(vec![1, 0]), "index 1 has no copies");
+    assert_fails(Space::combinations(Pool::Repeated(vec![usize::MAX, 2]), 1), "limit");
+    assert_fails(Space::combinations(Pool::Repeated(vec![2; 20_000]), 20_000), "limit");
+    assert_fails(Space::k_permutations(Pool::Repeated(vec![2000, 2000]), 1001), "limit");
+    assert_fails(Space::permutations(Pool::Repeated(vec![1, 0])), "index 1 has no copies");
     assert!(Space::combinations(5, usize::MAX).unwrap().size().is_zero());
 }
 
 #[test]
 fn a_spent_budget_gives_up() {
     let control = Control::new().timeout(Duration::ZERO);
-    let made = Space::new(Family::Combinations(50), vec![2; 100], &control);
+    let made = Space::new(Family::Combinations(50), Pool::Repeated(vec![2; 100]), &control);
     assert!(matches!(made, Err(Error::GaveUp(_))));
     // A vast space is walked and sampled without its size.
     let vast = Space::new(Family::Permutations(1000), 1000, &control).unwrap();

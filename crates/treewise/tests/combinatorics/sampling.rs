@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use treewise::combinatorics::{Family, Space, SubsetOrder};
+use treewise::combinatorics::{Family, Pool, Space, SubsetOrder};
 
 use crate::{assert_fails, big, families, space};
 
@@ -12,10 +12,10 @@ fn large_spaces() -> Vec<Space> {
         Space::permutations(9).unwrap(),
         Space::permutations(18).unwrap(),
         Space::permutations(30).unwrap(),
-        Space::permutations(vec![9; 5]).unwrap(),
+        Space::permutations(Pool::Repeated(vec![9; 5])).unwrap(),
         Space::k_permutations(1000, 8).unwrap(),
         Space::combinations(100, 30).unwrap(),
-        Space::combinations(vec![2; 60], 30).unwrap(),
+        Space::combinations(Pool::Repeated(vec![2; 60]), 30).unwrap(),
         Space::subsets(70, SubsetOrder::Binary).unwrap(),
         Space::permutations(30).unwrap().step_by(&big(3)).unwrap(),
     ]

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use treewise::Random;
-use treewise::combinatorics::{Family, Space};
+use treewise::combinatorics::Space;
 use treewise::shard::Shard;
 
 use crate::{assert_fails, big, families, space};
@@ -50,14 +50,16 @@ fn shards_and_threads_cover_the_space_in_order() {
         assert_eq!(shards.iter().flatten().collect::<Vec<_>>(), all);
         assert!(shards.iter().all(|shard| shard.iter().count().abs_diff(all.len() / 7) <= 1));
         assert_eq!(space.par_iter().collect::<Vec<_>>(), all);
+        let numbered = (&space).into_par_iter().with_max_len(5).enumerate().rev();
+        assert!(all.into_iter().enumerate().rev().eq(numbered.collect::<Vec<_>>()));
     }
 }
 
 #[test]
 fn batches_hold_the_same_rows() {
     for space in spaces().filter(|space| space.width() > 0) {
-        let row = |arrangement: Vec<u32>| match space.family() {
-            Family::Subsets(_) => (0..space.width() as u32)
+        let row = |arrangement: Vec<u32>| match space.family().length() {
+            None => (0..space.width() as u32)
                 .map(|kind| arrangement.iter().filter(|&&item| item == kind).count() as u32)
                 .collect(),
             _ => arrangement,
@@ -68,6 +70,9 @@ fn batches_hold_the_same_rows() {
             cells.extend(table[..rows * space.width()].iter().map(|&cell| u32::from(cell)));
         }
         assert_eq!(cells, space.iter().flat_map(row).collect::<Vec<_>>());
+        let ranks = (0..space.iter().len()).rev();
+        space.fill_ranks(ranks, &mut cells, |cell| cell, &treewise::Control::new()).unwrap();
+        assert_eq!(cells, space.iter().rev().flat_map(row).collect::<Vec<_>>());
     }
     assert_eq!(Space::combinations(3, 0).unwrap().iter().fill(&mut [0; 0], |cell| cell), 1);
 }
@@ -99,4 +104,39 @@ fn arrays_are_the_same_arrangements() {
         assert_arrays::<3>(&space);
         assert_arrays::<6>(&space);
     }
+}
+
+#[test]
+fn a_cursor_acts_like_the_iterator_of_a_list() {
+    let mut random = Random::new(5);
+    for space in spaces().flat_map(|space| [space.reversed(), space]) {
+        let (mut cursor, mut list) = (space.iter(), Vec::from_iter(&space).into_iter());
+        for _ in 0..12 {
+            let far = [0, 2, 70][random.below(3)];
+            match random.below(4) {
+                0 => assert_eq!(cursor.next(), list.next()),
+                1 => assert_eq!(cursor.next_back(), list.next_back()),
+                2 => assert_eq!(cursor.nth(far), list.nth(far)),
+                _ => assert_eq!(cursor.nth_back(far), list.nth_back(far)),
+            }
+            assert_eq!(cursor.clone().count(), list.len());
+            assert_eq!(cursor.clone().last(), list.as_slice().last().cloned());
+        }
+        let mut visited = Vec::new();
+        cursor.visit(|arrangement| visited.push(arrangement.to_vec()));
+        assert_eq!(visited, list.as_slice());
+    }
+}
+
+#[test]
+fn far_arrangements_are_reached_by_rank() {
+    let space = Space::permutations(40).unwrap();
+    let mut cursor = space.iter();
+    assert_eq!(cursor.nth(usize::MAX), space.unrank(usize::MAX).ok());
+    assert_eq!(cursor.nth(usize::MAX), space.unrank(big(usize::MAX) * 2u8 + 1u8).ok());
+    assert_eq!(cursor.next_back(), Some((0..40).rev().collect()));
+    assert!(space.slice(10..20).into_iter().eq(space.iter().skip(10).take(10)));
+    assert!(space.par_iter().find_any(|order| order[39] == 38).is_some());
+    assert_eq!(Space::permutations(20).unwrap().iter().count(), 2_432_902_008_176_640_000);
+    assert_fails(space.unrank(-1), "negative");
 }

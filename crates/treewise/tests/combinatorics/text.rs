@@ -42,7 +42,7 @@ fn assert_reads_back(names: &Names, notation: &Notation, space: &Space) {
     let mut single = Writer::new(names, notation).unwrap();
     for (line, arrangement) in text.split_inclusive('\n').zip(space) {
         assert_eq!(single.line(&arrangement), line);
-        let words = notation.split(line, Some(names)).unwrap();
+        let words = notation.split(line, names.as_ref()).unwrap();
         assert_eq!(names.indices(&words).unwrap(), arrangement, "{line:?} in {notation:?}");
         if *notation == Notation::Json {
             serde_json::from_str::<Vec<serde_json::Value>>(line).unwrap();
@@ -89,7 +89,7 @@ fn any_text_is_read_or_refused() {
     for _ in 0..5000 {
         let text = seeded_text(&mut random, 8);
         for notation in notations() {
-            refused += usize::from(notation.split(&text, Some(&names)).is_err());
+            refused += usize::from(notation.split(&text, names.as_ref()).is_err());
         }
         let cut = &text.as_bytes()[..random.below(text.len() + 1)];
         assert_eq!(Names::from_lines(cut).is_ok(), str::from_utf8(cut).is_ok());

@@ -5,9 +5,9 @@ use std::ops::Range;
 use dashu_int::ops::BitTest;
 
 use super::{Levels, Subject};
-use crate::combinatorics::Family;
-use crate::combinatorics::pool::Supply;
+use crate::combinatorics::pool::Multiplicities;
 use crate::combinatorics::space::brief;
+use crate::combinatorics::{Family, SubsetOrder};
 use crate::picture::{Explanation, Graph, Item, Mark, Scene, Table};
 use crate::{Control, Result, UBig};
 
@@ -55,6 +55,7 @@ pub fn explain(subject: &Subject, rank: &UBig, way: Way, control: &Control) -> R
         let all = || UBig::ZERO..subject.space.size().clone();
         let ranks = digits.last().map_or_else(all, |digit| digit.narrowed().clone());
         digits.push(match subject.levels {
+            _ if level < subject.lead => size_digit(subject, path[0], ranks, control)?,
             Levels::Places => place_digit(subject, &path[..=level], ranks, control)?,
             _ => item_digit(subject, level, rank, ranks, control)?,
         });
@@ -95,6 +96,26 @@ pub fn explain(subject: &Subject, rank: &UBig, way: Way, control: &Control) -> R
     Ok(explanation)
 }
 
+/// The first decision, where it picks the size.
+fn size_digit(
+    subject: &Subject,
+    made: u32,
+    ranks: Range<UBig>,
+    control: &Control,
+) -> Result<Digit> {
+    let (space, multiset) = (&subject.space, subject.space.multiset());
+    let sizes = space.family().sizes(multiset.total()).expect("it is ordered by size");
+    let start = |size: usize| match sizes.contains(&size) {
+        true => space.rank_within(&Vec::from_iter((0..size).map(|at| multiset.at(at))), control),
+        false => Ok(ranks.end.clone()),
+    };
+    let (made, value) = (made as usize, made as usize - sizes.start());
+    let shown = made - value.min(NEIGHBOURS)..=(made + NEIGHBOURS).min(*sizes.end());
+    let choices = shown.map(|size| Ok((size as u32, start(size)?..start(size + 1)?)));
+    let choices = choices.collect::<Result<_>>()?;
+    Ok(Digit { value, ranks, choices, made: value.min(NEIGHBOURS) })
+}
+
 /// The last decision of `path`, where decisions pick the next item. A choice's ranks start at the rank
 /// of the first arrangement that makes it.
 fn place_digit(
@@ -103,16 +124,21 @@ fn place_digit(
     ranks: Range<UBig>,
     control: &Control,
 ) -> Result<Digit> {
-    let (space, stock) = (&subject.space, subject.space.stock());
-    let (&made, before) = path.split_last().expect("a decision");
-    let ordered = space.family().is_ordered();
+    let (space, multiset) = (&subject.space, subject.space.multiset());
+    let (&made, before) = path[subject.lead..].split_last().expect("a decision");
+    let (family, ordered) = (space.family(), space.family().is_ordered());
+    let length = if subject.lead > 0 { Some(path[0] as usize) } else { family.length() };
+    let radices = space.axes().and_then(|axes| axes.radices());
+    let kinds = radices.map_or(multiset.kinds(), |radices| radices[before.len()]);
     let lowest = |prefix: &[u32]| prefix.last().copied().filter(|_| !ordered).unwrap_or(0);
-    let spare =
-        |prefix: &[u32], item| stock.copies(item) - prefix.iter().filter(|&&x| x == item).count();
+    let spare = |prefix: &[u32], item| match family.replaces() {
+        true => usize::MAX,
+        false => multiset.copies(item) - prefix.iter().filter(|&&x| x == item).count(),
+    };
     let first_rank = |item: u32| -> Result<Option<UBig>> {
         let prefix = [before, &[item]].concat();
-        let length = space.family().length().unwrap_or(prefix.len());
-        let rest = (lowest(&prefix)..stock.kinds())
+        let length = length.unwrap_or(prefix.len());
+        let rest = (lowest(&prefix)..multiset.kinds())
             .flat_map(|item| std::iter::repeat_n(item, spare(&prefix, item)));
         let first: Vec<u32> = prefix.iter().copied().chain(rest).take(length).collect();
         (first.len() == length).then(|| space.rank_within(&first, control)).transpose()
@@ -122,7 +148,7 @@ fn place_digit(
     let mut items: Vec<u32> = (lowest(before)..made).rev().filter(open).take(NEIGHBOURS).collect();
     items.reverse();
     let position = items.len();
-    items.extend((made..stock.kinds()).filter(open).take(NEIGHBOURS + 2));
+    items.extend((made..kinds).filter(open).take(NEIGHBOURS + 2));
     let mut starts = Vec::new();
     for &item in &items {
         starts.extend(first_rank(item)?);
@@ -147,7 +173,7 @@ fn item_digit(
     ranks: Range<UBig>,
     control: &Control,
 ) -> Result<Digit> {
-    let radix = subject.space.stock().copies(subject.item_at(level)) + 1;
+    let radix = subject.space.multiset().copies(subject.item_at(level)) + 1;
     let weight = width(&ranks) / radix;
     let value = usize::try_from((rank - &ranks.start) / &weight).expect("below the radix");
     let mut choices = Vec::new();
@@ -176,13 +202,12 @@ impl Story<'_> {
     fn has_weights(&self) -> bool {
         let space = &self.subject.space;
         self.subject.levels != Levels::Places
-            || space.family().is_ordered() && space.stock().is_distinct()
+            || space.family().is_ordered() && space.multiset().is_distinct()
     }
 
     /// Whether the arrangement so far is itself listed, ahead of every choice.
     fn lists_prefixes(&self) -> bool {
-        self.subject.levels == Levels::Places
-            && matches!(self.subject.space.family(), Family::Subsets(_))
+        self.subject.space.family() == Family::Subsets(SubsetOrder::Lexicographic)
     }
 
     fn term(&self, digit: &Digit) -> String {
@@ -289,7 +314,8 @@ impl Story<'_> {
             }
             blocks.push(("…".into(), start..digit.choices[0].1.start.clone()));
             blocks.extend(digit.choices.iter().map(|(choice, ranks)| match self.subject.levels {
-                Levels::Places => (self.subject.name(*choice), ranks.clone()),
+                _ if level < self.subject.lead => (choice.to_string(), ranks.clone()),
+                Levels::Places => (self.subject.name_at(level, *choice), ranks.clone()),
                 _ => (self.subject.decision(level, *choice), ranks.clone()),
             }));
             let end = digit.choices[digit.choices.len() - 1].1.end.clone();

@@ -4,7 +4,7 @@
 mod digits;
 mod tree;
 
-use super::pool::{Supply, spell};
+use super::pool::{Multiplicities, expand};
 use super::space::brief;
 use super::{Family, Names, Notation, Space, SubsetOrder};
 use crate::picture::Explanation;
@@ -12,9 +12,13 @@ use crate::{Control, Result, UBig};
 
 impl Space {
     /// The recursion tree that lists this space, a step for each arrangement. Of a large space it draws
-    /// the first branches. Costs one [`iter`](Self::iter).
-    pub fn explain_list(&self, names: &Names, control: &Control) -> Result<Explanation> {
-        tree::explain(&Subject::new(self, names), self, control)
+    /// the first branches. A product takes `names` for each axis. Costs one [`iter`](Self::iter).
+    pub fn explain_list(
+        &self,
+        names: &(impl AsRef<[Names]> + ?Sized),
+        control: &Control,
+    ) -> Result<Explanation> {
+        tree::explain(&Subject::new(self, names.as_ref()), self, control)
     }
 
     /// How the rank of `arrangement` adds up, digit by digit; in a slice, its rank in the whole space.
@@ -22,11 +26,11 @@ impl Space {
     pub fn explain_rank(
         &self,
         arrangement: &[u32],
-        names: &Names,
+        names: &(impl AsRef<[Names]> + ?Sized),
         control: &Control,
     ) -> Result<Explanation> {
         let rank = self.rank_within(arrangement, control)?;
-        let subject = Subject::new(self, names);
+        let subject = Subject::new(self, names.as_ref());
         digits::explain(&subject, &self.rank_in_whole(&rank), digits::Way::Rank, control)
     }
 
@@ -34,11 +38,11 @@ impl Space {
     pub fn explain_unrank(
         &self,
         rank: &UBig,
-        names: &Names,
+        names: &(impl AsRef<[Names]> + ?Sized),
         control: &Control,
     ) -> Result<Explanation> {
         self.check_rank(rank)?;
-        let subject = Subject::new(self, names);
+        let subject = Subject::new(self, names.as_ref());
         digits::explain(&subject, &self.rank_in_whole(rank), digits::Way::Unrank, control)
     }
 }
@@ -57,14 +61,17 @@ enum Levels {
 /// A whole space, and how to speak of it.
 struct Subject<'a> {
     space: Space,
-    names: &'a Names,
+    /// The places take their names from each of these in turn.
+    axes: &'a [Names],
     levels: Levels,
+    /// How many levels come before the first place: one where the size is decided first.
+    lead: usize,
     /// Whether every name is one character, so that `123` can stand for three items.
     terse: bool,
 }
 
 impl<'a> Subject<'a> {
-    fn new(space: &Space, names: &'a Names) -> Self {
+    fn new(space: &Space, axes: &'a [Names]) -> Self {
         let levels = match space.family() {
             Family::Subsets(SubsetOrder::BitVector) => Levels::Items,
             Family::Subsets(SubsetOrder::Binary | SubsetOrder::Gray) => Levels::ItemsBackwards,
@@ -72,17 +79,19 @@ impl<'a> Subject<'a> {
         };
         let is_letter =
             |name: &str| name.chars().count() == 1 && name.chars().all(char::is_alphanumeric);
-        let terse = (0..space.stock().kinds()).all(|item| is_letter(&names.name(item)));
-        Self { space: space.whole(), names, levels, terse }
+        let are_letters =
+            |names: &Names| (0..names.kinds() as u32).all(|item| is_letter(&names.name(item)));
+        let lead = usize::from(space.family().sizes(0).is_some());
+        Self { space: space.whole(), axes, levels, lead, terse: axes.iter().all(are_letters) }
     }
 
     /// The decisions that lead to `arrangement`, from the root.
     fn path(&self, arrangement: &[u32]) -> Vec<u32> {
         match self.levels {
-            Levels::Places => arrangement.to_vec(),
-            Levels::Items => self.space.stock().tally(arrangement),
+            Levels::Places => [&[arrangement.len() as u32][..self.lead], arrangement].concat(),
+            Levels::Items => self.space.multiset().tally(arrangement),
             Levels::ItemsBackwards => {
-                self.space.stock().tally(arrangement).into_iter().rev().collect()
+                self.space.multiset().tally(arrangement).into_iter().rev().collect()
             }
         }
     }
@@ -90,11 +99,11 @@ impl<'a> Subject<'a> {
     /// The items that the decisions `path` have taken.
     fn taken(&self, path: &[u32]) -> Vec<u32> {
         match self.levels {
-            Levels::Places => path.to_vec(),
-            Levels::Items => spell(path.iter().copied()),
+            Levels::Places => path[self.lead.min(path.len())..].to_vec(),
+            Levels::Items => expand(path.iter().copied()),
             Levels::ItemsBackwards => {
-                let undecided = self.space.stock().kinds() - path.len() as u32;
-                spell(path.iter().rev().copied()).iter().map(|item| item + undecided).collect()
+                let undecided = self.space.multiset().kinds() - path.len() as u32;
+                expand(path.iter().rev().copied()).iter().map(|item| item + undecided).collect()
             }
         }
     }
@@ -102,35 +111,42 @@ impl<'a> Subject<'a> {
     /// The item whose copies `level` decides on.
     fn item_at(&self, level: usize) -> u32 {
         match self.levels {
-            Levels::ItemsBackwards => self.space.stock().kinds() - 1 - level as u32,
+            Levels::ItemsBackwards => self.space.multiset().kinds() - 1 - level as u32,
             _ => level as u32,
         }
     }
 
     fn level_name(&self, level: usize) -> String {
         match self.levels {
-            Levels::Places => format!("place {}", level + 1),
+            _ if level < self.lead => "the size".into(),
+            Levels::Places => format!("place {}", level + 1 - self.lead),
             _ => format!("item {}", self.name(self.item_at(level))),
         }
     }
 
     /// What the decision `choice` at `level` does, as a command.
     fn decision(&self, level: usize, choice: u32) -> String {
-        if self.levels == Levels::Places {
-            return format!("take {}", self.name(choice));
+        if level < self.lead {
+            return format!("take size {choice}");
+        } else if self.levels == Levels::Places {
+            return format!("take {}", self.name_at(level, choice));
         }
         let item = self.item_at(level);
-        match (choice, self.space.stock().copies(item)) {
+        match (choice, self.space.multiset().copies(item)) {
             (0, _) => format!("leave {}", self.name(item)),
             (_, 1) => format!("take {}", self.name(item)),
             _ => format!("take {choice} × {}", self.name(item)),
         }
     }
 
-    /// The name of `item`. It is repeated in every step, so a very long one is cut short.
     fn name(&self, item: u32) -> String {
+        self.name_at(0, item)
+    }
+
+    /// The name of `item` at `place`. It is repeated in every step, so a very long one is cut short.
+    fn name_at(&self, place: usize, item: u32) -> String {
         const MOST_BYTES: usize = 256;
-        let (whole, mut name) = (self.names.name(item), String::new());
+        let (whole, mut name) = (self.axes[place % self.axes.len()].name(item), String::new());
         let start = &whole[..whole.floor_char_boundary(MOST_BYTES)];
         Notation::Separated(" ".into()).spell(start, false, &mut name);
         name + if start.len() < whole.len() { "…" } else { "" }
@@ -138,30 +154,31 @@ impl<'a> Subject<'a> {
 
     /// `items` in a few words: the middle of more than `most` is left out.
     fn label(&self, items: &[u32], most: usize) -> String {
-        let join = |items: &[u32]| {
-            let names: Vec<_> = items.iter().map(|&item| self.name(item)).collect();
+        let join = |places: std::ops::Range<usize>| {
+            let names: Vec<_> = places.map(|place| self.name_at(place, items[place])).collect();
             names.join(if self.terse { "" } else { " " })
         };
         match items.len() {
             0 => "∅".into(),
-            length if length <= most => join(items),
+            length if length <= most => join(0..length),
             length => {
-                format!(
-                    "{} … {}",
-                    join(&items[..most / 3]),
-                    join(&items[length + most / 3 - most..])
-                )
+                format!("{} … {}", join(0..most / 3), join(length + most / 3 - most..length))
             }
         }
     }
 
     /// Such as "permutations of a, b, c".
     fn description(&self) -> String {
-        let stock = self.space.stock();
-        let items = match stock.total() {
+        if let Some(axes) = self.space.axes() {
+            let lengths = Vec::from_iter(axes.lengths().iter().take(9).map(brief)).join(" × ");
+            let more = if axes.lengths().len() > 9 { " × …" } else { "" };
+            return format!("tuples of a product of {lengths}{more} items");
+        }
+        let multiset = self.space.multiset();
+        let items = match multiset.total() {
             0 => "no items".into(),
             total @ 1..=9 => {
-                Vec::from_iter((0..total).map(|place| self.name(stock.at(place)))).join(", ")
+                Vec::from_iter((0..total).map(|place| self.name(multiset.at(place)))).join(", ")
             }
             total => format!("{total} items"),
         };
@@ -170,8 +187,15 @@ impl<'a> Subject<'a> {
                 let order = order.name().replace("gray", "Gray");
                 format!("subsets of {items} in {order} order")
             }
+            Family::SubsetsOfSizes { fewest, most } => {
+                format!("subsets of {fewest} to {} of {items}", most.min(multiset.total()))
+            }
+            Family::CombinationsWithReplacement(k) => {
+                format!("{k}-combinations of {items}, with replacement")
+            }
+            Family::Product(k) => format!("{k}-tuples of {items}"),
             Family::Combinations(k) => format!("{k}-combinations of {items}"),
-            Family::Permutations(k) if k == stock.total() => format!("permutations of {items}"),
+            Family::Permutations(k) if k == multiset.total() => format!("permutations of {items}"),
             Family::Permutations(k) => format!("{k}-permutations of {items}"),
         }
     }

@@ -106,7 +106,8 @@ impl Tree {
             let shared = common_length(before, path);
             route.truncate(shared - trunk + 1);
             for level in shared..path.len() {
-                let copies = (subject.levels != Levels::Places).then(|| path[level].to_string());
+                let counts = subject.levels != Levels::Places || level < subject.lead;
+                let copies = counts.then(|| path[level].to_string());
                 let parent = route[level - trunk];
                 route.push(graph.add_child(
                     parent,
@@ -190,6 +191,15 @@ fn method(subject: &Subject) -> &'static str {
         }
         Family::Combinations(_) => {
             "Fill each place with each later item in turn, while enough items remain for the rest."
+        }
+        Family::Subsets(SubsetOrder::Size) | Family::SubsetsOfSizes { .. } => {
+            "Take each size in turn, and list the combinations of that size."
+        }
+        Family::CombinationsWithReplacement(_) => {
+            "Fill each place with the item before it again, and then with each later item in turn."
+        }
+        Family::Product(_) => {
+            "Fill each place with each item of its axis in turn, as an odometer does."
         }
         Family::Permutations(_) => "Fill each place with each unused item in turn.",
     }

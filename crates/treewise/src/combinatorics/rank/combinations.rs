@@ -13,7 +13,7 @@ use dashu_int::ops::BitTest;
 use super::arithmetic::binomial;
 use super::multiset;
 use crate::combinatorics::Pool;
-use crate::combinatorics::pool::{Stock, Supply};
+use crate::combinatorics::pool::{Multiplicities, Multiset};
 use crate::combinatorics::small::FACTORIALS;
 use crate::{Control, Error, Result, UBig};
 
@@ -34,12 +34,12 @@ pub struct Combinations {
     by_complement: bool,
     method: Method,
     /// Takes over from `method` after a few calls, where it is small enough.
-    table: Option<LateTable>,
+    table: Option<LazyTable>,
 }
 
 /// All of `ways`, a column for each `left`.
 #[derive(Debug, Default)]
-struct LateTable {
+struct LazyTable {
     calls_without: AtomicU32,
     entries: OnceLock<Vec<UBig>>,
 }
@@ -55,39 +55,44 @@ enum Method {
 }
 
 impl Combinations {
-    pub fn new(stock: &Stock, taken: usize, control: &Control) -> Result<Self> {
-        let n = stock.total();
+    pub fn new(multiset: &Multiset, taken: usize, control: &Control) -> Result<Self> {
+        let n = multiset.total();
         let k = taken.min(n - taken);
-        let entries = (stock.kinds() as usize).saturating_add(1).saturating_mul(k + 1);
-        let (size, method, fits) = if stock.is_distinct() {
+        let entries = (multiset.kinds() as usize).saturating_add(1).saturating_mul(k + 1);
+        let (size, method, fits) = if multiset.is_distinct() {
             let sparse = k <= 2 * n.isqrt() || n > Pool::MAX_ITEMS;
             let method = if sparse { Method::Binomials } else { Method::Word };
             (binomial(n as u32, k as u32, control)?, method, entries <= MAX_DISTINCT_TABLE_ENTRIES)
         } else {
-            let row = first_row(stock, k, control)?;
+            let row = counts_by_size(multiset, k, control)?;
             let bytes = entries.saturating_mul(size_of::<UBig>() + row[k].bit_len() / 8);
             (row[k].clone(), Method::Rolling(row), bytes <= MAX_TABLE_BYTES)
         };
-        Ok(Self { size, k, by_complement: k < taken, method, table: fits.then(LateTable::default) })
+        Ok(Self { size, k, by_complement: k < taken, method, table: fits.then(LazyTable::default) })
     }
 
     pub fn size(&self) -> &UBig {
         &self.size
     }
 
-    pub fn rank(&self, stock: &Stock, combination: &[u32], control: &Control) -> Result<UBig> {
+    pub fn rank(
+        &self,
+        multiset: &Multiset,
+        combination: &[u32],
+        control: &Control,
+    ) -> Result<UBig> {
         if self.by_complement {
-            self.count_after(stock, &stock.unused(combination), control)
+            self.count_after(multiset, &multiset.unused(combination), control)
         } else {
-            Ok(self.mirror(&self.count_after(stock, combination, control)?))
+            Ok(self.mirror(&self.count_after(multiset, combination, control)?))
         }
     }
 
-    pub fn unrank(&self, stock: &Stock, rank: &UBig, control: &Control) -> Result<Vec<u32>> {
+    pub fn unrank(&self, multiset: &Multiset, rank: &UBig, control: &Control) -> Result<Vec<u32>> {
         if self.by_complement {
-            Ok(stock.unused(&self.with_after(stock, rank.clone(), control)?))
+            Ok(multiset.unused(&self.with_after(multiset, rank.clone(), control)?))
         } else {
-            self.with_after(stock, self.mirror(rank), control)
+            self.with_after(multiset, self.mirror(rank), control)
         }
     }
 
@@ -96,32 +101,34 @@ impl Combinations {
     }
 
     /// How many combinations follow `chosen`.
-    fn count_after(&self, stock: &Stock, chosen: &[u32], control: &Control) -> Result<UBig> {
-        if let Some(table) = self.table(stock) {
+    fn count_after(&self, multiset: &Multiset, chosen: &[u32], control: &Control) -> Result<UBig> {
+        if let Some(table) = self.table(multiset) {
             return table.count_after(chosen);
         }
         match &self.method {
-            Method::Rolling(row) => Rolling::new(row, stock, control).count_after(chosen),
-            Method::Binomials => Binomials { n: stock.kinds(), control }.count_after(chosen),
+            Method::Rolling(row) => Rolling::new(row, multiset, control).count_after(chosen),
+            Method::Binomials => Binomials { n: multiset.kinds(), control }.count_after(chosen),
             Method::Word => {
-                let mut word = vec![1; stock.total()];
+                let mut word = vec![1; multiset.total()];
                 chosen.iter().for_each(|&item| word[item as usize] = 0);
-                Ok(self.mirror(&multiset::rank(self.letters(stock), &word, control)?))
+                Ok(self.mirror(&multiset::rank(self.letters(multiset), &word, control)?))
             }
         }
     }
 
     /// The combination that `after` others follow.
-    fn with_after(&self, stock: &Stock, after: UBig, control: &Control) -> Result<Vec<u32>> {
-        if let Some(table) = self.table(stock) {
+    fn with_after(&self, multiset: &Multiset, after: UBig, control: &Control) -> Result<Vec<u32>> {
+        if let Some(table) = self.table(multiset) {
             return table.with_after(self.k, after);
         }
         match &self.method {
-            Method::Rolling(row) => Rolling::new(row, stock, control).with_after(self.k, after),
-            Method::Binomials => Binomials { n: stock.kinds(), control }.with_after(self.k, after),
+            Method::Rolling(row) => Rolling::new(row, multiset, control).with_after(self.k, after),
+            Method::Binomials => {
+                Binomials { n: multiset.kinds(), control }.with_after(self.k, after)
+            }
             Method::Word => {
                 let rank = self.mirror(&after);
-                let word = multiset::unrank(self.letters(stock), &self.size, &rank, control)?;
+                let word = multiset::unrank(self.letters(multiset), &self.size, &rank, control)?;
                 // A filter's branch would be a coin toss.
                 let (mut chosen, mut taken) = (vec![0; self.k + 1], 0);
                 for (item, letter) in (0..).zip(word) {
@@ -135,22 +142,22 @@ impl Combinations {
     }
 
     /// How often "take" and "leave" occur.
-    fn letters(&self, stock: &Stock) -> impl Iterator<Item = u32> {
-        [self.k as u32, stock.kinds() - self.k as u32].into_iter()
+    fn letters(&self, multiset: &Multiset) -> impl Iterator<Item = u32> {
+        [self.k as u32, multiset.kinds() - self.k as u32].into_iter()
     }
 
-    fn table(&self, stock: &Stock) -> Option<Table<'_>> {
-        let LateTable { calls_without, entries } = self.table.as_ref()?;
+    fn table(&self, multiset: &Multiset) -> Option<Table<'_>> {
+        let LazyTable { calls_without, entries } = self.table.as_ref()?;
         if entries.get().is_none() && calls_without.fetch_add(1, Relaxed) < CALLS_BEFORE_TABLE {
             return None;
         }
-        let kinds = stock.kinds() as usize;
+        let kinds = multiset.kinds() as usize;
         let entries = entries.get_or_init(|| {
             let mut entries = vec![UBig::ZERO; (kinds + 1) * (self.k + 1)];
             let mut row = last_row(self.k);
             for from in (0..=kinds).rev() {
                 if from < kinds {
-                    add_kind(&mut row, stock.copies(from as u32));
+                    add_kind(&mut row, multiset.copies(from as u32));
                 }
                 for (left, ways) in row.iter().enumerate() {
                     entries[left * (kinds + 1) + from] = ways.clone();
@@ -167,8 +174,9 @@ fn last_row(k: usize) -> Vec<UBig> {
     (0..=k).map(|left| UBig::from(left == 0)).collect()
 }
 
-fn first_row(stock: &Stock, k: usize, control: &Control) -> Result<Vec<UBig>> {
-    let kinds = stock.kinds() as usize;
+/// How many selections there are of each size up to `k`: the first row of `ways`.
+pub fn counts_by_size(multiset: &Multiset, k: usize, control: &Control) -> Result<Vec<UBig>> {
+    let kinds = multiset.kinds() as usize;
     if kinds.saturating_mul(k) > MAX_REPEATED_WORK {
         return Err(Error::Limit(format!(
             "with repeated items, different items ({kinds}) times items taken or left ({k}) is past \
@@ -176,7 +184,7 @@ fn first_row(stock: &Stock, k: usize, control: &Control) -> Result<Vec<UBig>> {
         )));
     }
     let mut row = last_row(k);
-    for (done, copies) in (0..).zip(stock.counts()) {
+    for (done, copies) in (0..).zip(multiset.counts()) {
         control.check()?;
         control.report("counting", done, Some(kinds as u64));
         add_kind(&mut row, copies as usize);
@@ -264,13 +272,13 @@ struct Rolling<'a> {
     row: Vec<UBig>,
     /// The first kind that `row` counts.
     from: u32,
-    stock: &'a Stock,
+    multiset: &'a Multiset,
     control: &'a Control,
 }
 
 impl<'a> Rolling<'a> {
-    fn new(first_row: &[UBig], stock: &'a Stock, control: &'a Control) -> Self {
-        Self { row: first_row.to_vec(), from: 0, stock, control }
+    fn new(first_row: &[UBig], multiset: &'a Multiset, control: &'a Control) -> Self {
+        Self { row: first_row.to_vec(), from: 0, multiset, control }
     }
 }
 
@@ -278,7 +286,7 @@ impl Ways for Rolling<'_> {
     fn beyond(&mut self, item: u32, left: usize) -> Result<UBig> {
         while self.from <= item {
             self.control.check()?;
-            remove_kind(&mut self.row[..=left], self.stock.copies(self.from));
+            remove_kind(&mut self.row[..=left], self.multiset.copies(self.from));
             self.from += 1;
         }
         Ok(self.row[left].clone())

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use crate::combinatorics::pool::{Stock, Supply};
+use crate::combinatorics::pool::{Multiplicities, Multiset};
 use crate::{Control, Error, Result, UBig};
 
 const MAX_K: usize = 1000;
@@ -20,19 +20,19 @@ pub struct Partial {
 }
 
 impl Partial {
-    pub fn new(stock: &Stock, k: usize, control: &Control) -> Result<Self> {
-        if k > MAX_K || stock.total().saturating_mul(k) > MAX_WORK {
+    pub fn new(multiset: &Multiset, k: usize, control: &Control) -> Result<Self> {
+        if k > MAX_K || multiset.total().saturating_mul(k) > MAX_WORK {
             return Err(Error::Limit(format!(
                 "permutations of only some of repeated items have a limit of {MAX_K} for k, and of \
                  {MAX_WORK} for k times the number of items"
             )));
         }
-        let singles = stock.counts().filter(|&copies| copies == 1).count();
+        let singles = multiset.counts().filter(|&copies| copies == 1).count();
         let mut sequences = vec![UBig::ONE];
         for length in 0..k {
             sequences.push(&sequences[length] * singles.saturating_sub(length));
         }
-        for copies in stock.counts().filter(|&copies| copies > 1) {
+        for copies in multiset.counts().filter(|&copies| copies > 1) {
             for length in (1..=k).rev() {
                 control.check()?;
                 let more = using(&sequences[..length], copies as usize);
@@ -46,9 +46,14 @@ impl Partial {
         &self.sequences[self.sequences.len() - 1]
     }
 
-    pub fn rank(&self, stock: &Stock, arrangement: &[u32], control: &Control) -> Result<UBig> {
+    pub fn rank(
+        &self,
+        multiset: &Multiset,
+        arrangement: &[u32],
+        control: &Control,
+    ) -> Result<UBig> {
         let mut rank = UBig::ZERO;
-        self.walk(stock, control, |place, kind, block| {
+        self.walk(multiset, control, |place, kind, block| {
             let passes = kind < arrangement[place];
             if passes {
                 rank += block;
@@ -58,9 +63,9 @@ impl Partial {
         Ok(rank)
     }
 
-    pub fn unrank(&self, stock: &Stock, rank: &UBig, control: &Control) -> Result<Vec<u32>> {
+    pub fn unrank(&self, multiset: &Multiset, rank: &UBig, control: &Control) -> Result<Vec<u32>> {
         let mut rank = rank.clone();
-        self.walk(stock, control, |_, _, block| {
+        self.walk(multiset, control, |_, _, block| {
             let passes = rank >= *block;
             if passes {
                 rank -= block;
@@ -73,12 +78,12 @@ impl Partial {
     /// the kind, and how many arrangements go on with that kind.
     fn walk(
         &self,
-        stock: &Stock,
+        multiset: &Multiset,
         control: &Control,
         mut passes: impl FnMut(usize, u32, &UBig) -> bool,
     ) -> Result<Vec<u32>> {
         let mut sequences = self.sequences.clone();
-        let mut unused: Vec<u32> = stock.counts().collect();
+        let mut unused: Vec<u32> = multiset.counts().collect();
         let mut arrangement = Vec::new();
         for (place, rest) in (0..sequences.len() - 1).rev().enumerate() {
             sequences.truncate(rest + 1);

@@ -1,6 +1,6 @@
 //! Spaces so small that everything fits a machine word, and next to nothing need be prepared.
 
-use crate::combinatorics::pool::{Stock, Supply};
+use crate::combinatorics::pool::{Multiplicities, Multiset};
 use crate::combinatorics::small::{FACTORIALS, MAX_SMALL, rank_among, unrank_start};
 use crate::combinatorics::{Family, SubsetOrder};
 
@@ -34,15 +34,16 @@ enum Method {
     Subsets(SubsetOrder),
     Combinations(usize),
     Permutations(usize),
-    Multiset(Multiset),
+    Multiset(MultisetPermutations),
 }
 
 impl Short {
     /// The method for a space that is not empty, if it is short.
     #[inline]
-    pub fn of(family: Family, stock: &Stock) -> Option<Self> {
-        let n = stock.total();
-        let (size, method) = match (family, stock.is_distinct()) {
+    pub fn of(family: Family, multiset: &Multiset) -> Option<Self> {
+        let n = multiset.total();
+        let (size, method) = match (family, multiset.is_distinct()) {
+            (Family::Subsets(SubsetOrder::Size), _) => return None,
             (Family::Subsets(order), true) if n < 64 => (1 << n, Method::Subsets(order)),
             (Family::Combinations(k), true)
                 if n <= MAX_CHOICES || (n as u64).checked_pow(k as u32).is_some() =>
@@ -53,8 +54,8 @@ impl Short {
                 (FACTORIALS[n] / FACTORIALS[n - k], Method::Permutations(k))
             }
             (Family::Permutations(k), false) if n <= MAX_SMALL && k == n => {
-                let multiset = Multiset::new(stock);
-                (FACTORIALS[n] / multiset.twins, Method::Multiset(multiset))
+                let orders = MultisetPermutations::new(multiset);
+                (FACTORIALS[n] / orders.twins, Method::Multiset(orders))
             }
             _ => return None,
         };
@@ -81,7 +82,7 @@ impl Short {
             Method::Permutations(k) if k == length => {
                 set_of(arrangement, n).map(|_| rank_among(n, arrangement))
             }
-            Method::Multiset(ref multiset) if n == length => multiset.rank(arrangement),
+            Method::Multiset(ref orders) if n == length => orders.rank(arrangement),
             _ => None,
         }
     }
@@ -114,7 +115,7 @@ impl Short {
                 unrank_start(n, rank * FACTORIALS[n - k], &mut arrangement);
                 arrangement
             }
-            Method::Multiset(ref multiset) => multiset.unrank(n, rank),
+            Method::Multiset(ref orders) => orders.unrank(n, rank),
         }
     }
 }
@@ -137,6 +138,7 @@ fn lacking(set: u64, n: usize) -> u64 {
 
 fn rank_subset(order: SubsetOrder, n: usize, set: u64, length: usize) -> u64 {
     match order {
+        SubsetOrder::Size => unreachable!("it has a ranking of its own"),
         SubsetOrder::Binary => set,
         SubsetOrder::Gray => (0..6).fold(set, |rank, step| rank ^ rank >> (1 << step)),
         SubsetOrder::BitVector => lacking(set, n),
@@ -150,6 +152,7 @@ fn rank_subset(order: SubsetOrder, n: usize, set: u64, length: usize) -> u64 {
 
 fn unrank_subset(order: SubsetOrder, n: usize, mut rank: u64) -> u64 {
     match order {
+        SubsetOrder::Size => unreachable!("it has a ranking of its own"),
         SubsetOrder::Binary => rank,
         SubsetOrder::Gray => rank ^ rank >> 1,
         SubsetOrder::BitVector => lacking(rank, n),
@@ -188,7 +191,7 @@ fn most_within(most: u64, k: usize, n: usize) -> usize {
 
 /// Permutations of all of repeated items. Its lists have five bits an entry.
 #[derive(Debug)]
-struct Multiset {
+struct MultisetPermutations {
     /// How many permutations of distinct items each one stands for.
     twins: u64,
     /// The kind of each item, in rising order.
@@ -200,12 +203,12 @@ struct Multiset {
 /// A 1 in each entry but the first.
 const LATER_KINDS: u128 = ((1 << 125) - 1) / 31 - 1;
 
-impl Multiset {
-    fn new(stock: &Stock) -> Self {
+impl MultisetPermutations {
+    fn new(multiset: &Multiset) -> Self {
         let (mut twins, mut row, mut starts) = (1, 0u128, 0u128);
-        for (kind, copies) in (0..).zip(stock.counts()) {
+        for (kind, copies) in (0..).zip(multiset.counts()) {
             twins *= FACTORIALS[copies as usize];
-            row = row.wrapping_add(LATER_KINDS << (5 * (stock.start(kind + 1) - 1)));
+            row = row.wrapping_add(LATER_KINDS << (5 * (multiset.start(kind + 1) - 1)));
             starts = starts.wrapping_add((LATER_KINDS << (5 * kind)).wrapping_mul(copies.into()));
         }
         Self { twins, row, starts }

@@ -1,12 +1,12 @@
 //! A subset is a number with a digit for each kind of item, from none to all of its copies.
 
 use super::radix::MixedRadix;
-use crate::combinatorics::SubsetOrder::{self, Binary, BitVector, Gray, Lexicographic};
-use crate::combinatorics::pool::{Stock, Supply, spell};
+use crate::combinatorics::SubsetOrder::{self, Binary, BitVector, Gray, Lexicographic, Size};
+use crate::combinatorics::pool::{Multiplicities, Multiset, expand};
 use crate::{Control, Result, UBig};
 
-pub fn radices(order: SubsetOrder, stock: &Stock) -> Vec<u32> {
-    let mut radices: Vec<u32> = stock.counts().map(|count| count + 1).collect();
+pub fn radices(order: SubsetOrder, multiset: &Multiset) -> Vec<u32> {
+    let mut radices: Vec<u32> = multiset.counts().map(|count| count + 1).collect();
     if matches!(order, Binary | Gray) {
         radices.reverse();
     }
@@ -16,14 +16,15 @@ pub fn radices(order: SubsetOrder, stock: &Stock) -> Vec<u32> {
 pub fn rank(
     order: SubsetOrder,
     radix: &MixedRadix,
-    stock: &Stock,
+    multiset: &Multiset,
     subset: &[u32],
     control: &Control,
 ) -> Result<UBig> {
-    let mut digits = stock.tally(subset);
+    let mut digits = multiset.tally(subset);
     match order {
         Lexicographic | BitVector => reflect(&mut digits, radix),
         Binary | Gray => digits.reverse(),
+        Size => unreachable!("it has a ranking of its own"),
     }
     let mut prefixes = 0;
     match order {
@@ -33,7 +34,7 @@ pub fn rank(
             digits[subset.last().map_or(0, |&last| last as usize)..].fill(0);
             prefixes = subset.len();
         }
-        BitVector | Binary => {}
+        BitVector | Binary | Size => {}
     }
     Ok(radix.value(&digits, control)? + prefixes)
 }
@@ -42,19 +43,20 @@ pub fn rank(
 pub fn from_digits(
     order: SubsetOrder,
     radix: &MixedRadix,
-    stock: &Stock,
+    multiset: &Multiset,
     mut digits: Vec<u32>,
 ) -> Vec<u32> {
     match order {
-        Lexicographic => return descend(radix, stock, digits),
+        Lexicographic => return descend(radix, multiset, digits),
         BitVector => reflect(&mut digits, radix),
         Binary => digits.reverse(),
+        Size => unreachable!("it has a ranking of its own"),
         Gray => {
             reflect_after_odd(&mut digits, radix, |_, taken| taken);
             digits.reverse();
         }
     }
-    spell(digits)
+    expand(digits)
 }
 
 /// Swaps "copies taken" and "copies left".
@@ -74,7 +76,7 @@ fn reflect_after_odd(digits: &mut [u32], radix: &MixedRadix, taken: impl Fn(u32,
 }
 
 /// Walks down the tree of prefixes, with `digits` as the number of subsets still to pass.
-fn descend(radix: &MixedRadix, stock: &Stock, mut digits: Vec<u32>) -> Vec<u32> {
+fn descend(radix: &MixedRadix, multiset: &Multiset, mut digits: Vec<u32>) -> Vec<u32> {
     let mut subset = Vec::new();
     let (mut kind, mut taken) = (0, 0);
     // Passing the subset itself takes one off; the borrows add up to linear time.
@@ -82,7 +84,7 @@ fn descend(radix: &MixedRadix, stock: &Stock, mut digits: Vec<u32>) -> Vec<u32> 
         digits[lowest] -= 1;
         let lower = digits[lowest + 1..].iter_mut().zip(&radix.radices()[lowest + 1..]);
         lower.for_each(|(digit, radix)| *digit = radix - 1);
-        while digits[kind as usize] as usize == stock.copies(kind) - taken {
+        while digits[kind as usize] as usize == multiset.copies(kind) - taken {
             digits[kind as usize] = 0;
             (kind, taken) = (kind + 1, 0);
         }

@@ -1,4 +1,4 @@
-"""Jobs split over any `concurrent.futures.Executor`: processes here, or a cluster.
+"""Jobs split over any `concurrent.futures.Executor`, or a Dask `Client`.
 
 With a `folder`, each finished shard is stored there, and a restarted job runs only the others.
 Only the driver touches the folder.
@@ -13,19 +13,24 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Executor, as_completed
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
-from treewise import _literals, _native, puzzle, queens
+from treewise import _literals, _native, _shard_results, puzzle, queens
 from treewise._errors import Error, InputError
-from treewise.combinatorics import Space
+from treewise._fingerprint import Fingerprint
+from treewise.combinatorics import Arrangements
 
 __all__ = ["count_queens", "map_reduce", "merge", "solve_puzzles"]
 
-T = TypeVar("T")
+S = TypeVar("S", bound=Arrangements[Any])
 R = TypeVar("R")
 Folder = str | os.PathLike[str] | None
 
-_FORMAT = {"format": "treewise shard", "version": 1}
+
+class Client(Protocol):
+    """A `distributed.Client`."""
+
+    def get_executor(self, **options: Any) -> Executor: ...
 
 
 def _digest(text: str) -> str:
@@ -33,16 +38,26 @@ def _digest(text: str) -> str:
 
 
 class _Store:
-    """A folder of one job's finished shards."""
+    """A folder of one job's finished shards, whose results are Python literals."""
 
     def __init__(self, folder: Folder, problem: str, count: int) -> None:
+        if count < 1:
+            raise InputError(f"there must be at least one shard, not {count}")
         self._folder = None if folder is None else Path(folder)
-        self._problem, self._count = problem, count
+        self._problem, self.count = problem, count
         if self._folder is not None:
             self._folder.mkdir(parents=True, exist_ok=True)
 
     def _heading(self, index: int) -> dict[str, Any]:
-        return _FORMAT | {"problem": self._problem, "shard": f"{index}/{self._count}"}
+        shard = f"{index}/{self.count}"
+        return {"format": "treewise shard", "version": 1, "problem": self._problem, "shard": shard}
+
+    def _write(self, result: object) -> str:
+        return _literals.write(result)
+
+    def _read(self, file: Path, index: int, heading: dict[str, Any], value: str) -> Any:
+        _check_job(file, heading, self._heading(index))
+        return _literals.read(value)
 
     def load(self) -> dict[int, Any]:
         finished = {}
@@ -54,32 +69,82 @@ class _Store:
             except (ValueError, KeyError, TypeError, AttributeError):
                 intact = False
             if not intact:
-                raise InputError(f"{file} is damaged; delete it to run that shard again")
-            if record != self._heading(index):
-                raise InputError(f"{file} belongs to another job, {record}; use another folder")
-            finished[index] = _literals.read(value)
+                cause = f"{file} is damaged; delete it to run that shard again"
+                raise InputError(cause, ("damaged", str(file), None, None))
+            finished[index] = self._read(file, index, record, value)
         return finished
 
     def save(self, index: int, result: object) -> None:
         if self._folder is not None:
-            value = _literals.write(result)
+            value = self._write(result)
             record = self._heading(index) | {"value": value, "digest": _digest(value)}
             _native.write_whole(self._folder / f"shard-{index}.json", json.dumps(record) + "\n")
 
 
+def _check_job(file: Path, found: dict[str, Any], expected: dict[str, Any]) -> None:
+    if found != expected:
+        raise InputError(f"{file} belongs to another job, {found}; use another folder")
+
+
+class _SpaceStore(_Store):
+    """The folder of a `map_reduce`. Version 2 knows its job by content, and keeps more types."""
+
+    def __init__(
+        self,
+        folder: Folder,
+        name: str,
+        space: Arrangements[Any],
+        mapper: object,
+        count: int,
+        adopt: bool,
+    ) -> None:
+        bound = (mapper.args, mapper.keywords) if isinstance(mapper, functools.partial) else None
+        items = Fingerprint((space._arguments(), space._in_whole()[1]))
+        job = items.digest if bound is None else Fingerprint((items.digest, bound), type).digest
+        super().__init__(folder, f"{name} over {job}", count)
+        self._name, self._space, self._is_doubtful = name, space, items.is_abbreviated and not adopt
+
+    def _heading(self, index: int) -> dict[str, Any]:
+        return super()._heading(index) | {"version": 2}
+
+    def _write(self, result: object) -> str:
+        return _shard_results.write(result)
+
+    def _read(self, file: Path, index: int, heading: dict[str, Any], value: str) -> Any:
+        if heading.get("version") != 1:
+            _check_job(file, heading, self._heading(index))
+            return _shard_results.read(value)
+        _check_job(file, heading, self._heading(index) | self._first_heading)
+        if self._is_doubtful:
+            cause = (
+                f"{file} knows its items only by their repr, which abbreviates arrays; "
+                "if they have not changed since it was stored, pass adopt=True"
+            )
+            raise InputError(cause, ("ambiguous", str(file), None, None))
+        self.save(index, result := _literals.read(value))
+        return result
+
+    @functools.cached_property
+    def _first_heading(self) -> dict[str, Any]:
+        """How version 1 named the job."""
+        (family, k, counts, _), (_, ranks) = self._space._definition(), self._space._in_whole()
+        family, k = (k, 0) if family == "subsets" else (family, k)
+        bounds = (hex(ranks.start), hex(ranks.stop), hex(ranks.step))
+        identity = f"{family} {k} {self._space._axes[0]!r} {counts} {bounds}"
+        return {"version": 1, "problem": f"{self._name} over {_digest(identity)}"}
+
+
 def _run(
-    executor: Executor,
+    executor: Executor | Client,
     task: Callable[[int], Callable[[], R]],
-    count: int,
-    folder: Folder,
-    problem: str,
+    store: _Store,
     is_final: Callable[[R], bool] = lambda _: True,
 ) -> list[R]:
     """The results of shards 1 to `count`. If one fails, the others are still stored."""
-    if count < 1:
-        raise InputError(f"there must be at least one shard, not {count}")
-    store = _Store(folder, problem, count)
-    results, indices, failure = store.load(), range(1, count + 1), None
+    if hasattr(executor, "get_executor"):
+        # Dask would take calls that look alike for one.
+        executor = executor.get_executor(pure=False)
+    results, indices, failure = store.load(), range(1, store.count + 1), None
     futures = {executor.submit(task(index)): index for index in indices if index not in results}
     try:
         for future in as_completed(futures):
@@ -107,7 +172,7 @@ def merge(parts: Iterable[Mapping[str, Any]]) -> int:
 
 def count_queens(
     n: int,
-    executor: Executor,
+    executor: Executor | Client,
     *,
     shards: int = 64,
     unique: bool = False,
@@ -121,12 +186,12 @@ def count_queens(
             queens.count_shard, n, index, shards, unique=unique, threads=threads
         )
 
-    return merge(_run(executor, task, shards, folder, f"queens {n}, unique={unique}"))
+    return merge(_run(executor, task, _Store(folder, f"queens {n}, unique={unique}", shards)))
 
 
 def solve_puzzles(
     starts: Iterable[puzzle.Board],
-    executor: Executor,
+    executor: Executor | Client,
     *,
     goal: puzzle.Board | None = None,
     size: puzzle.Size | None = None,
@@ -149,7 +214,7 @@ def solve_puzzles(
         return all(fields["outcome"] != "gave_up" for _, fields in share)
 
     problem = f"puzzles {_digest(repr((written, method)))}"
-    shares = _run(executor, task, count, folder, problem, is_final)
+    shares = _run(executor, task, _Store(folder, problem, count), is_final)
     return [
         puzzle._answer(shares[place % count][place // count], boards, method)
         for place, boards in enumerate(written)
@@ -157,26 +222,31 @@ def solve_puzzles(
 
 
 def map_reduce(
-    space: Space[T],
-    mapper: Callable[[Space[T]], R],
+    space: S,
+    mapper: Callable[[S], R],
     reducer: Callable[[R, R], R],
-    executor: Executor,
+    executor: Executor | Client,
     *,
     shards: int = 64,
     folder: Folder = None,
     name: str | None = None,
+    adopt: bool = False,
 ) -> R:
     """Calls `mapper` on consecutive, non-empty parts of `space`, and reduces the results in order.
 
-    A `folder` needs a `name` for the mapper; change it when the mapper changes. Stored results
-    must be Python literals, so that loading them runs no code.
+    A `folder` knows its job by the content of the space, the arguments of a `functools.partial`, and
+    a `name`; change that when the mapper's code or other data changes. `adopt` vouches that arrays
+    among the items are those that shards of version 1 were stored for.
     """
-    if folder is not None and name is None:
-        raise InputError("a folder needs a name for the job, so that another is never resumed")
     count = min(shards, max(1, space.size))
-    problem = "" if folder is None else f"{name} over {_digest(space._identity())}"
+    if folder is None:
+        store = _Store(None, "", count)
+    elif name is None:
+        raise InputError("a folder needs a name for the job, so that another is never resumed")
+    else:
+        store = _SpaceStore(folder, name, space, mapper, count, adopt)
 
     def task(index: int) -> Callable[[], R]:
         return functools.partial(mapper, space.shard(index, count))
 
-    return functools.reduce(reducer, _run(executor, task, count, folder, problem))
+    return functools.reduce(reducer, _run(executor, task, store))

@@ -3,6 +3,7 @@
 import os
 import pickle
 from decimal import Decimal
+from itertools import pairwise
 from pathlib import PurePath
 
 import networkx as nx
@@ -73,7 +74,8 @@ def test_rules_and_their_baseline(tmp_path):
     graph.save_baseline(APP, path, forbid="db:ui")
     assert not graph.check(APP, forbid="db:ui", baseline=path)
     [broken] = graph.check(APP | {"util.text": ["ui.form"]}, forbid="db:ui", baseline=path)
-    assert len(broken.culprits) == 1 and broken.chain == ["db.rows", "util.text", "ui.form"]
+    assert broken.chain == ["db.rows", "util.text", "ui.form"]
+    assert broken.culprits + broken.alternatives[0] == list(pairwise(broken.chain))
 
 
 def test_a_baseline_names_the_culprit_and_is_not_lost(tmp_path):
@@ -102,6 +104,16 @@ def test_a_schedule_takes_durations():
         graph.critical([("a", "b")], {"a": 1})
     with pytest.raises(CycleError):
         graph.critical([(1, 2), (2, 1)])
+
+
+def test_durations_follow_their_tasks_into_packages(tmp_path):
+    path = tmp_path / "tasks.csv"
+    path.write_text("task,days,depends on\nx.a,9,\nb.a,2,\nb.b,0.5,b.a\nc.a,1,b.b\n")
+    tasks = graph.read(path, weight="days")
+    assert graph.critical(path).length == graph.critical(tasks).length == 9
+    assert graph.critical(graph.subgraph(tasks, exclude="x")).length == 3.5
+    plan = graph.critical(graph.group(graph.subgraph(tasks, exclude="x"), 1))
+    assert (plan.path, plan.length) == (["b", "c"], 3.5)
 
 
 def test_no_length_is_rounded():

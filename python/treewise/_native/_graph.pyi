@@ -65,6 +65,7 @@ def explain_check(
 
 @final
 class Grouping:
+    def durations(self, members: list[str]) -> list[str]: ...
     def behind(self, members: Graph, nodes: _Nodes, ends: list[int]) -> list[tuple[Any, Any]]: ...
 
 def graph_group(

@@ -35,6 +35,8 @@ class Cycles(list[Tangle], Explained):
 
     culprits: list[tuple[Any, Any]]
     """Against a baseline, the new edges whose removal restores it."""
+    alternatives: list[list[tuple[Any, Any]]]
+    """For each culprit, the other new edges that would do in its place."""
     optimal: bool
     """Whether it is proven that no fewer `culprits` will do."""
 
@@ -52,6 +54,8 @@ class Violation:
     direct: list[tuple[Any, Any]]
     culprits: list[tuple[Any, Any]]
     """Against a baseline, the fewest new edges whose removal leaves no new chain."""
+    alternatives: list[list[tuple[Any, Any]]]
+    """For each culprit, the other new edges that would do in its place."""
 
 
 class Violations(list[Violation], Explained):
@@ -99,11 +103,9 @@ def cycles(
     """Each tangle with its shortest cycle. With a `baseline` file, only those with a new cycle."""
     graph = as_graph(source, undirected)
     known = _read_baseline(baseline, graph)
-    tangles, culprits, optimal = _native.graph_cycles(
-        graph._compact, graph._nodes, known, (timeout, None)
-    )
+    tangles, *blame = _native.graph_cycles(graph._compact, graph._nodes, known, (timeout, None))
     found = Cycles(Tangle(*fields) for fields in tangles)
-    found.culprits, found.optimal = culprits, optimal
+    found.culprits, found.alternatives, found.optimal = blame
     return found._explained_by(_explain_cycles, graph, known)
 
 
@@ -148,4 +150,4 @@ def save_baseline(
     text = _native.graph_baseline(
         graph._compact, graph._nodes, rules if any(rules) else None, old, (timeout, None)
     )
-    _native.write_whole(path, text, list(getattr(graph, "_sources", ())))
+    _native.write_whole(path, text, list(graph._sources))

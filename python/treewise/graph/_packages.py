@@ -8,7 +8,7 @@ from typing import Any
 
 from treewise import _native
 from treewise._errors import InputError
-from treewise.graph._graph import Graph, Source, as_graph
+from treewise.graph._graph import Graph, Source, as_graph, timed
 
 Nodes = Hashable | list[Any] | set[Any]
 """A node, a glob, or a list or set of them."""
@@ -30,18 +30,13 @@ class Packages(Graph):
         return group, (self._members, self._depth)
 
 
-def _derived(graph: Graph, origin: Graph) -> None:
-    """Keeps outputs from replacing the files that `origin` was read from."""
-    vars(graph)["_sources"] = getattr(origin, "_sources", ())
-
-
 def _merged(members: Graph, depth: int, merge: str) -> Packages:
-    packages = Packages.__new__(Packages)
-    packages._compact, packages._nodes, packages._grouping = _native.graph_group(
+    native, names, grouping = _native.graph_group(
         members._compact, members._nodes, max(depth, 0), merge
     )
-    packages._members, packages._depth = members, depth
-    _derived(packages, members)
+    packages = Packages.__new__(Packages)
+    packages._take(members._like(native, names))
+    packages._members, packages._depth, packages._grouping = members, depth, grouping
     return packages
 
 
@@ -53,11 +48,22 @@ def group(source: Source, depth: int, *, undirected: bool = False) -> Packages:
     return _merged(as_graph(source, undirected, "weight"), depth, "sum")
 
 
-def for_paths(source: Source, undirected: bool, merge: str) -> Graph:
-    """A path takes just one of the edges between two packages: the `lightest` or `heaviest`."""
+def for_shortest_paths(source: Source, undirected: bool) -> Graph:
+    """The weighted graph. A path takes only the lightest of the edges between two packages."""
     if isinstance(source, Packages):
-        return _merged(as_graph(source._members, undirected, "weight"), source._depth, merge)
+        return _merged(as_graph(source._members, undirected, "weight"), source._depth, "lightest")
     return as_graph(source, undirected, "weight")
+
+
+def for_longest_paths(source: Source, own_durations: bool) -> tuple[Graph, list[str] | None]:
+    """The weighted graph, and its `own_durations` if any. A package takes the sum of its tasks'."""
+    if not isinstance(source, Packages):
+        graph, times = timed(source) if own_durations else (as_graph(source, False, "weight"), None)
+        # The weights of a task table are its durations again, and no lags.
+        return graph if graph._durations is None else Graph(graph, weight=None), times
+    members, durations = for_longest_paths(source._members, own_durations)
+    packages = _merged(members, source._depth, "heaviest")
+    return packages, durations and packages._grouping.durations(durations)
 
 
 def _listed(names: str | Iterable[str]) -> list[str]:
@@ -78,11 +84,8 @@ def subgraph(
     whole = as_graph(source, undirected, "weight")
     if isinstance(whole, Packages):
         raise InputError("take the subgraph first, and group that")
-    part = Graph._of(
-        *_native.graph_filter(whole._compact, whole._nodes, _listed(only), _listed(exclude))
-    )
-    _derived(part, whole)
-    return part
+    kept = _native.graph_filter(whole._compact, whole._nodes, _listed(only), _listed(exclude))
+    return Graph._built(whole._like(*kept))
 
 
 def nodes_of_files(source: Source, files: str | Iterable[str | os.PathLike[str]]) -> list[Any]:

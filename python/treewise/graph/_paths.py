@@ -12,7 +12,7 @@ from treewise._explained import Explained
 from treewise._native import Explanation
 from treewise.graph._answers import Number, cycle_error
 from treewise.graph._graph import Graph, Source
-from treewise.graph._packages import Nodes, for_paths, numbers
+from treewise.graph._packages import Nodes, for_longest_paths, for_shortest_paths, numbers
 
 _Ends = tuple[list[int], list[int]]
 
@@ -67,7 +67,7 @@ def path(
     timeout: float | None = None,
 ) -> Path:
     """A shortest path from any start to any goal, by weight if any. Raises `NoSolution`."""
-    graph = for_paths(source, undirected, "lightest")
+    graph = for_shortest_paths(source, undirected)
     ends = numbers(graph, start), numbers(graph, goal)
     nodes, length = _native.graph_path(graph._compact, graph._nodes, ends, (timeout, None))
     if length is None:
@@ -85,7 +85,7 @@ def all_paths(
     timeout: float | None = None,
 ) -> Paths:
     """Every shortest `path`, lazily, with their number. Raises `NoSolution`."""
-    graph = for_paths(source, undirected, "lightest")
+    graph = for_shortest_paths(source, undirected)
     ends = numbers(graph, start), numbers(graph, goal)
     paths, count, length = _native.graph_all_paths(
         graph._compact, graph._nodes, ends, (timeout, None)
@@ -115,8 +115,7 @@ def critical(
 
     Time is `durations`, or a task table's own; without any, the weights or number of edges.
     """
-    graph = for_paths(source, False, "heaviest")
-    times = None
+    graph, times = for_longest_paths(source, durations is None)
     if durations is not None:
         durations = dict(durations)
         if not durations.keys() <= set(graph._nodes):

@@ -130,11 +130,15 @@ impl Checked {
         output: &mut Output,
         indent: &str,
         edges: &[[Node; 2]],
+        alternatives: &[Vec<[Node; 2]>],
         names: &Names,
     ) -> io::Result<()> {
-        for &ends in edges.iter().take(LISTED) {
-            writeln!(output, "{indent}remove: {}", show::chain(&ends.map(|node| &names[node])))?;
-            self.scope.write_behind(output, &format!("{indent}  "), ends)?;
+        for (culprit, others) in edges.iter().zip(alternatives).take(LISTED) {
+            let others = others.iter().take(LISTED).map(|ends| ("    or", ends));
+            for (lead, &ends) in [("remove", culprit)].into_iter().chain(others) {
+                writeln!(output, "{indent}{lead}: {}", show::chain(&named(&ends, names)))?;
+                self.scope.write_behind(output, &format!("{indent}          "), ends)?;
+            }
         }
         if edges.len() > LISTED {
             writeln!(output, "{indent}remove:{}", more(edges.len()))?;
@@ -170,14 +174,17 @@ fn cycles(checked: &Checked, session: &Session) -> Result<Exit> {
         ensure!(graph.node_count() > 0, "there is no graph to save a baseline of");
         Ok(Baseline::of(&graph, &names))
     })?;
-    let culprits = found.culprits.iter().flat_map(|culprits| culprits.edges.iter().copied());
+    let culprits = found
+        .culprits
+        .iter()
+        .flat_map(|found| found.edges.iter().chain(found.alternatives.iter().flatten()).copied());
     let steps = culprits.chain(found.groups.iter().flat_map(|tangle| around(&tangle.cycle)));
     scope.answer(session, &found.clone().map(|node| &names[node]), steps, |output, _| {
         if found.groups.is_empty() {
             writeln!(output, "no {}cycles", if baseline.is_some() { "new " } else { "" })?;
         }
-        if let Some(Culprits { edges, optimal, .. }) = &found.culprits {
-            checked.write_culprits(output, "", edges, &names)?;
+        if let Some(Culprits { edges, alternatives, optimal, .. }) = &found.culprits {
+            checked.write_culprits(output, "", edges, alternatives, &names)?;
             if !optimal {
                 writeln!(output, "  (it is not proven that these are the fewest)")?;
             }
@@ -226,18 +233,22 @@ fn check(rules: &Rules, checked: &Checked, session: &Session) -> Result<Exit> {
     let exit = checked.conclude(found.broken.is_empty(), || {
         Ok(Baseline::of_rules(&graph, &names, &rules, &session.control())?)
     })?;
-    let steps = found
-        .broken
-        .iter()
-        .flat_map(|broken| broken.culprits.iter().copied().chain(along(&broken.chain)));
+    let steps = found.broken.iter().flat_map(|broken| {
+        broken
+            .culprits
+            .iter()
+            .chain(broken.alternatives.iter().flatten())
+            .copied()
+            .chain(along(&broken.chain))
+    });
     scope.answer(session, &found.clone().map(|node| &names[node]), steps, |output, _| {
         if found.broken.is_empty() {
             writeln!(output, "no {}broken rules", if baseline.is_some() { "newly " } else { "" })?;
         }
         found.broken.iter().try_for_each(
-            |Violation { from, to, chain, direct, culprits, .. }| {
+            |Violation { from, to, chain, direct, culprits, alternatives, .. }| {
                 writeln!(output, "broken: {} must not reach {}", show::name(from), show::name(to))?;
-                checked.write_culprits(output, "  ", culprits, &names)?;
+                checked.write_culprits(output, "  ", culprits, alternatives, &names)?;
                 writeln!(output, "  chain: {}", show::chain(&named(chain, &names)))?;
                 scope.write_steps(output, along(chain))?;
                 if direct.len() > 1 && culprits.is_empty() {

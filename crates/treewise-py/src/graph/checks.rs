@@ -2,7 +2,7 @@
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use treewise::graph::{self, Baseline, Check, Cycles, MAX_INPUT_BYTES, Names, Rule, explain};
+use treewise::graph::{self, Baseline, Check, Cycles, MAX_INPUT_BYTES, Names, Node, Rule, explain};
 
 use super::{Graph, Nodes, Object, names, objects, pairs};
 use crate::buffer::Buffer;
@@ -65,7 +65,11 @@ fn find_broken(
     })
 }
 
-/// The fields of each tangle, the culprits, and whether they are proven fewest.
+fn lists<'py>(nodes: &Nodes<'py>, lists: &[Vec<[Node; 2]>]) -> PyResult<Vec<Object<'py>>> {
+    lists.iter().map(|edges| pairs(nodes, edges)?.into_bound_py_any(nodes.py())).collect()
+}
+
+/// The fields of each tangle, the culprits, their alternatives, and whether they are proven fewest.
 #[pyfunction]
 fn graph_cycles<'py>(
     graph: &Graph,
@@ -81,9 +85,15 @@ fn graph_cycles<'py>(
             pairs(nodes, &tangle.new_edges)?,
         ))
     });
-    let (edges, optimal) =
-        culprits.map_or((Vec::new(), true), |found| (found.edges, found.optimal));
-    Ok((tangles.collect::<PyResult<Vec<_>>>()?, pairs(nodes, &edges)?, optimal)
+    let (edges, alternatives, optimal) = culprits.map_or((Vec::new(), Vec::new(), true), |found| {
+        (found.edges, found.alternatives, found.optimal)
+    });
+    Ok((
+        tangles.collect::<PyResult<Vec<_>>>()?,
+        pairs(nodes, &edges)?,
+        lists(nodes, &alternatives)?,
+        optimal,
+    )
         .into_bound_py_any(nodes.py())?)
 }
 
@@ -100,7 +110,15 @@ fn graph_check<'py>(
         find_broken(graph, nodes, rules, baseline, budget)?.broken.into_iter().map(|broken| {
             let (direct, culprits) =
                 (pairs(nodes, &broken.direct)?, pairs(nodes, &broken.culprits)?);
-            (broken.rule, broken.from, broken.to, objects(nodes, &broken.chain)?, direct, culprits)
+            (
+                broken.rule,
+                broken.from,
+                broken.to,
+                objects(nodes, &broken.chain)?,
+                direct,
+                culprits,
+                lists(nodes, &broken.alternatives)?,
+            )
                 .into_bound_py_any(nodes.py())
         });
     Ok(fields.collect::<PyResult<_>>()?)

@@ -153,6 +153,10 @@ impl Baseline {
             return Err(InputKind::Unsupported.because(cause).on_line(number));
         }
         let mut baseline = Self { kind, ..Self::default() };
+        // Growing by doubling could take twice the memory. No edge is shorter than `""->a\n`.
+        baseline
+            .edges
+            .reserve_exact(memchr::memchr_iter(b'\n', text.as_bytes()).count().min(text.len() / 6));
         for (number, line) in lines {
             let [from, to] = parse_edge(line)
                 .ok_or_else(|| Error::at_line(number, "expected `NAME -> NAME`"))?;

@@ -121,22 +121,15 @@ impl fmt::Display for Weight {
 #[cfg(feature = "serde")]
 impl serde::Serialize for Weight {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match (self.whole().map(u64::try_from), self.to_lossless_f64()) {
-            (Some(Ok(whole)), _) => serializer.serialize_u64(whole),
-            (None, Some(float)) => serializer.serialize_f64(float),
-            _ => serialize_digits(self, serializer),
+        if let Some(Ok(whole)) = self.whole().map(u64::try_from) {
+            return serializer.serialize_u64(whole);
         }
+        if let Some(float) = self.to_lossless_f64().filter(|_| self.whole().is_none()) {
+            return serializer.serialize_f64(float);
+        }
+        let digits = serde_json::value::RawValue::from_string(self.to_string());
+        digits.map_err(serde::ser::Error::custom)?.serialize(serializer)
     }
-}
-
-/// Writes a JSON number with all the digits that `number` prints.
-#[cfg(feature = "serde")]
-pub(super) fn serialize_digits<S: serde::Serializer>(
-    number: &impl fmt::Display,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    let digits = serde_json::value::RawValue::from_string(number.to_string());
-    serde::Serialize::serialize(&digits.map_err(serde::ser::Error::custom)?, serializer)
 }
 
 /// The weights of all edges, in one unit.

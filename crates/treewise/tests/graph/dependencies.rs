@@ -9,6 +9,8 @@ use treewise::{Control, Random};
 
 use crate::{FAR, directed, distances, random_ends, random_graphs};
 
+type Edges = Vec<[Node; 2]>;
+
 /// For each node, what it reaches over one edge or more.
 fn closure(nodes: usize, ends: &[[Node; 2]]) -> Vec<BTreeSet<Node>> {
     let graph = directed(nodes, ends);
@@ -27,12 +29,30 @@ fn acyclic_ends(random: &mut Random, nodes: usize, edges: usize) -> Vec<[Node; 2
     ends.map(|[a, b]| [a.min(b), a.max(b)]).collect()
 }
 
-/// The size of the smallest subset of `edges` without which `is_mended` holds.
-fn fewest(edges: &[[Node; 2]], is_mended: impl Fn(&[[Node; 2]]) -> bool) -> usize {
-    let subsets = (0..1 << edges.len()).map(|bits: usize| {
-        Vec::from_iter((0..edges.len()).filter(|at| bits >> at & 1 == 1).map(|at| edges[at]))
+/// No smaller subset of the `new` edges mends the graph, and exactly the alternatives can stand in.
+#[track_caller]
+fn assert_fewest(
+    (culprits, alternatives): (Edges, Vec<Edges>),
+    new: &[[Node; 2]],
+    is_mended: impl Fn(&[[Node; 2]]) -> bool,
+) {
+    let subsets = (0..1 << new.len()).map(|bits: usize| {
+        Vec::from_iter((0..new.len()).filter(|at| bits >> at & 1 == 1).map(|at| new[at]))
     });
-    subsets.filter(|removed| is_mended(removed)).map(|removed| removed.len()).min().unwrap()
+    assert!(is_mended(&culprits));
+    assert!(
+        !subsets
+            .filter(|removed| removed.len() < culprits.len())
+            .any(|removed| is_mended(&removed))
+    );
+    assert_eq!(alternatives.len(), culprits.len());
+    for (place, others) in alternatives.into_iter().enumerate() {
+        let stands_in = |&edge: &[Node; 2]| {
+            edge != culprits[place]
+                && is_mended(&[&culprits[..place], &[edge], &culprits[place + 1..]].concat())
+        };
+        assert_eq!(BTreeSet::from_iter(others), new.iter().copied().filter(stands_in).collect());
+    }
 }
 
 fn without(graph: &Graph, removed: &[[Node; 2]]) -> Graph {
@@ -230,8 +250,8 @@ fn culprits_are_the_fewest_new_edges_that_restore_a_baseline() {
             new.iter()
                 .all(|ends @ [a, b]| removed.contains(ends) || !reach[*b as usize].contains(a))
         };
-        let culprits = culprits.unwrap().culprits.map_or(Vec::new(), |found| found.edges);
-        assert!(is_mended(&culprits) && culprits.len() == fewest(&new, is_mended));
+        let found = culprits.unwrap().culprits.map(|found| (found.edges, found.alternatives));
+        assert_fewest(found.unwrap_or_default(), &new, is_mended);
 
         let baseline = Baseline::of_rules(&before, &names, &rules, control).unwrap();
         let baseline = Baseline::parse(baseline.to_string().as_bytes()).unwrap();
@@ -239,8 +259,8 @@ fn culprits_are_the_fewest_new_edges_that_restore_a_baseline() {
             |graph: &Graph| baseline.new_violations(graph, &names, &rules, control).unwrap().broken;
         assert_eq!(broken(&before), []);
         let is_mended = |removed: &[[Node; 2]]| broken(&without(&after, removed)).is_empty();
-        let culprits = broken(&after).pop().map_or(Vec::new(), |found| found.culprits);
-        assert!(is_mended(&culprits) && culprits.len() == fewest(&unlisted(&baseline), is_mended));
+        let found = broken(&after).pop().map(|found| (found.culprits, found.alternatives));
+        assert_fewest(found.unwrap_or_default(), &unlisted(&baseline), is_mended);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Tangles, and the shortest cycle of each.
 
+#[cfg(feature = "readers")]
+pub(super) mod bridges;
 mod girth;
 #[cfg(feature = "readers")]
 mod new_cycles;
@@ -31,6 +33,9 @@ pub struct Cycles<N = Node> {
 pub struct Culprits<N = Node> {
     /// The two ends of each, tangle by tangle.
     pub edges: Vec<[N; 2]>,
+    /// For each, the other new edges that would do in its place, since a baseline cannot tell which
+    /// was added. They are sought for the first 16 of a tangle.
+    pub alternatives: Vec<Vec<[N; 2]>>,
     /// Whether it is proven that no fewer will do.
     pub optimal: bool,
 }
@@ -68,8 +73,11 @@ impl<N> Cycles<N> {
             new_edges: tangle.new_edges.into_iter().map(|ends| ends.map(&mut name)).collect(),
         });
         let groups = groups.collect();
-        let culprits = self.culprits.map(|Culprits { edges, optimal }| Culprits {
-            edges: edges.into_iter().map(|ends| ends.map(&mut name)).collect(),
+        let mut renamed =
+            |edges: Vec<[N; 2]>| Vec::from_iter(edges.into_iter().map(|ends| ends.map(&mut name)));
+        let culprits = self.culprits.map(|Culprits { edges, alternatives, optimal }| Culprits {
+            edges: renamed(edges),
+            alternatives: alternatives.into_iter().map(renamed).collect(),
             optimal,
         });
         Cycles { culprits, groups }

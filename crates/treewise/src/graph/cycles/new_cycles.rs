@@ -2,11 +2,13 @@
 
 use foldhash::HashSet;
 
+use super::bridges::bridges;
 use super::{Component, Culprits, Cycles, cyclic_components, girth};
-use crate::graph::{Graph, Node, Weight, cut, path, strong_components};
+use crate::graph::cut::{self, Cut};
+use crate::graph::{Edge, Graph, Node, Weight, path, strong_components};
 use crate::{Control, Error, Result};
 
-/// How many culprits of a tangle are tried for the shortest cycle to show.
+/// How many culprits of a tangle get alternatives, and are tried for the shortest cycle to show.
 const EDGES_TRIED: usize = 16;
 /// The search for the fewest culprits ends after so many nodes, which is about a second.
 const CULPRIT_NODES: u64 = 1 << 20;
@@ -25,8 +27,10 @@ pub(in crate::graph) fn new_cycles(
     control: &Control,
 ) -> Result<Cycles> {
     let (mut groups, mut meter) = (Vec::new(), control.meter());
-    let (mut culprits, side_search) =
-        (Culprits { edges: Vec::new(), optimal: true }, control.capped(CULPRIT_NODES));
+    let (mut culprits, side_search) = (
+        Culprits { edges: Vec::new(), alternatives: Vec::new(), optimal: true },
+        control.capped(CULPRIT_NODES),
+    );
     for tangle in cyclic_components(graph) {
         let (ends, mut listed) = (tangle.graph.ends(), HashSet::default());
         let (mut old, mut new) = (Vec::new(), Vec::new());
@@ -41,11 +45,18 @@ pub(in crate::graph) fn new_cycles(
         if new.is_empty() {
             continue;
         }
-        let (blamed, optimal) = match fewest_to_remove(&tangle, &old, &new, &side_search) {
-            Err(Error::GaveUp(_)) => control.check().map(|()| (new.clone(), false))?,
-            found => found?,
-        };
-        culprits.edges.extend(blamed.iter().map(|&edge| tangle.outer(ends[edge])));
+        let (blamed, alternatives, optimal) =
+            match fewest_to_remove(&tangle, &old, &new, &side_search) {
+                Ok(Some(found)) => found,
+                Ok(None) | Err(Error::GaveUp(_)) => {
+                    control.check().map(|()| (new.clone(), vec![Vec::new(); new.len()], false))?
+                }
+                Err(other) => return Err(other),
+            };
+        let outer =
+            |edges: &Vec<usize>| Vec::from_iter(edges.iter().map(|&edge| tangle.outer(ends[edge])));
+        culprits.edges.extend(outer(&blamed));
+        culprits.alternatives.extend(alternatives.iter().map(outer));
         culprits.optimal &= optimal;
         let cycle = if old.is_empty() {
             girth::shortest_cycle(&tangle.graph, &mut meter, control)?
@@ -63,14 +74,17 @@ pub(in crate::graph) fn new_cycles(
     Ok(Cycles { culprits: (!groups.is_empty()).then_some(culprits), groups })
 }
 
-/// The fewest of the `new` edges whose removal leaves no other on a cycle, and whether that is
-/// proven. With the components of the `old` edges contracted, they are a minimum feedback arc set.
+/// Some edges, the alternatives to each, and whether they are proven to be the fewest.
+type Blamed = (Vec<usize>, Vec<Vec<usize>>, bool);
+
+/// The fewest of the `new` edges whose removal leaves no other on a cycle, unless the search ends
+/// too soon. With the components of the `old` edges contracted, they are a feedback arc set.
 fn fewest_to_remove(
     tangle: &Component,
     old: &[[Node; 2]],
     new: &[usize],
     control: &Control,
-) -> Result<(Vec<usize>, bool)> {
+) -> Result<Option<Blamed>> {
     let (direction, nodes) = (tangle.graph.direction(), tangle.nodes.len());
     let components = strong_components(&Graph::build(direction, nodes, old.to_vec()));
     let labels = components.labels(nodes);
@@ -80,13 +94,17 @@ fn fewest_to_remove(
     // One old edge costs more than all the new ones.
     let mut weights = vec![Weight::from(1); new.len()];
     weights.resize(ends.len(), Weight::from(new.len() as u64 + 1));
-    let found = cut::cheapest(
-        &Graph::build(direction, components.len(), ends).with_weights(&weights)?,
-        control,
-    )?;
-    let blamed: Option<Vec<_>> =
-        found.edge_numbers.iter().map(|&edge| new.get(edge as usize).copied()).collect();
-    Ok(blamed.map_or_else(|| (new.to_vec(), false), |blamed| (blamed, found.optimal)))
+    let contraction = Graph::build(direction, components.len(), ends).with_weights(&weights)?;
+    let Cut { edges, edge_numbers: cut, optimal, .. } = cut::cheapest(&contraction, control)?;
+
+    let as_new = |edge: &Edge| new.get(*edge as usize).copied();
+    let ways_back = edges.iter().take(EDGES_TRIED).map(|&[from, to]| {
+        bridges(&contraction, [to, from], |edge| cut.binary_search(&edge).is_err())
+    });
+    let mut alternatives =
+        Vec::from_iter(ways_back.map(|edges| edges.iter().filter_map(as_new).collect()));
+    alternatives.resize(cut.len(), Vec::new());
+    Ok(cut.iter().map(as_new).collect::<Option<_>>().map(|blamed| (blamed, alternatives, optimal)))
 }
 
 /// A shortest cycle over one `edge` of a tangle.

@@ -94,18 +94,25 @@ pub struct Violation<N = Node> {
     /// Against a baseline, the fewest new edges whose removal leaves no new chain.
     #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
     pub culprits: Vec<[N; 2]>,
+    /// For each culprit, the other new edges that would do in its place, since a baseline cannot
+    /// tell which was added. They are sought for the first 16.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "Vec::is_empty"))]
+    pub alternatives: Vec<Vec<[N; 2]>>,
 }
 
 impl<N> Check<N> {
     /// The same answer with each node renamed. O(nodes listed).
     pub fn map<M>(self, mut name: impl FnMut(N) -> M) -> Check<M> {
-        let broken =
-            self.broken.into_iter().map(|Violation { rule, from, to, chain, direct, culprits }| {
-                let chain = chain.into_iter().map(&mut name).collect();
-                let [direct, culprits] = [direct, culprits]
-                    .map(|edges| edges.into_iter().map(|ends| ends.map(&mut name)).collect());
-                Violation { rule, from, to, chain, direct, culprits }
-            });
+        let broken = self.broken.into_iter().map(|broken| {
+            let Violation { rule, from, to, chain, direct, culprits, alternatives } = broken;
+            let chain = chain.into_iter().map(&mut name).collect();
+            let mut renamed = |edges: Vec<[N; 2]>| {
+                Vec::from_iter(edges.into_iter().map(|ends| ends.map(&mut name)))
+            };
+            let (direct, culprits) = (renamed(direct), renamed(culprits));
+            let alternatives = alternatives.into_iter().map(renamed).collect();
+            Violation { rule, from, to, chain, direct, culprits, alternatives }
+        });
         Check { broken: broken.collect() }
     }
 }
@@ -158,7 +165,15 @@ impl Breach<'_> {
         direct.sort_unstable();
         direct.dedup();
         let [from, to] = [self.from, self.to].map(|part| self.parts.name(part).to_owned());
-        Violation { rule: self.rule, from, to, chain, direct, culprits: Vec::new() }
+        Violation {
+            rule: self.rule,
+            from,
+            to,
+            chain,
+            direct,
+            culprits: Vec::new(),
+            alternatives: Vec::new(),
+        }
     }
 }
 

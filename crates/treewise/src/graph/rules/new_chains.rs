@@ -4,8 +4,14 @@ use foldhash::HashSet;
 
 use super::min_cut::{UNCUTTABLE, min_cut};
 use super::{Breach, Check, NO_PART, Reach, Rule, for_each_breach};
-use crate::graph::{Graph, Names, Node};
+use crate::graph::cycles::bridges::bridges;
+use crate::graph::{Direction, Edge, Graph, Names, Node};
 use crate::{Control, Result};
+
+/// How many culprits of a rule get alternatives: each takes a pass over the graph.
+const MAX_SOUGHT: usize = 16;
+
+type Edges = Vec<[Node; 2]>;
 
 /// Every edge that lies on a chain which the `rules` forbid.
 pub(in crate::graph) fn chain_edges(
@@ -38,7 +44,7 @@ pub(in crate::graph) fn new_chains(
         if new.is_empty() {
             return Ok(());
         }
-        let culprits = breach.culprits(graph, &old, &new, control)?;
+        let (culprits, alternatives) = breach.culprits(graph, &old, &new, control)?;
         let lengths = [breach.ahead, &behind].map(Reach::depths);
         let length = |&[from, to]: &[Node; 2]| lengths[0][from as usize] + lengths[1][to as usize];
         let [from, to] =
@@ -48,6 +54,7 @@ pub(in crate::graph) fn new_chains(
         chain.extend(behind.way_back(to));
         broken.push(super::Violation {
             culprits,
+            alternatives,
             ..breach.violation(chain, |ends| new.contains(&ends))
         });
         Ok(())
@@ -71,13 +78,14 @@ impl Breach<'_> {
 
     /// A minimum cut between what `old` edges lead to from the start, and what they lead from to
     /// the end. Every new chain runs from the first to the second, and nothing else does.
+    /// With it come the alternatives to each of its edges.
     fn culprits(
         &self,
         graph: &Graph,
         old: &HashSet<[Node; 2]>,
         new: &HashSet<[Node; 2]>,
         control: &Control,
-    ) -> Result<Vec<[Node; 2]>> {
+    ) -> Result<(Edges, Vec<Edges>)> {
         let is_old = |ends| old.contains(&ends);
         let ahead = Reach::new(graph, self.parts.nodes(self.from), |ends @ [_, to]| {
             self.parts.part_of[to as usize] == NO_PART && is_old(ends)
@@ -96,10 +104,22 @@ impl Breach<'_> {
             )
         });
         let between = old.iter().filter(|&&[from, to]| !ahead.has(from) && !behind.has(to));
-        let (ends, capacities): (_, Vec<_>) =
+        let (ends, capacities): (Edges, Vec<_>) =
             cuttable.chain(between.map(|&ends| (ends, UNCUTTABLE))).unzip();
-        let cut = min_cut(graph.node_count() + 2, ends, &capacities, [source, sink], control)?;
-        Ok(cut.into_iter().map(|edge| new[edge as usize]).collect())
+        let cut =
+            min_cut(graph.node_count() + 2, ends.clone(), &capacities, [source, sink], control)?;
+
+        let network = Graph::build(Direction::Directed, graph.node_count() + 2, ends);
+        let as_new = |edge: Edge| new.get(edge as usize).copied();
+        let mut alternatives = Vec::from_iter(cut.iter().take(MAX_SOUGHT).map(|&culprit| {
+            let usable = |edge| edge == culprit || cut.binary_search(&edge).is_err();
+            let others = bridges(&network, [source, sink], usable)
+                .into_iter()
+                .filter(|&edge| edge != culprit);
+            others.filter_map(as_new).collect()
+        }));
+        alternatives.resize(cut.len(), Vec::new());
+        Ok((cut.into_iter().filter_map(as_new).collect(), alternatives))
     }
 }
 

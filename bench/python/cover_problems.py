@@ -73,7 +73,7 @@ def queens(n: int) -> Problem:
 
 
 def word_grid(dictionary: Path, height: int, width: int, every: int) -> Problem:
-    """Rows and columns that are all words, from every so-manieth word of a list."""
+    """Rows and columns that are all words, from one in `every` words of a list."""
     words = re.findall("^[a-z]+$", dictionary.read_text(), re.MULTILINE)[::every]
     slots = {f"r{r}": [f"{r},{c}" for c in range(width)] for r in range(height)}
     slots |= {f"c{c}": [f"{r},{c}" for r in range(height)] for c in range(width)}
@@ -116,13 +116,24 @@ def large_sudoku(box: int, blanks: int, seed: int) -> Problem:
     return with_chosen(sudoku(box), given)
 
 
-def chain(items: int) -> Problem:
-    """A long chain of small choices, each of which the next item settles."""
-    options = []
-    for at in range(0, items, 4):
-        a, b, c, d = (f"i{at + step}" for step in range(4))
-        options += [[a, b], [b, c], [a, c], [c, d], [b, c, d]]
-    return all_primary(options)
+def rings(count: int, length: int) -> Problem:
+    """Pairs of neighbours in long rings, where one choice forces thousands."""
+    places = product(range(count), range(length))
+    return all_primary([[f"{r},{at}", f"{r},{(at + 1) % length}"] for r, at in places])
+
+
+def any_of(problem: Problem, puzzles: list[list[int]]) -> Problem:
+    """A batch as one problem: an item for each bit of a puzzle's number selects its clues."""
+    primary, _, options = problem
+    bits = range((len(puzzles) - 1).bit_length())
+    selectors = [[f"s{bit}", f"x{bit}:{value}"] for bit in bits for value in (0, 1)]
+    givens = [
+        ["puzzle", *(f"x{bit}:{number >> bit & 1}" for bit in bits)]
+        + [item for option in puzzle for item in options[option]]
+        for number, puzzle in enumerate(puzzles)
+    ]
+    items = [f"s{bit}" for bit in bits] + ["puzzle", *primary]
+    return items, [f"x{bit}" for bit in bits], selectors + givens + options
 
 
 def dominoes(height: int, width: int) -> Problem:

@@ -128,3 +128,10 @@ def test_an_endless_search_gives_up():
             search(timeout=0.05)
     assert isinstance(problem.solve_all([[0]], timeout=0.05)[0], treewise.GaveUp)
     assert problem.estimate(probes=3).seconds > 1e9
+
+
+def test_queens_are_counted_and_listed_around_obstacles():
+    assert treewise.queens.count(8, blocked=[(3, 3), (6, 6), (6, 7), (7, 4)]) == 65
+    assert list(treewise.queens.solutions(".*..\n....\n....\n....")) == [(3, 1, 4, 2)]
+    parts = [treewise.queens.count_shard(8, index, 2, queens=[(1, 1)]) for index in (1, 2)]
+    assert shards.merge(parts) == 4

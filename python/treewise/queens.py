@@ -21,6 +21,13 @@ _Board = str | list[int] | tuple[int, list[Square], list[Square]]
 _is_solution = _native.QueensBoard.is_solution
 
 
+def _given(board: int | str, queens: Iterable[Square], blocked: Iterable[Square]) -> _Board:
+    placed, closed = list(queens), list(blocked)
+    if isinstance(board, str) and (placed or closed):
+        raise TypeError("give either a drawing, or a size with queens and blocked squares")
+    return board if isinstance(board, str) else (board, placed, closed)
+
+
 def _native_board(board: _Board) -> _native.QueensBoard:
     if isinstance(board, str):
         return _native.QueensBoard.parse(board)
@@ -50,8 +57,10 @@ class Verdict(Explained):
 
 
 def count(
-    n: int,
+    n: int | str,
     *,
+    queens: Iterable[Square] = (),
+    blocked: Iterable[Square] = (),
     unique: bool = False,
     checkpoint: str | os.PathLike[str] | None = None,
     timeout: float | None = None,
@@ -59,34 +68,44 @@ def count(
 ) -> int:
     """The number of solutions, or with `unique` of solutions up to symmetry.
 
-    With a `checkpoint` file, a count that was stopped resumes where it was.
+    The board is as for `solve`. With a `checkpoint` file, a count that was stopped resumes where it
+    was. That and `unique` need an empty board.
     """
-    return _native.count_queens(n, unique, None, checkpoint, (timeout, threads))
+    board = _native_board(_given(n, queens, blocked))
+    return _native.count_queens(board, unique, None, checkpoint, (timeout, threads))
 
 
 def count_shard(
-    n: int,
+    n: int | str,
     index: int,
     shards: int,
     *,
+    queens: Iterable[Square] = (),
+    blocked: Iterable[Square] = (),
     unique: bool = False,
     checkpoint: str | os.PathLike[str] | None = None,
     timeout: float | None = None,
     threads: int | None = None,
 ) -> dict[str, Any]:
     """Part `index` of a count, as the command's JSON, for `treewise.shards.merge`."""
-    return _native.count_queens(n, unique, (index, shards), checkpoint, (timeout, threads))
+    board = _native_board(_given(n, queens, blocked))
+    return _native.count_queens(board, unique, (index, shards), checkpoint, (timeout, threads))
 
 
 def solutions(
-    n: int, *, unique: bool = False, timeout: float | None = None, threads: int | None = None
+    n: int | str,
+    *,
+    queens: Iterable[Square] = (),
+    blocked: Iterable[Square] = (),
+    unique: bool = False, timeout: float | None = None, threads: int | None = None
 ) -> Iterator[tuple[int, ...]]:
     """The solutions in lexicographic order, lazily. With `unique`, one of each symmetry class.
 
-    `timeout` counts from this call.
+    The board is as for `solve`. `timeout` counts from this call.
     """
     deadline = time.monotonic() + (math.inf if timeout is None else timeout)
-    return _take_all(_native.QueensSolutions(n, unique), deadline, threads)
+    board = _native_board(_given(n, queens, blocked))
+    return _take_all(_native.QueensSolutions(board, unique), deadline, threads)
 
 
 def _take_all(
@@ -111,10 +130,7 @@ def solve(
     `board` is a size, with any `queens` already placed and squares `blocked`; or a drawing, with
     `Q` for a queen, `x` for a blocked square and `.` for an open one.
     """
-    placed, closed = list(queens), list(blocked)
-    if isinstance(board, str) and (placed or closed):
-        raise TypeError("give either a drawing, or a size with queens and blocked squares")
-    given: _Board = board if isinstance(board, str) else (board, placed, closed)
+    given = _given(board, queens, blocked)
     columns, obstacle = _native_board(given).solve(seed, (timeout, None))
     if obstacle:
         raise NoSolution(*obstacle)._explained_by(_explain, given, seed)

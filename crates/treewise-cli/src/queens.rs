@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use treewise::queens::{self, Board, Completion, CountOptions, LineFormat, Solutions, Square};
+use treewise::queens::{self, Board, Completion, Completions, CountOptions, LineFormat, Square};
 use treewise::shard::Shard;
 
 use crate::explain::Explain;
@@ -43,15 +43,48 @@ impl Command {
     }
 }
 
+// The board that a verb starts from. (A doc comment would become its help.)
+#[derive(clap::Args)]
+struct Given {
+    /// The number of queens, and of rows and columns [default: as in the board file]
+    #[arg(required_unless_present = "board")]
+    n: Option<usize>,
+    /// Queens that must stay, with rows and columns from 1
+    #[arg(long, value_name = "ROW:COL,...", value_delimiter = ',')]
+    place: Vec<Square>,
+    /// Squares on which no queen may stand
+    #[arg(long, value_name = "ROW:COL,...", value_delimiter = ',')]
+    block: Vec<Square>,
+    /// The board to complete
+    #[arg(long, value_name = "FILE")]
+    board: Option<PathBuf>,
+}
+
+impl Given {
+    fn board(&self) -> Result<Board> {
+        let file = self.board.as_deref();
+        let mut board = match file {
+            Some(_) => input::parse(file, MAX_FILE_BYTES, Board::parse)?,
+            None => Board::new(self.n.unwrap_or_default()),
+        };
+        let (n, size) = (self.n.unwrap_or(board.size), board.size);
+        ensure!(n == size, "{}: the board has {size} rows, not {n}", input::label(file));
+        board.queens.extend(&self.place);
+        board.blocked.extend(&self.block);
+        Ok(board)
+    }
+}
+
 /// Count the solutions
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   treewise queens count 16
+  treewise queens count 8 --block 3:3,6:6,6:7,7:4
   treewise queens count 22 --shard 3/100 --checkpoint 3.checkpoint --json > 3.json")]
 pub struct Count {
-    /// The number of queens, and of rows and columns
-    n: usize,
+    #[command(flatten)]
+    given: Given,
     /// Count solutions that are turns or reflections of one another as one
     #[arg(long)]
     unique: bool,
@@ -67,15 +100,16 @@ pub struct Count {
 
 impl Count {
     fn run(self, session: &Session) -> Result<Exit> {
-        let Self { n, unique, shard, checkpoint, explain } = self;
+        let Self { given, unique, shard, checkpoint, explain } = self;
+let board = session.strictly(|| given.board())?;
         let shard = shard.unwrap_or(Shard::WHOLE);
         checkpoint.as_deref().map(guard_checkpoint).transpose()?;
         let options = CountOptions { unique, shard, checkpoint, ..CountOptions::default() };
-        let counted = queens::count_with(n, &options, &session.control())?;
+        let counted = queens::count_completions(&board, &options, &session.control())?;
         // Each save is a new file, so only the last can be protected from the picture.
         options.checkpoint.iter().for_each(|path| input::sources().add_path(path));
         explain
-            .deliver(session, || queens::explain_count(n, unique, &counted, &session.control()))?;
+            .deliver(session, || queens::explain_completion_count(&board, unique, &counted, &session.control()))?;
         output::answer(session.json, &counted, &counted)?;
         Ok(Exit::ANSWERED)
     }
@@ -94,8 +128,8 @@ fn guard_checkpoint(path: &Path) -> Result<()> {
 Example:
   treewise queens list 8 --unique")]
 pub struct List {
-    /// The number of queens, and of rows and columns
-    n: usize,
+    #[command(flatten)]
+    given: Given,
     /// List only the first of solutions that are turns or reflections of one another
     #[arg(long)]
     unique: bool,
@@ -108,10 +142,10 @@ pub struct List {
 
 impl List {
     fn run(self, session: &Session) -> Result<Exit> {
-        let Self { n, unique, limit, explain } = self;
-        let control = session.control();
-        let mut solutions = if unique { Solutions::unique(n) } else { Solutions::all(n) }?;
-        explain.deliver(session, || queens::explain_list(n, unique, limit, &control))?;
+        let Self { given, unique, limit, explain } = self;
+let (board, control) = (session.strictly(|| given.board())?, session.control());
+        let mut solutions = Completions::new(&board, unique)?;
+        explain.deliver(session, || queens::explain_completions(&board, unique, limit, &control))?;
         let format = if session.json { LineFormat::Json } else { LineFormat::Text };
         output::list(|output| Ok(solutions.write(output, format, limit, &control)?))?;
         Ok(Exit::ANSWERED)
@@ -128,18 +162,8 @@ Examples:
 A board file is a grid of Q (queen), x or * (blocked) and . (open), or each row's column with 0 for an
 open row. Exit status: 0 solved, 1 proven impossible, 3 gave up.")]
 pub struct Solve {
-    /// The number of queens, and of rows and columns [default: as in the board file]
-    #[arg(required_unless_present = "board")]
-    n: Option<usize>,
-    /// Queens that must stay, with rows and columns from 1
-    #[arg(long, value_name = "ROW:COL,...", value_delimiter = ',')]
-    place: Vec<Square>,
-    /// Squares on which no queen may stand
-    #[arg(long, value_name = "ROW:COL,...", value_delimiter = ',')]
-    block: Vec<Square>,
-    /// The board to complete
-    #[arg(long, value_name = "FILE")]
-    board: Option<PathBuf>,
+    #[command(flatten)]
+    given: Given,
     /// Picks the solution
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
@@ -149,7 +173,7 @@ pub struct Solve {
 
 impl Solve {
     fn run(self, session: &Session) -> Result<Exit> {
-        let board = session.strictly(|| self.board())?;
+        let board = session.strictly(|| self.given.board())?;
         let completion = if self.explain.wanted() {
             let (completion, explanation) =
                 queens::explain_solve(&board, self.seed, &session.control())?;
@@ -178,18 +202,6 @@ impl Solve {
         })
     }
 
-    fn board(&self) -> Result<Board> {
-        let file = self.board.as_deref();
-        let mut board = match file {
-            Some(_) => input::parse(file, MAX_FILE_BYTES, Board::parse)?,
-            None => Board::new(self.n.unwrap_or_default()),
-        };
-        let (n, size) = (self.n.unwrap_or(board.size), board.size);
-        ensure!(n == size, "{}: the board has {size} rows, not {n}", input::label(file));
-        board.queens.extend(&self.place);
-        board.blocked.extend(&self.block);
-        Ok(board)
-    }
 }
 
 /// Say whether a placement is a solution, or name two queens that attack each other

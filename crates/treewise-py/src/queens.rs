@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyList, PyTuple};
+use pyo3::types::{ PyList, PyTuple};
 use pythonize::{depythonize, pythonize};
-use treewise::queens::{self, Board, Completion, CountOptions, Obstacle, Solutions, Square};
+use treewise::queens::{self, Board, Completion, Completions, CountOptions, Obstacle, Square};
 use treewise::shard::{self, Shard, ShardCount};
 
 use crate::combinatorics::Big;
@@ -21,8 +21,8 @@ const TINY: usize = 10;
 #[pyfunction]
 pub fn count_queens<'py>(
     py: Python<'py>,
-    n: usize,
-    unique: bool,
+board: &QueensBoard,
+unique: bool,
     shard: Option<(u64, u64)>,
     checkpoint: Option<PathBuf>,
     budget: Budget,
@@ -33,12 +33,9 @@ pub fn count_queens<'py>(
         checkpoint,
         ..Default::default()
     };
-    if shard.is_none() && !unique && options.checkpoint.is_none() {
-        let count = budget.run_unless(n <= TINY, py, |control| queens::count(n, control))?;
-        return Ok(PyInt::new(py, count).into_any());
-    }
+    
     let counted =
-        budget.run_unless(n <= TINY, py, |control| queens::count_with(n, &options, control))?;
+        budget.run_unless(board.is_tiny(), py, |control| queens::count_completions(&board.0, &options, control))?;
     Ok(match shard {
         Some(_) => pythonize(py, &counted)?,
         None => Big(counted.count).into_pyobject(py)?,
@@ -64,16 +61,15 @@ pub fn explain_queens(
 
 #[pyclass]
 pub struct QueensSolutions {
-    solutions: Solutions,
+    solutions: Completions,
     tiny: bool,
 }
 
 #[pymethods]
 impl QueensSolutions {
     #[new]
-    fn new(n: usize, unique: bool) -> Result<Self> {
-        let solutions = if unique { Solutions::unique(n) } else { Solutions::all(n) }?;
-        Ok(Self { solutions, tiny: n <= TINY })
+    fn new(board: &QueensBoard, unique: bool) -> Result<Self> {
+Ok(Self { solutions: Completions::new(&board.0, unique)?, tiny: board.is_tiny() })
     }
 
     /// The next `count` solutions, or as many as are left.
@@ -101,6 +97,13 @@ fn proof<'py>(py: Python<'py>, obstacle: &Obstacle) -> Result<Proof<'py>> {
 
 #[pyclass(frozen)]
 pub struct QueensBoard(Arc<Board>);
+
+impl QueensBoard {
+/// Whether counting and listing stay on the calling thread.
+fn is_tiny(&self) -> bool {
+self.0.size <= TINY && self.0.queens.is_empty() && self.0.blocked.is_empty()
+}
+}
 
 #[pymethods]
 impl QueensBoard {

@@ -21,7 +21,9 @@ use super::matrix::{Index, Matrix};
 use crate::simd::Simd;
 use crate::{Observer, Unobserved};
 
-/// The work between looks at the budget. A unit is about the cost of the cheapest node.
+/// About the CPU cycles in a unit of work, which is the cost of the cheapest node.
+const CYCLES_A_UNIT: u64 = 64;
+/// The work between looks at the budget.
 const CHECK_INTERVAL: u64 = 1024;
 
 /// What the search does next. Items and options are numbered from 0.
@@ -152,15 +154,15 @@ impl<'a> Walk<'a> {
     pub fn run(mut self, sparse: &mut Sparse, options: &[u32]) -> Tally {
         let depth = self.start(sparse);
         let size = sparse.size(0);
-        let _ = match self.scratch.plan(self.view, size, options.len()) {
-            Some(plan) => {
+        let copied = self.scratch.plan(self.view, size, options.len()).and_then(|plan| {
                 let mut rest = self.scratch.subproblem();
                 sparse.list_rest(&mut rest);
                 rest.first.extend(options);
                 self.squeeze(plan, rest, depth)
-            }
-            None => self.descend(sparse, depth, options.iter().copied(), &mut Unobserved),
-        };
+            });
+            if copied.is_none() {
+            let _ = self.descend(sparse, depth, options.iter().copied(), &mut Unobserved);
+        }
         self.tally
     }
 
@@ -244,14 +246,15 @@ impl<'a> Walk<'a> {
             if O::LISTENS {
                 let options = pending[first..].iter().map(|&(_, option)| option as usize).collect();
                 observer.observe(Step::Branch { item: item as usize, options });
-            } else if choices == 1 {
-                continue;
             } else if let Some(plan) = self.scratch.plan(view, engine.size(level), choices) {
                 let mut rest = self.scratch.subproblem();
                 engine.gather(vectors, level, &mut rest);
-                rest.first.extend(pending.drain(first..).map(|(_, option)| engine.global(option)));
-                self.squeeze(plan, rest, depth + 1)?;
-                continue;
+                rest.first.extend(pending[first..].iter().map(|&(_, option)| engine.global(option)));
+if let Some(flow) = self.squeeze(plan, rest, depth + 1) {
+pending.truncate(first);
+flow?;
+continue;
+}
             }
             pending[first..].reverse();
         }

@@ -1,7 +1,7 @@
 //! Any problem, in linear memory: a flag for each option, a count for each item, and a trail to undo.
 
 use super::lanes::Vectors;
-use super::squeeze::{Kind, Size, Subproblem};
+use super::squeeze::{Size, Subproblem};
 use super::{Engine, Node, View};
 use crate::simd::{compiled_for, marks, ones};
 
@@ -284,7 +284,7 @@ impl Engine for Sparse {
     #[inline(always)]
     fn size(&self, _: usize) -> Size {
         let (options, within) = (self.live_count(), self.live.len());
-        Size { options, items: self.open, within, kind: Kind::Sparse }
+        Size { options, items: self.open, within, node_cost: None }
     }
 
     fn gather(&self, _: impl Vectors, _: usize, into: &mut Subproblem) {

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use super::dense::{self, Dense};
 use super::lanes::dispatch;
 use super::word::{self, Word};
-use super::{View, Walk};
+use super::{CYCLES_A_UNIT, View, Walk};
 use crate::Unobserved;
 
 /// The most bytes in the tables of a dense problem.
@@ -17,24 +17,19 @@ const MAX_DENSE_BYTES: usize = 4 << 20;
 const MAX_DENSE_ITEMS: usize = 1024;
 /// A dense problem is copied again once this fraction of its options is left.
 const SHRINKAGE: usize = 4;
-/// After copies that did not pay, the next is tried once this many times their loss is passed up.
+/// A copy that saves nothing is followed by this many that are passed up.
 const PATIENCE: i64 = 64;
-/// About the CPU cycles in a unit of work.
-const CYCLES_A_UNIT: i64 = 64;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Sparse,
-    Dense,
-    Word,
-}
+
+
 
 /// The live options and open primary items of a node, and what holds them.
 #[derive(Clone, Copy, Debug)]
 pub struct Size {
     pub options: usize,
     pub items: usize,
-    pub kind: Kind,
+    /// The cycles that a node takes there. None in the sparse lists, where that varies.
+pub node_cost: Option<u64>,
     /// The options at the root of that representation.
     pub within: usize,
 }
@@ -49,13 +44,20 @@ pub struct Subproblem {
     pub first: Vec<u32>,
 }
 
-/// A copy to make, with its estimated cost and its saving at each node, in CPU cycles.
+/// A copy to make.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
-    kind: Kind,
-    account: usize,
-    cost: i64,
-    saving: i64,
+size: Size,
+to_word: bool,
+account: usize,
+}
+
+/// The cycles that the latest copies of one kind and size have saved or lost.
+#[derive(Clone, Copy, Debug, Default)]
+struct Account {
+balance: i64,
+/// What each copy that is passed up makes good.
+refund: i64,
 }
 
 /// What one thread keeps from walk to walk of a problem.
@@ -69,8 +71,7 @@ pub struct Scratch {
     subproblems: Vec<Subproblem>,
     dense: Vec<Dense>,
     word: Option<Box<Word>>,
-    /// For each kind and size of copy, the cycles that the latest ones have saved or lost.
-    balances: Vec<i64>,
+    accounts: Vec<Account>,
 }
 
 impl Scratch {
@@ -82,97 +83,100 @@ impl Scratch {
         self.subproblems.pop().unwrap_or_default()
     }
 
-    /// The copy to make at a node of this `size` with so many `choices`, if any.
+    /// The copy to try at a node of this `size` with so many `choices`, if any.
     #[inline(always)]
     pub(super) fn plan(&mut self, view: View<'_>, size: Size, choices: usize) -> Option<Plan> {
-        let Size { options, items, kind, within } = size;
-        let fits_word = options <= word::MAX_OPTIONS && items <= word::MAX_ITEMS;
+        let Size { options, items, within, node_cost } = size;
+        let to_word = options <= word::MAX_OPTIONS && items <= word::MAX_ITEMS;
         let has_shrunk = within > dense::BLOCK_BITS && options * SHRINKAGE <= within;
-        if choices == 0
-            || items > MAX_DENSE_ITEMS
-            || !(fits_word || has_shrunk || kind == Kind::Sparse)
-        {
+        if items > MAX_DENSE_ITEMS || !(to_word || has_shrunk || node_cost.is_none()) {
             return None;
         }
-        self.weigh(view, size, if fits_word { Kind::Word } else { Kind::Dense })
-    }
-
-    fn weigh(&mut self, View { matrix, .. }: View<'_>, size: Size, to: Kind) -> Option<Plan> {
-        let Size { options, items, kind: from, within } = size;
-        let length = (matrix.entries() as u32).div_ceil(matrix.options() as u32) as usize;
-        let entries = options.saturating_mul(length);
-        let columns = matrix.keys().min(items.saturating_add(entries));
-        let bytes = options.saturating_mul(columns / 8 + items);
-        if to == Kind::Dense && bytes > MAX_DENSE_BYTES {
-            return None;
-        }
-        // A choice removes about this many options.
-        let removed = (options / 2).min(entries * length / (2 * items + 1) + 1);
-        let node_cost = |kind, within: usize| match kind {
-            Kind::Sparse => 150 + 4 * removed * length,
-            Kind::Dense => {
-                let blocks = within.div_ceil(dense::BLOCK_BITS);
-                150 + blocks * (30 + length) + (removed + 10) * items.div_ceil(dense::GROUP)
-            }
-            Kind::Word => 60,
-        };
-        let saving = node_cost(from, within) as i64 - node_cost(to, options) as i64;
-        let finding =
-            if from == Kind::Sparse { within / 2 + matrix.primary() } else { within / 16 };
-        let cost = (600 + 12 * entries + bytes / 16 + finding) as i64;
-        // Four accounts for each doubling.
+        // Four sizes to each doubling.
         let scale = (options + 4).ilog2() as usize - 2;
         let step = 4 * scale + ((options + 4) >> scale & 3);
-        let account =
-            4 * step + 2 * usize::from(from == Kind::Sparse) + usize::from(to == Kind::Word);
-        if self.balances.len() <= account {
-            self.balances.resize(account + 1, 0);
+        let kinds = [node_cost.is_none(), to_word, choices == 1];
+        let place = kinds.into_iter().fold(step, |place, kind| 2 * place + usize::from(kind));
+        if self.accounts.len() <= place {
+            self.accounts.resize(place + 1, Account::default());
         }
-        let balance = &mut self.balances[account];
-        if *balance < 0 {
-            *balance += cost / PATIENCE;
+        let account = &mut self.accounts[place];
+        if account.balance < 0 {
+            account.balance += account.refund;
             return None;
         }
-        (saving > 0).then_some(Plan { kind: to, account, cost, saving })
+        let plan = Plan { size, to_word, account: place };
+        let length = view.matrix.entries() / view.matrix.options();
+        let to_cost = if to_word { word::NODE_COST } else { dense::node_cost(options, items, length, 0) };
+        if plan.saving(view, length * options, to_cost) > 0 && (to_word || bytes(view, size, length * options) <= MAX_DENSE_BYTES) {
+            return Some(plan);
+        }
+        *account = Account { balance: -PATIENCE, refund: 1 };
+        None
+    }
+}
+
+/// The most bytes in the tables of a dense problem with so many `entries`.
+fn bytes(view: View<'_>, Size { options, items, .. }: Size, entries: usize) -> usize {
+    let columns = view.matrix.keys().min(items + 2 * entries);
+    options.saturating_mul(columns / 8 + items + 4) + 4 * entries
+}
+
+impl Plan {
+    /// The cycles saved at each node by a copy with so many `entries`, whose nodes cost `to_cost`.
+    fn saving(&self, View { matrix, .. }: View<'_>, entries: usize, to_cost: u64) -> i64 {
+        let Size { options, items, node_cost, .. } = self.size;
+        let from_cost = node_cost.unwrap_or_else(|| {
+            let length = entries.div_ceil(options);
+            let removed = dense::removed(options, items, length) as u64;
+            let scanned = (matrix.entries() / matrix.items()) as u64;
+            100 + length as u64 * (20 + 4 * removed + scanned)
+        });
+        from_cost as i64 - to_cost as i64
     }
 }
 
 impl Walk<'_> {
-    /// Searches `rest`, which is what is left at `depth`, in a copy.
+    /// Searches `rest`, which is what is left at `depth`, in a copy; unless that turns out too
+    /// large or too slow.
     #[inline(never)]
-    pub(super) fn squeeze(
-        &mut self,
-        plan: Plan,
-        mut rest: Subproblem,
-        depth: usize,
-    ) -> ControlFlow<()> {
-        let (view, nodes_before) = (self.view, self.tally.nodes - self.nodes_in_copies);
-        let flow = if plan.kind == Kind::Word {
+    pub(super) fn squeeze(&mut self, plan: Plan, mut rest: Subproblem, depth: usize) -> Option<ControlFlow<()>> {
+        let (view, size) = (self.view, plan.size);
+        let nodes_before = self.tally.nodes - self.nodes_in_copies;
+        let entries = rest.options.iter().map(|&option| view.matrix.row(option).len()).sum();
+        let finding = if size.node_cost.is_none() { size.within / 16 + view.matrix.primary() } else { size.within / 16 };
+        let mut cost = (600 + 5 * size.options + finding) as i64;
+        let (mut saving, mut flow) = (0, None);
+        if plan.to_word {
             let mut word = self.scratch.word.take().unwrap_or_else(Word::new);
             self.scratch.word_columns.resize(view.matrix.keys(), word::Column::default());
-            let flow = dispatch(
-                view.simd,
-                word::Leaves { word: &mut word, walk: self, rest: &rest, depth },
-            );
+            cost += 10 * entries as i64;
+            saving = plan.saving(view, entries, word::NODE_COST);
+            flow = Some(dispatch(view.simd, word::Leaves { word: &mut word, walk: self, rest: &rest, depth }));
             self.scratch.word = Some(word);
-            flow
-        } else {
+        } else if bytes(view, size, entries) <= MAX_DENSE_BYTES {
             let mut dense = self.scratch.dense.pop().unwrap_or_default();
             self.scratch.numbers.resize(view.matrix.keys(), dense::UNNUMBERED);
             let numbers = &mut self.scratch.numbers;
             dispatch(view.simd, dense::Loading { dense: &mut dense, view, rest: &rest, numbers });
-            rest.first.iter_mut().for_each(|option| *option = dense.local(*option));
-            let flow = self.descend(&mut dense, depth, rest.first.iter().copied(), &mut Unobserved);
+            cost += (14 * entries + dense.bytes() / 8) as i64;
+            saving = plan.saving(view, entries, dense.node_cost());
+            if saving > 0 {
+                rest.first.iter_mut().for_each(|option| *option = dense.local(*option));
+                flow = Some(self.descend(&mut dense, depth, rest.first.iter().copied(), &mut Unobserved));
+            }
             self.scratch.dense.push(dense);
-            flow
-        };
-        self.tally.work += (plan.cost / CYCLES_A_UNIT) as u64;
+        }
+        self.tally.work += cost as u64 / CYCLES_A_UNIT;
         let own_nodes = self.tally.nodes - self.nodes_in_copies - nodes_before;
         self.nodes_in_copies += own_nodes;
-        let saved = plan.saving.saturating_mul(own_nodes as i64);
-        let balance = &mut self.scratch.balances[plan.account];
-        *balance = balance.saturating_add(saved - plan.cost).min(16 * plan.cost);
-        [&mut rest.options, &mut rest.items, &mut rest.first].into_iter().for_each(Vec::clear);
+        let account = &mut self.scratch.accounts[plan.account];
+        // A copy that was cut short would have saved more.
+        let gain = saving * own_nodes as i64 - if flow.is_some_and(|flow| flow.is_break()) { 0 } else { cost };
+        *account = Account { balance: (account.balance + gain).min(16 * cost), refund: cost / PATIENCE };
+        for list in [&mut rest.options, &mut rest.items, &mut rest.first] {
+            list.clear();
+        }
         self.scratch.subproblems.push(rest);
         flow
     }

@@ -11,6 +11,8 @@ use super::squeeze::Subproblem;
 
 pub const MAX_OPTIONS: usize = 64;
 pub const MAX_ITEMS: usize = LANES;
+/// About the CPU cycles that a node takes.
+pub const NODE_COST: u64 = 60;
 /// The stacked options are all different, and one more frame may be written and dropped.
 const STACK: usize = 2 * MAX_OPTIONS;
 

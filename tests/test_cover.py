@@ -6,6 +6,7 @@ import pickle
 import random
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy
 import pandas
@@ -119,6 +120,18 @@ def test_shards_add_up_and_resume(tmp_path):
     parts = [list(problem.solutions(shard=(index, 3))) for index in (1, 2, 3)]
     assert sorted(itertools.chain(*parts)) == sorted(problem.solutions(threads=2))
     assert shards.merge(problem.count_shard(index, 3) for index in (1, 2, 3)) == 352
+    with ThreadPoolExecutor(2) as executor:
+        assert shards.count_covers(problem, executor, shards=3, folder=tmp_path) == 352
+        with pytest.raises(treewise.InputError, match="another job"):
+            shards.count_covers(problem, executor, shards=3, folder=tmp_path, force=[(0, 0)])
+    assert shards.count_covers(problem, executor, shards=3, folder=tmp_path) == 352
+
+
+def test_shards_run_on_dask():
+    distributed = pytest.importorskip("distributed")
+    local = {"n_workers": 1, "processes": False, "dashboard_address": None, "host": "127.0.0.1"}
+    with distributed.Client(protocol="tcp", **local) as client:
+        assert shards.count_covers(queens(8), client, shards=4) == 92
 
 
 def test_an_endless_search_gives_up():

@@ -97,7 +97,9 @@ def solutions(
     *,
     queens: Iterable[Square] = (),
     blocked: Iterable[Square] = (),
-    unique: bool = False, timeout: float | None = None, threads: int | None = None
+    unique: bool = False,
+    timeout: float | None = None,
+    threads: int | None = None,
 ) -> Iterator[tuple[int, ...]]:
     """The solutions in lexicographic order, lazily. With `unique`, one of each symmetry class.
 

@@ -15,12 +15,12 @@ from concurrent.futures import Executor, as_completed
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from treewise import _literals, _native, _shard_results, puzzle, queens
+from treewise import _literals, _native, _shard_results, cover, puzzle, queens
 from treewise._errors import Error, InputError
 from treewise._fingerprint import Fingerprint
 from treewise.combinatorics import Arrangements
 
-__all__ = ["count_queens", "map_reduce", "merge", "solve_puzzles"]
+__all__ = ["count_covers", "count_queens", "map_reduce", "merge", "solve_puzzles"]
 
 S = TypeVar("S", bound=Arrangements[Any])
 R = TypeVar("R")
@@ -163,7 +163,7 @@ def _run(
 
 
 def merge(parts: Iterable[Mapping[str, Any]]) -> int:
-    """Adds up the results of `queens.count_shard`, or of the command's `--shard --json`.
+    """Adds up the results of a `count_shard`, or of the command's `--shard --json`.
 
     Refuses gaps, repeats, and shards of different problems or splits.
     """
@@ -187,6 +187,24 @@ def count_queens(
         )
 
     return merge(_run(executor, task, _Store(folder, f"queens {n}, unique={unique}", shards)))
+
+
+def count_covers(
+    problem: cover.Problem,
+    executor: Executor | Client,
+    *,
+    force: Iterable[Any] = (),
+    shards: int = 64,
+    folder: Folder = None,
+    threads: int | None = 1,
+) -> int:
+    """`problem.count` in `shards` parts, each on `threads` threads."""
+    forced = tuple(force)
+
+    def task(index: int) -> Callable[[], dict[str, Any]]:
+        return functools.partial(problem.count_shard, index, shards, force=forced, threads=threads)
+
+    return merge(_run(executor, task, _Store(folder, problem._search(forced).job(), shards)))
 
 
 def solve_puzzles(

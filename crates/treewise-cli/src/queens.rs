@@ -101,15 +101,16 @@ pub struct Count {
 impl Count {
     fn run(self, session: &Session) -> Result<Exit> {
         let Self { given, unique, shard, checkpoint, explain } = self;
-let board = session.strictly(|| given.board())?;
+        let board = session.strictly(|| given.board())?;
         let shard = shard.unwrap_or(Shard::WHOLE);
         checkpoint.as_deref().map(guard_checkpoint).transpose()?;
         let options = CountOptions { unique, shard, checkpoint, ..CountOptions::default() };
         let counted = queens::count_completions(&board, &options, &session.control())?;
         // Each save is a new file, so only the last can be protected from the picture.
         options.checkpoint.iter().for_each(|path| input::sources().add_path(path));
-        explain
-            .deliver(session, || queens::explain_completion_count(&board, unique, &counted, &session.control()))?;
+        explain.deliver(session, || {
+            queens::explain_completion_count(&board, unique, &counted, &session.control())
+        })?;
         output::answer(session.json, &counted, &counted)?;
         Ok(Exit::ANSWERED)
     }
@@ -143,9 +144,10 @@ pub struct List {
 impl List {
     fn run(self, session: &Session) -> Result<Exit> {
         let Self { given, unique, limit, explain } = self;
-let (board, control) = (session.strictly(|| given.board())?, session.control());
+        let (board, control) = (session.strictly(|| given.board())?, session.control());
         let mut solutions = Completions::new(&board, unique)?;
-        explain.deliver(session, || queens::explain_completions(&board, unique, limit, &control))?;
+        explain
+            .deliver(session, || queens::explain_completions(&board, unique, limit, &control))?;
         let format = if session.json { LineFormat::Json } else { LineFormat::Text };
         output::list(|output| Ok(solutions.write(output, format, limit, &control)?))?;
         Ok(Exit::ANSWERED)
@@ -201,7 +203,6 @@ impl Solve {
             Completion::Impossible(_) => Exit::PROVEN_NO,
         })
     }
-
 }
 
 /// Say whether a placement is a solution, or name two queens that attack each other

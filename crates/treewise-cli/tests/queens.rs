@@ -129,7 +129,8 @@ fn count_and_list_keep_to_the_given_board() {
     assert_eq!(treewise(&blocked, "").text(0), "65\n");
     assert!(treewise(&[&blocked[..], &["--explain"]].concat(), "").text(0).ends_with("\n65\n"));
     treewise(&[&blocked[..], &["--unique"]].concat(), "").refused("no queens or blocked squares");
-    let listed = treewise(&["queens", "list", "--board", "-", "--json"], ".*..\n....\n....\n....\n");
+    let listed =
+        treewise(&["queens", "list", "--board", "-", "--json"], ".*..\n....\n....\n....\n");
     assert_eq!(listed.text(0), "[3,1,4,2]\n");
     let placed = treewise(&["queens", "list", "5", "--place", "1:1", "--explain"], "");
     assert!(placed.text(0).ends_with("\n1 3 5 2 4\n1 4 2 5 3\n"));

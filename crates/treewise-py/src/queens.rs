@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use pyo3::types::{ PyList, PyTuple};
+use pyo3::types::{PyList, PyTuple};
 use pythonize::{depythonize, pythonize};
 use treewise::queens::{self, Board, Completion, Completions, CountOptions, Obstacle, Square};
 use treewise::shard::{self, Shard, ShardCount};
@@ -21,8 +21,8 @@ const TINY: usize = 10;
 #[pyfunction]
 pub fn count_queens<'py>(
     py: Python<'py>,
-board: &QueensBoard,
-unique: bool,
+    board: &QueensBoard,
+    unique: bool,
     shard: Option<(u64, u64)>,
     checkpoint: Option<PathBuf>,
     budget: Budget,
@@ -33,9 +33,10 @@ unique: bool,
         checkpoint,
         ..Default::default()
     };
-    
-    let counted =
-        budget.run_unless(board.is_tiny(), py, |control| queens::count_completions(&board.0, &options, control))?;
+
+    let counted = budget.run_unless(board.is_tiny(), py, |control| {
+        queens::count_completions(&board.0, &options, control)
+    })?;
     Ok(match shard {
         Some(_) => pythonize(py, &counted)?,
         None => Big(counted.count).into_pyobject(py)?,
@@ -69,7 +70,7 @@ pub struct QueensSolutions {
 impl QueensSolutions {
     #[new]
     fn new(board: &QueensBoard, unique: bool) -> Result<Self> {
-Ok(Self { solutions: Completions::new(&board.0, unique)?, tiny: board.is_tiny() })
+        Ok(Self { solutions: Completions::new(&board.0, unique)?, tiny: board.is_tiny() })
     }
 
     /// The next `count` solutions, or as many as are left.
@@ -99,10 +100,10 @@ fn proof<'py>(py: Python<'py>, obstacle: &Obstacle) -> Result<Proof<'py>> {
 pub struct QueensBoard(Arc<Board>);
 
 impl QueensBoard {
-/// Whether counting and listing stay on the calling thread.
-fn is_tiny(&self) -> bool {
-self.0.size <= TINY && self.0.queens.is_empty() && self.0.blocked.is_empty()
-}
+    /// Whether counting and listing stay on the calling thread.
+    fn is_tiny(&self) -> bool {
+        self.0.size <= TINY && self.0.queens.is_empty() && self.0.blocked.is_empty()
+    }
 }
 
 #[pymethods]

@@ -59,8 +59,8 @@ pub struct Dense {
     options: Vec<u32>,
     items: Vec<u32>,
     blocks: usize,
-node_cost: u64,
-/// For each key, the options that clash with one that has it. The primary items come first.
+    node_cost: u64,
+    /// For each key, the options that clash with one that has it. The primary items come first.
     columns: Vec<Block>,
     /// While loading, an entry for each key past the primary items.
     keys: Vec<Entry>,
@@ -81,19 +81,11 @@ node_cost: u64,
     listed: Vec<u16>,
 }
 
-/// About how many options of this `length` a choice removes, but half of them at most.
-pub fn removed(options: usize, items: usize, length: usize) -> usize {
-(options / 2).min(options.saturating_mul(length * length) / (2 * items + 1) + 1)
-}
-
-/// About the CPU cycles that a node takes, with so many `light` items.
+/// About the CPU cycles that a node takes, with so many `light` items, but for adding rows.
 pub fn node_cost(options: usize, light: usize, length: usize, heavy_words: usize) -> u64 {
-let (blocks, groups) = (options.div_ceil(BLOCK_BITS), light.div_ceil(GROUP));
-let counting = match groups {
-0 => 0,
-_ => 30 * blocks + groups * (30 + removed(options, light, length)),
-};
-(120 + blocks * (10 + 2 * length) + counting + 3 * heavy_words / 2) as u64
+    let (blocks, groups) = (options.div_ceil(BLOCK_BITS), light.div_ceil(GROUP));
+    let counting = if groups == 0 { 0 } else { 30 * blocks + 50 * groups };
+    (120 + blocks * (10 + 2 * length) + counting + 3 * heavy_words / 2) as u64
 }
 
 fn grow<T: Clone>(values: &mut Vec<T>, length: usize, filler: T) {
@@ -148,21 +140,21 @@ impl Dense {
             *live = !u64::MAX.unbounded_shl(options.saturating_sub(64 * word) as u32);
         }
         self.fill_rows(vectors);
-let heavy_words = self.heavy.iter().map(|heavy| 8 + heavy.words.len()).sum();
-let length = self.starts[options] as usize / options;
-self.node_cost = node_cost(options, self.light.len(), length, heavy_words);
+        let heavy_words = self.heavy.iter().map(|heavy| 8 + heavy.words.len()).sum();
+        let length = self.starts[options] as usize / options;
+        self.node_cost = node_cost(options, self.light.len(), length, heavy_words);
     }
 
     pub fn node_cost(&self) -> u64 {
-self.node_cost
-}
+        self.node_cost
+    }
 
-/// The size of its tables.
-pub fn bytes(&self) -> usize {
-size_of_val(&self.columns[..]) + size_of_val(&self.rows[..])
-}
+    /// The size of its tables.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.columns[..]) + size_of_val(&self.rows[..])
+    }
 
-/// The local number of an option of the whole problem.
+    /// The local number of an option of the whole problem.
     pub fn local(&self, option: u32) -> u32 {
         self.options.partition_point(|&other| other < option) as u32
     }

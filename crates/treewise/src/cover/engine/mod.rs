@@ -155,12 +155,12 @@ impl<'a> Walk<'a> {
         let depth = self.start(sparse);
         let size = sparse.size(0);
         let copied = self.scratch.plan(self.view, size, options.len()).and_then(|plan| {
-                let mut rest = self.scratch.subproblem();
-                sparse.list_rest(&mut rest);
-                rest.first.extend(options);
-                self.squeeze(plan, rest, depth)
-            });
-            if copied.is_none() {
+            let mut rest = self.scratch.subproblem();
+            sparse.list_rest(&mut rest);
+            rest.first.extend(options);
+            self.squeeze(plan, rest, depth)
+        });
+        if copied.is_none() {
             let _ = self.descend(sparse, depth, options.iter().copied(), &mut Unobserved);
         }
         self.tally
@@ -249,12 +249,13 @@ impl<'a> Walk<'a> {
             } else if let Some(plan) = self.scratch.plan(view, engine.size(level), choices) {
                 let mut rest = self.scratch.subproblem();
                 engine.gather(vectors, level, &mut rest);
-                rest.first.extend(pending[first..].iter().map(|&(_, option)| engine.global(option)));
-if let Some(flow) = self.squeeze(plan, rest, depth + 1) {
-pending.truncate(first);
-flow?;
-continue;
-}
+                rest.first
+                    .extend(pending[first..].iter().map(|&(_, option)| engine.global(option)));
+                if let Some(flow) = self.squeeze(plan, rest, depth + 1) {
+                    pending.truncate(first);
+                    flow?;
+                    continue;
+                }
             }
             pending[first..].reverse();
         }

@@ -3,10 +3,12 @@
 use super::lanes::Vectors;
 use super::squeeze::{Size, Subproblem};
 use super::{Engine, Node, View};
+use crate::cover::matrix::{Cell, Index};
 use crate::simd::{compiled_for, marks, ones};
 
 /// Added to the count of a primary item while it is covered.
 const COVERED: u32 = 1 << 31;
+
 /// The items whose least count is remembered together.
 const BLOCK: usize = 256;
 /// In place of a block's least count, after a change. At a branch, no count is 0.
@@ -16,9 +18,12 @@ const STALE: u32 = 0;
 pub struct Sparse {
     /// For each option, whether it clashes with no chosen one.
     live: Vec<bool>,
-    /// For each primary item, its live options.
-    counts: Vec<u32>,
+    /// For each primary item, the number of its live options, and in the high half their sum,
+    /// which names the option when only one is left.
+    counts: Vec<u64>,
+    /// For each block of items, the least count when so many options were `removed`.
     least: Vec<u32>,
+    least_at: usize,
     /// For each secondary item, the chosen options that have it.
     users: Vec<u32>,
     /// Up to `removed`, the options that are not live, in the order of their removal.
@@ -41,16 +46,21 @@ pub struct Sparse {
 impl Sparse {
     pub fn new(View { matrix, index, .. }: View<'_>) -> Self {
         let (primary, options) = (matrix.primary(), matrix.options());
-        let counts: Vec<_> =
-            matrix.primary_items().map(|at| index.column(at).len() as u32).collect();
+        let counts: Vec<_> = matrix
+            .primary_items()
+            .map(|at| {
+                index.column(at).iter().map(|cell| share(cell.option)).fold(0, u64::wrapping_add)
+            })
+            .collect();
         let mut units: Vec<_> = matrix.primary_items().rev().collect();
-        units.retain(|&item| counts[item as usize] == 1);
+        units.retain(|&item| counts[item as usize] as u32 == 1);
         let unit_count = units.len();
         units.resize(primary + 1, 0);
         Self {
             live: vec![true; options],
             counts,
             least: vec![STALE; primary.div_ceil(BLOCK)],
+            least_at: 0,
             users: vec![0; matrix.items() - primary],
             trail: vec![0; options + 1],
             removed: 0,
@@ -78,7 +88,7 @@ impl Sparse {
 
     /// The live options of `item`, if it is primary and not covered.
     pub fn count(&self, item: usize) -> Option<u32> {
-        self.counts.get(item).copied().filter(|&count| count < COVERED)
+        self.counts.get(item).map(|&count| count as u32).filter(|&count| count < COVERED)
     }
 
     /// Makes the current node level 0, and returns its depth.
@@ -94,12 +104,12 @@ impl Sparse {
 
     /// The first primary item that is not covered and has no live option.
     pub fn uncoverable(&self) -> Option<u32> {
-        self.counts.iter().position(|&count| count == 0).map(|item| item as u32)
+        self.counts.iter().position(|&count| count as u32 == 0).map(|item| item as u32)
     }
 
     /// The live options of `item`, ascending.
     pub fn options_of(&self, view: View<'_>, item: u32) -> Vec<u32> {
-        let mut options = Vec::with_capacity(self.counts[item as usize] as usize);
+        let mut options = Vec::with_capacity(self.counts[item as usize] as u32 as usize);
         self.options(view, 0, item, |option| options.push(option));
         options
     }
@@ -112,7 +122,7 @@ impl Sparse {
         }
         let last = self.live.len() - last.len()..self.live.len();
         into.options.extend(last.filter(|&option| self.live[option]).map(|option| option as u32));
-        let open = (0..).zip(&self.counts).filter(|&(_, &count)| count < COVERED);
+        let open = (0..).zip(&self.counts).filter(|&(_, &count)| (count as u32) < COVERED);
         into.items.extend(open.map(|(item, _)| item));
     }
 
@@ -134,7 +144,7 @@ impl Sparse {
         compiled_for(
             view.simd,
             #[inline(always)]
-            || self.branch(),
+            || self.branch(view),
         )
     }
 
@@ -144,15 +154,15 @@ impl Sparse {
         self.chosen.push(option);
         self.marks.push((self.removed as u32, self.open as u32));
         let (live, trail) = (&mut self.live[..], &mut self.trail[..]);
-        let (counts, least, units) =
-            (&mut self.counts[..], &mut self.least[..], &mut self.units[..]);
+        let (counts, units) = (&mut self.counts[..], &mut self.units[..]);
         let (start, mut end) = (self.removed, self.removed + 1);
         (live[option as usize], trail[start]) = (false, option);
         for &entry in matrix.row(option) {
+            let column = index.column(entry.item);
             if let Some(count) = counts.get_mut(entry.item as usize) {
-                *count += COVERED;
+                *count ^= u64::from(COVERED);
                 self.open -= 1;
-                if *count == COVERED + 1 {
+                if *count as u32 == COVERED + 1 {
                     continue;
                 }
             } else {
@@ -163,23 +173,28 @@ impl Sparse {
                 }
             }
             let spared = if entry.is_coloured() { entry.key } else { u32::MAX };
-            for cell in index.column(entry.item) {
-                let is_live = &mut live[cell.option as usize];
-                let clashes = *is_live & (cell.key != spared);
-                *is_live ^= clashes;
-                trail[end] = cell.option;
-                end += usize::from(clashes);
+            for cells in column.chunks(64) {
+                let clashes = |cell: &Cell| live[cell.option as usize] & (cell.key != spared);
+                let clashing =
+                    cells.iter().rev().fold(0, |bits, cell| 2 * bits + u64::from(clashes(cell)));
+                for place in ones(clashing) {
+                    let removed = cells[place].option;
+                    (live[removed as usize], trail[end]) = (false, removed);
+                    end += 1;
+                }
             }
         }
         let (mut unit_count, mut uncoverable) = (self.unit_count, u32::MAX);
         for &removed in &trail[start..end] {
             for &item in index.primaries(removed) {
-                let count = counts[item as usize] - 1;
+                let count = counts[item as usize].wrapping_sub(share(removed));
                 counts[item as usize] = count;
-                least[item as usize / BLOCK] = STALE;
-                units[unit_count] = item;
-                unit_count += usize::from(count == 1);
-                uncoverable = std::hint::select_unpredictable(count == 0, item, uncoverable);
+                if count as u32 <= 1 {
+                    units[unit_count] = item;
+                    unit_count += (count & 1) as usize;
+                    uncoverable =
+                        std::hint::select_unpredictable(count as u32 == 0, item, uncoverable);
+                }
             }
         }
         (self.removed, self.unit_count) = (end, unit_count);
@@ -190,17 +205,19 @@ impl Sparse {
     #[inline(always)]
     pub fn undo_to(&mut self, View { matrix, index, .. }: View<'_>, depth: usize) {
         let Some(&(removed, open)) = self.marks.get(depth) else { return };
-        let (live, counts, least) = (&mut self.live[..], &mut self.counts[..], &mut self.least[..]);
+        if self.least_at > removed as usize {
+            self.date_least(index, removed as usize);
+        }
+        let (live, counts) = (&mut self.live[..], &mut self.counts[..]);
         for &option in &self.trail[removed as usize..self.removed] {
             live[option as usize] = true;
             for &item in index.primaries(option) {
-                counts[item as usize] += 1;
-                least[item as usize / BLOCK] = STALE;
+                counts[item as usize] = counts[item as usize].wrapping_add(share(option));
             }
         }
         for entry in self.chosen[depth..].iter().flat_map(|&option| matrix.row(option)) {
             match counts.get_mut(entry.item as usize) {
-                Some(count) => *count -= COVERED,
+                Some(count) => *count ^= u64::from(COVERED),
                 None => self.users[entry.item as usize - counts.len()] -= 1,
             }
         }
@@ -210,26 +227,41 @@ impl Sparse {
         self.unchanged = self.unchanged.min(depth);
     }
 
+    /// Makes `least` hold for the moment with so many options `removed`, by marking what differs.
     #[inline(always)]
-    fn branch(&mut self) -> Node {
+    fn date_least(&mut self, index: &Index, removed: usize) {
+        let changed = &self.trail[removed.min(self.least_at)..removed.max(self.least_at)];
+        self.least_at = removed;
+        if 32 * changed.len() > self.counts.len() {
+            return self.least.fill(STALE);
+        }
+        for &item in changed.iter().flat_map(|&option| index.primaries(option)) {
+            self.least[item as usize / BLOCK] = STALE;
+        }
+    }
+
+    #[inline(always)]
+    fn branch(&mut self, view: View<'_>) -> Node {
         if self.open == 0 {
             return Node::Solution;
         }
         while self.unit_count > 0 {
             self.unit_count -= 1;
             let item = self.units[self.unit_count];
-            if self.counts[item as usize] == 1 {
+            if self.counts[item as usize] as u32 == 1 {
                 return Node::Branch(item);
             }
         }
+        self.date_least(view.index, self.removed);
         let mut from = 0;
         while let Some(skipped) = position(&self.least[from..], STALE) {
             let block = from + skipped;
             let end = self.counts.len().min((block + 1) * BLOCK);
-            self.least[block] = minimum(&self.counts[block * BLOCK..end]);
+            self.least[block] =
+                minimum(self.counts[block * BLOCK..end].iter().map(|&count| count as u32));
             from = block + 1;
         }
-        let fewest = minimum(&self.least);
+        let fewest = minimum(self.least.iter().copied());
         let start = BLOCK * position(&self.least, fewest).expect("it is the least of these");
         let item = start + position(&self.counts[start..], fewest).expect("it is in its block");
         Node::Branch(item as u32)
@@ -237,16 +269,23 @@ impl Sparse {
 }
 
 #[inline(always)]
-fn minimum(values: &[u32]) -> u32 {
-    values.iter().fold(u32::MAX, |least, &value| least.min(value))
+fn minimum(values: impl Iterator<Item = u32>) -> u32 {
+    values.fold(u32::MAX, u32::min)
 }
 
-/// As `Iterator::position`, but skipping ahead by vectors.
+/// What a live option adds to the entry of each of its items in `counts`.
 #[inline(always)]
-fn position(values: &[u32], wanted: u32) -> Option<usize> {
-    let lacks = |group: &&[u32; 16]| !group.iter().fold(false, |has, &at| has | (at == wanted));
+fn share(option: u32) -> u64 {
+    u64::from(option) << 32 | 1
+}
+
+/// The first value whose low half is `wanted`, skipping ahead by vectors.
+#[inline(always)]
+fn position<T: Copy + Into<u64>>(values: &[T], wanted: u32) -> Option<usize> {
+    let is_wanted = |&value: &T| value.into() as u32 == wanted;
+    let lacks = |group: &&[T; 16]| !group.iter().fold(false, |has, at| has | is_wanted(at));
     let start = 16 * values.as_chunks().0.iter().take_while(lacks).count();
-    values[start..].iter().position(|&value| value == wanted).map(|place| start + place)
+    values[start..].iter().position(is_wanted).map(|place| start + place)
 }
 
 impl Engine for Sparse {
@@ -265,15 +304,19 @@ impl Engine for Sparse {
         *work += 2 + (self.removed - before) as u64 / 4;
         match uncoverable {
             Some(item) => Node::DeadEnd(item),
-            None => self.branch(),
+            None => self.branch(view),
         }
     }
 
     #[inline(always)]
-    fn options(&self, view: View<'_>, _: usize, item: u32, visit: impl FnMut(u32)) {
+    fn options(&self, view: View<'_>, _: usize, item: u32, mut visit: impl FnMut(u32)) {
+        let entry = self.counts[item as usize];
+        if entry as u32 == 1 {
+            return visit((entry >> 32) as u32);
+        }
         let all = view.index.column(item).iter().map(|cell| cell.option);
         let live = all.filter(|&option| self.live[option as usize]);
-        live.take(self.counts[item as usize] as usize).for_each(visit);
+        live.take(entry as u32 as usize).for_each(visit);
     }
 
     #[inline(always)]

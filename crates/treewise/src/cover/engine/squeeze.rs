@@ -20,16 +20,13 @@ const SHRINKAGE: usize = 4;
 /// A copy that saves nothing is followed by this many that are passed up.
 const PATIENCE: i64 = 64;
 
-
-
-
 /// The live options and open primary items of a node, and what holds them.
 #[derive(Clone, Copy, Debug)]
 pub struct Size {
     pub options: usize,
     pub items: usize,
     /// The cycles that a node takes there. None in the sparse lists, where that varies.
-pub node_cost: Option<u64>,
+    pub node_cost: Option<u64>,
     /// The options at the root of that representation.
     pub within: usize,
 }
@@ -47,17 +44,17 @@ pub struct Subproblem {
 /// A copy to make.
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
-size: Size,
-to_word: bool,
-account: usize,
+    size: Size,
+    to_word: bool,
+    account: usize,
 }
 
 /// The cycles that the latest copies of one kind and size have saved or lost.
 #[derive(Clone, Copy, Debug, Default)]
 struct Account {
-balance: i64,
-/// What each copy that is passed up makes good.
-refund: i64,
+    balance: i64,
+    /// What each copy that is passed up makes good.
+    refund: i64,
 }
 
 /// What one thread keeps from walk to walk of a problem.
@@ -107,8 +104,11 @@ impl Scratch {
         }
         let plan = Plan { size, to_word, account: place };
         let length = view.matrix.entries() / view.matrix.options();
-        let to_cost = if to_word { word::NODE_COST } else { dense::node_cost(options, items, length, 0) };
-        if plan.saving(view, length * options, to_cost) > 0 && (to_word || bytes(view, size, length * options) <= MAX_DENSE_BYTES) {
+        let to_cost =
+            if to_word { word::NODE_COST } else { dense::node_cost(options, items, length, 0) };
+        if plan.saving(view, length * options, to_cost) > 0
+            && (to_word || bytes(view, size, length * options) <= MAX_DENSE_BYTES)
+        {
             return Some(plan);
         }
         *account = Account { balance: -PATIENCE, refund: 1 };
@@ -127,10 +127,13 @@ impl Plan {
     fn saving(&self, View { matrix, .. }: View<'_>, entries: usize, to_cost: u64) -> i64 {
         let Size { options, items, node_cost, .. } = self.size;
         let from_cost = node_cost.unwrap_or_else(|| {
-            let length = entries.div_ceil(options);
-            let removed = dense::removed(options, items, length) as u64;
+            let length = entries.div_ceil(options) as u64;
+            let clashing = options as f64 * (length * length) as f64 / (2 * items) as f64;
+            let removed = (clashing as u64 + 1).min(options as u64 / 2);
             let scanned = (matrix.entries() / matrix.items()) as u64;
-            100 + length as u64 * (20 + 4 * removed + scanned)
+            // The copy has to add the rows of what is removed, or of what remains.
+            let rows = removed * items.div_ceil(dense::GROUP) as u64;
+            (100 + length * (20 + 4 * removed + scanned)).saturating_sub(rows)
         });
         from_cost as i64 - to_cost as i64
     }
@@ -140,11 +143,20 @@ impl Walk<'_> {
     /// Searches `rest`, which is what is left at `depth`, in a copy; unless that turns out too
     /// large or too slow.
     #[inline(never)]
-    pub(super) fn squeeze(&mut self, plan: Plan, mut rest: Subproblem, depth: usize) -> Option<ControlFlow<()>> {
+    pub(super) fn squeeze(
+        &mut self,
+        plan: Plan,
+        mut rest: Subproblem,
+        depth: usize,
+    ) -> Option<ControlFlow<()>> {
         let (view, size) = (self.view, plan.size);
         let nodes_before = self.tally.nodes - self.nodes_in_copies;
         let entries = rest.options.iter().map(|&option| view.matrix.row(option).len()).sum();
-        let finding = if size.node_cost.is_none() { size.within / 16 + view.matrix.primary() } else { size.within / 16 };
+        let finding = if size.node_cost.is_none() {
+            size.within / 16 + view.matrix.primary()
+        } else {
+            size.within / 16
+        };
         let mut cost = (600 + 5 * size.options + finding) as i64;
         let (mut saving, mut flow) = (0, None);
         if plan.to_word {
@@ -152,7 +164,10 @@ impl Walk<'_> {
             self.scratch.word_columns.resize(view.matrix.keys(), word::Column::default());
             cost += 10 * entries as i64;
             saving = plan.saving(view, entries, word::NODE_COST);
-            flow = Some(dispatch(view.simd, word::Leaves { word: &mut word, walk: self, rest: &rest, depth }));
+            flow = Some(dispatch(
+                view.simd,
+                word::Leaves { word: &mut word, walk: self, rest: &rest, depth },
+            ));
             self.scratch.word = Some(word);
         } else if bytes(view, size, entries) <= MAX_DENSE_BYTES {
             let mut dense = self.scratch.dense.pop().unwrap_or_default();
@@ -163,7 +178,12 @@ impl Walk<'_> {
             saving = plan.saving(view, entries, dense.node_cost());
             if saving > 0 {
                 rest.first.iter_mut().for_each(|option| *option = dense.local(*option));
-                flow = Some(self.descend(&mut dense, depth, rest.first.iter().copied(), &mut Unobserved));
+                flow = Some(self.descend(
+                    &mut dense,
+                    depth,
+                    rest.first.iter().copied(),
+                    &mut Unobserved,
+                ));
             }
             self.scratch.dense.push(dense);
         }
@@ -172,8 +192,10 @@ impl Walk<'_> {
         self.nodes_in_copies += own_nodes;
         let account = &mut self.scratch.accounts[plan.account];
         // A copy that was cut short would have saved more.
-        let gain = saving * own_nodes as i64 - if flow.is_some_and(|flow| flow.is_break()) { 0 } else { cost };
-        *account = Account { balance: (account.balance + gain).min(16 * cost), refund: cost / PATIENCE };
+        let gain = saving * own_nodes as i64
+            - if flow.is_some_and(|flow| flow.is_break()) { 0 } else { cost };
+        *account =
+            Account { balance: (account.balance + gain).min(16 * cost), refund: cost / PATIENCE };
         for list in [&mut rest.options, &mut rest.items, &mut rest.first] {
             list.clear();
         }

@@ -21,7 +21,8 @@ from treewise.graph._checks import (
 from treewise.graph._graph import Graph, read
 from treewise.graph._packages import Packages, group, nodes_of_files, subgraph
 from treewise.graph._paths import Path, Paths, Schedule, Task, all_paths, critical, path
-from treewise.graph._routes import Trail, Walk, euler, postman
+from treewise.graph._routes import Leg, Trail, Walk, euler, postman
+from treewise.graph._streets import Streets
 from treewise.graph._verbs import (
     Reduction,
     bfs,
@@ -40,12 +41,14 @@ __all__ = [
     "Cycles",
     "Graph",
     "Groups",
+    "Leg",
     "Order",
     "Packages",
     "Path",
     "Paths",
     "Reduction",
     "Schedule",
+    "Streets",
     "Tangle",
     "Task",
     "Trail",

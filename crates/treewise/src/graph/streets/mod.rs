@@ -28,8 +28,8 @@ mod wkt;
 
 use super::postman::{End, Network, Walk, Way};
 use super::read::{as_written, unpacked};
-use super::{Edge, Graph, Names, Node, ReadOptions};
-use crate::{Control, InputKind, Result};
+use super::{Edge, Graph, Names, Node, ReadOptions, Weights};
+use crate::{Control, Error, InputKind, Result};
 pub use export::RouteFormat;
 pub(super) use geometry::Geometry;
 pub use geometry::Position;
@@ -62,11 +62,24 @@ pub struct Streets {
 #[doc(alias("osmnx", "geojson", "openstreetmap"))]
 pub fn read(bytes: &[u8], options: &ReadOptions, control: &Control) -> Result<Streets> {
     let bytes = unpacked(bytes, control)?;
-    let listing = match geojson::read(&bytes, options, control)? {
-        Some(listing) => listing,
-        None => Listing::of_file(as_written(&bytes, options, &EDGE_KEYS, &NODE_KEYS, control)?),
+    if let Some(listing) = geojson::read(&bytes, options, control)? {
+        return listing.into_streets(options);
+    }
+    let read = |reading: &ReadOptions| {
+        Listing::of_file(as_written(&bytes, reading, &EDGE_KEYS, &NODE_KEYS, control)?)
+            .into_streets(options)
     };
-    listing.into_streets(options)
+    read(options).or_else(|error| match &error {
+        // Where lines can be measured, other numbers (lanes, speeds) are not taken for lengths.
+        Error::Input(doubt)
+            if doubt.kind() == InputKind::Ambiguous
+                && doubt.remedies().iter().any(|remedy| remedy.option == "unweighted") =>
+        {
+            let measured = read(&ReadOptions { weights: Weights::Ignored, ..options.clone() });
+            measured.ok().filter(|streets| streets.geometry.is_some()).ok_or(error)
+        }
+        _ => Err(error),
+    })
 }
 
 impl Streets {

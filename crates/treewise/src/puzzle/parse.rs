@@ -154,7 +154,7 @@ fn read_rows(rows: &[Row<'_>], text: &str) -> Result<Pair> {
     if counts_up && rows.len() == 2 && has_lines(text) && text.contains([',', ';', '\t']) {
         let cause = "this could be a start, or the numbers of a table's columns";
         let error = InputKind::Ambiguous.because(cause).on_line(1);
-        return Err(error.remedy("if it is the start, give it alone and", "goal", Setting::Any));
+        return Err(error.remedy("to give the goal apart from the start", "goal", Setting::Any));
     }
     Ok((start, Some(goal)))
 }
@@ -253,8 +253,10 @@ impl Written {
         let size = match self.size.or(fallback.filter(|size| size.cells() == cells)) {
             Some(size) => size,
             None if side * side != cells => {
-                let error = ambiguous(format!("{cells} cells do not make a square"));
-                return Err(error.remedy("put / between the rows, or", "size", Setting::Any));
+                let error = ambiguous(format!(
+                    "{cells} cells do not make a square, and no / parts the rows"
+                ));
+                return Err(error.remedy("to give the size", "size", Setting::Any));
             }
             None if self.may_be_column && self.slides_to(goal) => {
                 let text = |size: String| Setting::Text(size);

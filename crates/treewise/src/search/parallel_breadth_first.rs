@@ -16,6 +16,7 @@ use super::tree::{Tree, no_memory};
 use super::visited::{Index, hash_of};
 use super::{Distances, Hashed, Problem, Search, Statistics};
 use crate::control::Meter;
+use crate::memory::prefetch;
 use crate::{Control, Error, parallel};
 
 /// A round has at most this many states for each thread, so that its buckets stay in the cache, and
@@ -47,6 +48,9 @@ struct Bucket<S>(Vec<Successor<S>>);
 struct Expander<'a, S> {
     /// By partition.
     buckets: Vec<Bucket<S>>,
+    /// The same, for this thread alone. A store to a line that another core has read stalls those
+    /// behind it, so successors go here first, and to `buckets` in one copy.
+    staging: Vec<Bucket<S>>,
     meter: Meter<'a>,
 }
 
@@ -96,7 +100,8 @@ impl<'a, S: Clone + Eq + Hash + Send + Sync> Partitioned<'a, S> {
     fn new(root: S, control: &'a Control) -> Result<Self, Error> {
         let count = parallel::threads().min(MAX_PARTITIONS);
         let buckets = || Vec::from_iter((0..count).map(|_| Bucket(Vec::new())));
-        let expander = |_| Expander { buckets: buckets(), meter: control.meter() };
+        let expander =
+            |_| Expander { buckets: buckets(), staging: buckets(), meter: control.meter() };
         let partition = |_| {
             let mut tree = Tree::empty(Hashed::default(), size_of::<u32>(), control);
             tree.shares = count;
@@ -173,22 +178,29 @@ impl<'a, S: Clone + Eq + Hash + Send + Sync> Partitioned<'a, S> {
         &self,
         problem: &P,
         chunk: Range<usize>,
-        Expander { buckets, meter }: &mut Expander<'_, S>,
+        Expander { buckets, staging, meter }: &mut Expander<'_, S>,
     ) -> Result<u32, P::Error> {
-        let (buckets, mut serial) = (buckets.as_mut_slice(), 0_u32);
+        let (staging, mut serial) = (staging.as_mut_slice(), 0_u32);
         for place in chunk {
             meter.tick().map_err(Error::from)?;
+            if let Some(&node) = self.queue.get(place + LOOKAHEAD) {
+                let (partition, position) = locate(node, self.partition_bits);
+                let tree = &self.partitions[partition].tree;
+                prefetch(tree.states.as_ptr().wrapping_add(position));
+                prefetch(tree.parents.as_ptr().wrapping_add(position));
+            }
             let (state, parent) = self.at(place);
             let (came_from, _) = self.at(parent);
             passable_moves(problem, state, |_, state, _| {
                 if state != *came_from {
                     let (key, parent) = (hash_of(&state), place as u32);
-                    let Bucket(bucket) = &mut buckets[partition_of(key, buckets.len())];
+                    let Bucket(bucket) = &mut staging[partition_of(key, staging.len())];
                     bucket.push(Successor { key, state, parent, serial });
                     serial += 1;
                 }
             })?;
         }
+        buckets.iter_mut().zip(staging).for_each(|(bucket, staged)| bucket.0.append(&mut staged.0));
         Ok(serial)
     }
 
@@ -257,10 +269,15 @@ impl<S: Clone + Eq + Hash> Partition<'_, S> {
         added.clear();
         let mut before = 0;
         for (Bucket(bucket), count) in buckets.iter_mut().zip(counts) {
+            bucket
+                .iter()
+                .take(LOOKAHEAD)
+                .for_each(|next| Index::<S>::prefetch(&tree.index, next.key));
             let mut successors = bucket.drain(..);
             while let Some(Successor { key, state, parent, serial }) = successors.next() {
                 if let Some(ahead) = successors.as_slice().get(LOOKAHEAD) {
                     Index::<S>::prefetch(&tree.index, ahead.key);
+                    prefetch(std::ptr::from_ref(ahead).wrapping_add(2 * LOOKAHEAD));
                 }
                 tree.reserve(1)?;
                 let new = tree.states.len();

@@ -1,14 +1,14 @@
 //! Counts the solutions that share out their rows between the halves in one given way.
 
 use super::half::{Join, Joined, Sorted, Weighted};
-use super::key::{FALLING, Key, Layout, RISING, half_turned, upside_down};
-use super::pairs::{Pairs, Tables};
+use super::key::{FALLING, Key, Layout, RISING, rotated_180, upside_down};
+use super::pairs::{Pairs, TableRoom};
 use super::quadrant::{Quadrant, Quadrants};
 use super::rows::Rows;
 use crate::Control;
 use crate::control::Stop;
 use crate::queens::lanes::Kernel;
-use crate::simd::Simd;
+use crate::simd::{Level, Simd};
 
 const BOTH: Key = RISING | FALLING;
 
@@ -28,8 +28,17 @@ impl<'a> Counter<'a> {
     pub fn new(quadrants: &'a Quadrants, simd: Simd, control: &'a Control) -> Self {
         let layout = quadrants.layout;
         let (east, west) = (Sorted::new(layout), Sorted::new(layout));
-        let matcher = Matcher { layout, simd, control, tables: Tables::new() };
+        // Small boards have too few keys to fill blocks of eight lanes.
+        let is_wide = simd.level() == Level::Avx512 && layout.near > 0;
+        let matcher = Matcher { layout, simd, control, is_wide, room: TableRoom::new() };
         Self { layout, quadrants, simd, control, joined: Joined::default(), east, west, matcher }
+    }
+
+    /// Counts pairs on eight lanes, or on four, whatever the CPU.
+    #[cfg(test)]
+    pub fn wide(mut self, is_wide: bool) -> Self {
+        self.matcher.is_wide = is_wide;
+        self
     }
 
     /// The share of the total that falls to the eastern rows `rows` and their mirror images.
@@ -37,8 +46,8 @@ impl<'a> Counter<'a> {
         if self.layout.odd { self.count_odd(rows) } else { self.count_even(rows) }
     }
 
-    /// Turning the board brings all queens of the main diagonals into one half, so only pairs in
-    /// which one half has none are counted. A half with both counts twice, for the turned board.
+    /// Rotating the board brings all queens of the main diagonals into one half, so only pairs in
+    /// which one half has none are counted. A half with both counts twice, for the rotated board.
     /// So does a half with one, for its mirror image in that diagonal, unless that queen is alone
     /// in its quadrant: then both images are there.
     fn count_even(&mut self, rows: Rows) -> Result<u64, Stop> {
@@ -54,7 +63,7 @@ impl<'a> Counter<'a> {
         self.join_quadrants(rows)?;
         self.east.fill(&self.joined, |key| key, &classes(rows));
         self.join_quadrants(other_rows)?;
-        self.west.fill(&self.joined, half_turned, &classes(other_rows));
+        self.west.fill(&self.joined, rotated_180, &classes(other_rows));
         let (east, west) = (&self.east, &self.west);
         let free_east = self
             .matcher
@@ -71,7 +80,7 @@ impl<'a> Counter<'a> {
         const CLASSES: [&[Key]; 4] = [&[0], &[RISING], &[BOTH], &[FALLING]];
         let layout = self.layout;
         self.join_quadrants(rows.other_half(layout.half))?;
-        self.west.fill(&self.joined, half_turned, &CLASSES);
+        self.west.fill(&self.joined, rotated_180, &CLASSES);
 
         let (north, south) =
             (self.quadrants.on_rows(rows.north), self.quadrants.on_rows(rows.south));
@@ -138,12 +147,14 @@ struct Matcher<'a> {
     layout: Layout,
     simd: Simd,
     control: &'a Control,
-    tables: Box<Tables>,
+    is_wide: bool,
+    room: Box<TableRoom>,
 }
 
 impl Matcher<'_> {
     fn pairs(&mut self, tabled: &[Key], probes: &[Weighted<'_>]) -> Result<u64, Stop> {
         let Self { layout, simd, control, .. } = *self;
-        Pairs { layout, tabled, probes, tables: &mut self.tables, control }.run_at(simd)
+        let pairs = Pairs { layout, tabled, probes, room: &mut self.room, control };
+        if self.is_wide { pairs.run_wide(simd) } else { pairs.run_at(simd) }
     }
 }

@@ -35,7 +35,7 @@ impl Kernel for Join<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<L: Lanes>(self) {
+    fn run<L: Lanes<4>>(self) {
         let Self { north, south, columns, fixed, halves } = self;
         let mut end = halves.end;
         for &northern in north.column_sets.iter().filter(|&set| set & !columns == 0) {
@@ -87,9 +87,12 @@ impl Sorted {
         let (layout, cursors) = (*layout, cursors.as_mut_slice());
         let halves = &halves.buffer[..halves.end];
         cursors.fill(0);
-        for &half in halves {
-            cursors[layout.bucket(view(half))] += 1;
+        let (groups, last) = halves.as_chunks::<8>();
+        for group in groups {
+            // As in `scatter`, the keys are loaded before any count is stored.
+            group.map(|half| layout.bucket(view(half))).iter().for_each(|&at| cursors[at] += 1);
         }
+        last.iter().for_each(|&half| cursors[layout.bucket(view(half))] += 1);
         runs.clear();
         class_starts.clear();
         let mut end = 0;
@@ -110,7 +113,6 @@ impl Sorted {
         class_starts.push((end, runs.len()));
         assert_eq!(end, halves.len(), "every half is in one class");
         let keys = make_room(keys, end);
-        let (groups, last) = halves.as_chunks::<8>();
         for group in groups {
             scatter(layout, std::array::from_fn::<_, 8, _>(|at| view(group[at])), cursors, keys);
         }

@@ -46,7 +46,7 @@ pub fn upside_down(key: Key) -> Key {
 
 /// The key of the same queens after half a turn of the board.
 #[inline(always)]
-pub fn half_turned(key: Key) -> Key {
+pub fn rotated_180(key: Key) -> Key {
     key.rotate_left(32)
 }
 

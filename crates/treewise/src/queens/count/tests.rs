@@ -17,8 +17,12 @@ fn tasks(layout: Layout) -> Vec<Rows> {
 
 fn count(layout: Layout, tasks: &[Rows], simd: Simd) -> u64 {
     let (quadrants, control) = (Quadrants::new(layout), Control::new());
-    let mut counter = Counter::new(&quadrants, simd, &control);
-    tasks.iter().map(|&rows| counter.count(rows).unwrap()).sum()
+    let [four_lanes, eight_lanes] = [false, true].map(|is_wide| {
+        let mut counter = Counter::new(&quadrants, simd, &control).wide(is_wide);
+        tasks.iter().map(|&rows| counter.count(rows).unwrap()).sum()
+    });
+    assert_eq!(four_lanes, eight_lanes, "{layout:?} {simd:?}");
+    four_lanes
 }
 
 #[test]

@@ -54,7 +54,7 @@ impl Kernel for Advance<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn run<L: Lanes>(self) {
+    fn run<L: Lanes<4>>(self) {
         let (len, mut kept, mut added) = (self.level.len, 0, self.below.len);
         let [squares, diagonals, paths] = self.level.words(0);
         let [squares_below, diagonals_below, paths_below] = self.below.words(len);

@@ -80,6 +80,7 @@ fn advance<P: Choices>(
 ) -> Result<Halt, P::Error> {
     let Frame { mut taken, mut end } = *top;
     let (mut allowance, mut withheld) = (run.allowance, 0);
+    let skips_solutions = !run.halts_at_solutions && !run.extends_solutions;
     let halt = 'walk: loop {
         if descend {
             offered.truncate(end);
@@ -103,19 +104,31 @@ fn advance<P: Choices>(
                 withheld = std::mem::take(&mut allowance);
             }
         }
-        problem.apply(state, &offered[taken])?;
-        if allowance == 0 {
-            break Halt::Arrived;
-        }
-        allowance -= 1;
-        descend = !problem.is_solution(state)?;
-        if !descend {
-            run.solutions += 1;
-            if run.halts_at_solutions {
-                break Halt::Solution;
+        // Solutions that are only counted take just this loop.
+        let siblings = &offered[..end];
+        descend = loop {
+            let choice = &siblings[taken];
+            problem.apply(state, choice)?;
+            if allowance == 0 {
+                break 'walk Halt::Arrived;
             }
-            descend = run.extends_solutions;
-        }
+            allowance -= 1;
+            if !problem.is_solution(state)? {
+                break true;
+            }
+            run.solutions += 1;
+            if !skips_solutions {
+                match run.halts_at_solutions {
+                    true => break 'walk Halt::Solution,
+                    false => break true,
+                }
+            }
+            if taken + 1 >= end {
+                break false;
+            }
+            problem.undo(state, choice)?;
+            taken += 1;
+        };
     };
     (*top, run.allowance) = (Frame { taken, end }, allowance + withheld);
     Ok(halt)

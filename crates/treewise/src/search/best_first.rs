@@ -1,7 +1,7 @@
 //! Dijkstra's algorithm and A*.
 
 use super::problem::passable_moves;
-use super::queue::{Entry, Queue};
+use super::radix_heap::{Entry, RadixHeap};
 use super::report::{Outcome, report};
 use super::step::{Arrival, Step, StepObserver};
 use super::tree::{BATCH, FIRST_CAPACITY, Tree};
@@ -80,7 +80,7 @@ impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
         let mut tree = Tree::new(start, visited, size_of::<(Label<P::Cost>, Entry)>(), control)?;
         let mut labels = Vec::with_capacity(FIRST_CAPACITY);
         labels.push(Label { cost: P::Cost::ZERO, open: true });
-        let mut queue = Queue::new();
+        let mut queue = RadixHeap::new();
         queue.push(0, 0);
         let mut meter = control.meter();
         let mut successors = Vec::with_capacity(8);

@@ -23,7 +23,7 @@ mod explain;
 mod ida_star;
 mod parallel_breadth_first;
 mod problem;
-mod queue;
+mod radix_heap;
 mod report;
 pub(crate) mod step;
 mod tree;

@@ -51,6 +51,8 @@ struct Expander<'a, S> {
     /// The same, for this thread alone. A store to a line that another core has read stalls those
     /// behind it, so successors go here first, and to `buckets` in one copy.
     staging: Vec<Bucket<S>>,
+    /// The partition that the same thread is likely to take, whose bucket needs no copy.
+    home: usize,
     meter: Meter<'a>,
 }
 
@@ -100,8 +102,12 @@ impl<'a, S: Clone + Eq + Hash + Send + Sync> Partitioned<'a, S> {
     fn new(root: S, control: &'a Control) -> Result<Self, Error> {
         let count = parallel::threads().min(MAX_PARTITIONS);
         let buckets = || Vec::from_iter((0..count).map(|_| Bucket(Vec::new())));
-        let expander =
-            |_| Expander { buckets: buckets(), staging: buckets(), meter: control.meter() };
+        let expander = |home| Expander {
+            buckets: buckets(),
+            staging: buckets(),
+            home,
+            meter: control.meter(),
+        };
         let partition = |_| {
             let mut tree = Tree::empty(Hashed::default(), size_of::<u32>(), control);
             tree.shares = count;
@@ -178,7 +184,7 @@ impl<'a, S: Clone + Eq + Hash + Send + Sync> Partitioned<'a, S> {
         &self,
         problem: &P,
         chunk: Range<usize>,
-        Expander { buckets, staging, meter }: &mut Expander<'_, S>,
+        Expander { buckets, staging, home, meter }: &mut Expander<'_, S>,
     ) -> Result<u32, P::Error> {
         let (staging, mut serial) = (staging.as_mut_slice(), 0_u32);
         for place in chunk {
@@ -200,7 +206,11 @@ impl<'a, S: Clone + Eq + Hash + Send + Sync> Partitioned<'a, S> {
                 }
             })?;
         }
-        buckets.iter_mut().zip(staging).for_each(|(bucket, staged)| bucket.0.append(&mut staged.0));
+        for (partition, (Bucket(bucket), Bucket(staged))) in
+            buckets.iter_mut().zip(staging).enumerate()
+        {
+            if partition == *home { std::mem::swap(bucket, staged) } else { bucket.append(staged) }
+        }
         Ok(serial)
     }
 
@@ -269,6 +279,7 @@ impl<S: Clone + Eq + Hash> Partition<'_, S> {
         added.clear();
         let mut before = 0;
         for (Bucket(bucket), count) in buckets.iter_mut().zip(counts) {
+            tree.reserve(bucket.len())?;
             bucket
                 .iter()
                 .take(LOOKAHEAD)
@@ -279,7 +290,6 @@ impl<S: Clone + Eq + Hash> Partition<'_, S> {
                     Index::<S>::prefetch(&tree.index, ahead.key);
                     prefetch(std::ptr::from_ref(ahead).wrapping_add(2 * LOOKAHEAD));
                 }
-                tree.reserve(1)?;
                 let new = tree.states.len();
                 if tree.find_or_insert(key, state, parent)?.is_none() {
                     added.push(before + serial);

@@ -13,7 +13,7 @@ pub(super) struct Entry {
 
 /// Gives the smallest key first, and the newest among equals. A key below the last one popped
 /// counts as equal to it, which keeps A\* right under an inconsistent estimate.
-pub(super) struct Queue {
+pub(super) struct RadixHeap {
     floor: u64,
     /// An entry's level is the highest digit in which it differs from `floor`; that digit is its bucket.
     heads: [[u32; 64]; LEVELS],
@@ -22,7 +22,7 @@ pub(super) struct Queue {
     free: u32,
 }
 
-impl Queue {
+impl RadixHeap {
     pub fn new() -> Self {
         Self {
             floor: 0,

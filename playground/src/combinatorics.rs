@@ -1,8 +1,9 @@
 //! Lists and ranks.
 
 use treewise::UBig;
-use treewise::combinatorics::{Family, Names, Notation, Space};
+use treewise::combinatorics::{Family, Names, Notation, Space, SubsetSum};
 use treewise::picture::Explanation;
+use treewise::table::Numeral;
 
 use crate::form::{At, Facts, Form, Result};
 
@@ -25,7 +26,9 @@ pub fn explain(family: &str, verb: &str, form: &Form, facts: &mut Facts) -> Resu
         }
         "rank" => {
             let notation = Notation::Separated(" ".into());
-            let words = notation.split(form.text("arrangement"), Some(&names)).at("arrangement")?;
+            let words = notation
+                .split(form.text("arrangement"), std::slice::from_ref(&names))
+                .at("arrangement")?;
             let arrangement = names.indices(&words).at("arrangement")?;
             space
                 .check(&arrangement, |item| format!("{:?}", names.name(item)))
@@ -35,4 +38,15 @@ pub fn explain(family: &str, verb: &str, form: &Form, facts: &mut Facts) -> Resu
         }
         _ => Err(form.unknown_verb()),
     }
+}
+
+pub fn subset_sum(form: &Form, facts: &mut Facts) -> Result<Explanation> {
+    let words = form.text("amounts").split_whitespace().map(|word| word.trim_end_matches(','));
+    facts.names.extend(words.map(String::from));
+    let amounts = facts.names.iter().map(|word| Numeral::parse(word, "amount"));
+    let amounts = amounts.collect::<treewise::Result<Vec<_>>>().at("amounts")?;
+    let total = Numeral::parse(form.text("sum").trim(), "total").at("sum")?;
+    let within = Numeral::parse(form.given("within").unwrap_or("0"), "distance").at("within")?;
+    let (problem, scale) = SubsetSum::of_decimals(&amounts, &total, &within).at("amounts")?;
+    Ok(problem.explain(scale.0, &form.control())?)
 }

@@ -29,6 +29,10 @@ impl Form {
         Some(self.text(field).trim()).filter(|text| !text.is_empty())
     }
 
+    pub fn has(&self, field: &str) -> bool {
+        self.fields.contains_key(field)
+    }
+
     pub fn is_on(&self, field: &str) -> bool {
         self.given(field).is_some()
     }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use treewise::graph::{self, NamedGraph, Node, ReadOptions, Weights, cut, explain};
+use treewise::graph::{
+    self, NamedGraph, Node, ReadOptions, Weights, cut, explain, postman, streets,
+};
 use treewise::picture::Explanation;
 
 use crate::form::{At, Facts, Failure, Form, Result};
@@ -13,6 +15,9 @@ const SUGGESTED: usize = 500;
 pub fn explain(verb: &str, form: &Form, facts: &mut Facts) -> Result<Explanation> {
     let control = &form.control();
     let options = options(verb, form)?;
+    if verb == "postman" {
+        return route(form, &options, facts);
+    }
     let file = graph::read(form.text("graph").as_bytes(), &options, control).at("graph")?;
     let NamedGraph { graph, names, first, .. } = &file;
     facts.names.extend(names.iter().take(SUGGESTED).map(String::from));
@@ -27,13 +32,29 @@ pub fn explain(verb: &str, form: &Form, facts: &mut Facts) -> Result<Explanation
         "layers" => explain::layers(graph, names, *first, control),
         "cycles" => explain::cycles(graph, names, &graph::cycles(graph, control)?),
         "cut" => explain::cut(graph, names, &cut::cheapest(graph, control)?),
+        "reduce" => {
+            explain::reduce(graph, names, &graph::reduce(graph, control).at("graph")?, control)
+        }
         "critical" => explain::critical(graph, names, *first, file.durations.as_deref(), control),
         "path" => explain::path(graph, names, end("from")?, end("to")?, control),
         "euler" => explain::euler(graph, names, node("from")?, control),
-        "postman" => explain::postman(graph, names, node("from")?, control),
         _ => return Err(form.unknown_verb()),
     }
     .at("graph")
+}
+
+fn route(form: &Form, reading: &ReadOptions, facts: &mut Facts) -> Result<Explanation> {
+    let control = &form.control();
+    let streets = streets::read(form.text("graph").as_bytes(), reading, control).at("graph")?;
+    facts.names.extend(streets.names.iter().take(SUGGESTED).map(String::from));
+    facts.reading = streets.summary();
+    let options = postman::Options {
+        start: form.given("from").map(|place| streets.find(place)).transpose().at("from")?,
+        reachable: form.is_on("reachable"),
+        ..postman::Options::default()
+    };
+    let found = postman::route(&streets.network(), &options, control).at("graph")?;
+    Ok(explain::route(&streets, &options, &found, control)?)
 }
 
 fn options(verb: &str, form: &Form) -> Result<ReadOptions> {

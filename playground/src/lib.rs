@@ -99,6 +99,7 @@ fn explain(form: &Form, facts: &mut Facts) -> Result<Explanation> {
     match form.verb.split_once(' ').unwrap_or_default() {
         ("huffman", verb) => huffman::explain(verb, form, facts),
         ("graph", verb) => graph::explain(verb, form, facts),
+        ("subsets", "list") if form.has("sum") => combinatorics::subset_sum(form, facts),
         (family @ ("subsets" | "combinations" | "permutations"), verb) => {
             combinatorics::explain(family, verb, form, facts)
         }

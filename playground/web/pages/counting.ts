@@ -46,7 +46,7 @@ export const COUNTING: Page[] = [
   },
   {
     id: "arrangements",
-    tab: "Choices and orders",
+    tab: "Orders",
     title: "Combinations and permutations",
     idea: "Fill the first place with each item in turn, and arrange the rest in the same way. Where order does not matter, only later items may follow. There are n! orders of n items, so lists grow fast.",
     fields: [
@@ -97,6 +97,30 @@ export const COUNTING: Page[] = [
       const [line, made] = space("Permutations", facts);
       const asked = isRanking(values) ? `.index(${literal(facts.arrangement)})` : `[${values.rank?.trim()}]`;
       return [line, made + asked];
+    },
+  },
+  {
+    id: "sums",
+    tab: "Sums",
+    title: "Subsets that reach a sum",
+    idea: "Which invoices add up to this payment? Take amounts one by one, largest first, and turn back as soon as the rest cannot make the total. The problem is NP-complete, but those bounds cut off most of the 2ⁿ subsets.",
+    fields: [
+      { name: "amounts", label: "Amounts, with spaces", kind: "area", prose: true },
+      { name: "sum", label: "Total", kind: "text", half: true },
+      { name: "within", label: "Give or take", kind: "text", placeholder: "0", half: true },
+    ],
+    examples: {
+      Coins: { amounts: "3 5 6 7 9", sum: "15" },
+      Invoices: { amounts: "120.25 89.99 310.75 45.01 255.25 64.75", sum: "431" },
+    },
+    verb: () => "subsets list",
+    arguments: (values, facts) => [
+      ...option("items", facts.names.join(",")),
+      ...["sum", "within"].flatMap((name) => option(name, values[name])),
+    ],
+    python: ({ sum, within }, facts) => {
+      const made = call("SubsetSum", `[${facts.names.join(", ")}]`, sum?.trim(), within?.trim() && `within=${within.trim()}`);
+      return listed(["from treewise.combinatorics import SubsetSum", made]);
     },
   },
 ];

@@ -50,7 +50,7 @@ function graphPage({ weighted, ...parts }: Parts): Page {
       ...["from", "to", "format", "columns", "skip", "names"].flatMap((name) => option(name, values[name])),
       ...(values.unweighted ? ["--unweighted"] : option("weight", values.weight)),
       ...members(values.drop).flatMap((rule) => option("drop", rule)),
-      ...["undirected", "dev"].flatMap((name) => flag(name, values[name])),
+      ...["undirected", "dev", "reachable"].flatMap((name) => flag(name, values[name])),
     ],
     python: (values) => {
       const unweighted = values.unweighted || !weighted;
@@ -65,7 +65,7 @@ function graphPage({ weighted, ...parts }: Parts): Page {
         ...["undirected", "dev"].map((name) => values[name] && `${name}=True`),
       );
       const ends = [values.from, values.to].map((name) => name?.trim() && literal(name.trim()));
-      return ["from treewise import graph", call(`graph.${verb(values)}`, read, ...ends)];
+      return ["from treewise import graph", call(`graph.${verb(values)}`, read, ...ends, values.reachable && "reachable=True")];
     },
   };
 }
@@ -167,6 +167,17 @@ export const DEPENDENCIES: Page[] = [
     },
   }),
   graphPage({
+    id: "reduce",
+    tab: "Reduction",
+    title: "Transitive reduction",
+    idea: "An edge says nothing new if a longer path joins the same two nodes. Dropping all such edges leaves the simplest picture of the same order. It takes O(nodes × edges) at worst, and bit sets make that quick.",
+    fields: [],
+    examples: {
+      Divisors: { graph: lines("1 2, 1 3, 1 4, 1 6, 1 12, 2 4, 2 6, 2 12, 3 6, 3 12, 4 12, 6 12") },
+      Modules: { graph: MODULES },
+    },
+  }),
+  graphPage({
     id: "critical",
     tab: "Schedule",
     title: "The critical path",
@@ -220,7 +231,7 @@ export const ROUTES: Page[] = [
     tab: "Postman",
     title: "The postman's walk",
     idea: "Walk every street and come home, as briefly as can be. Odd crossings force some streets to be walked twice, and the cheapest pairing of them says which. That matching takes polynomial time; an Euler circuit does the rest.",
-    fields: [FROM, UNDIRECTED],
+    fields: [FROM, UNDIRECTED, { name: "reachable", label: "Cover only what can be reached", kind: "switch" }],
     weighted: true,
     examples: {
       Streets: { graph: STREETS, undirected: "on" },

@@ -168,9 +168,14 @@ fn edits_between(old: &Panel, new: &Panel) -> Option<Vec<Edit>> {
     let mut edits = vec![(old.title != new.title).then(|| Edit::Title(new.title.clone()))];
     match (&old.figure, &new.figure) {
         _ if (old.backdrop, old.starts_row) != (new.backdrop, new.starts_row) => return None,
-        (Figure::Graph(old), Figure::Graph(new)) if same_shape(old, new) => {
+        (Figure::Graph(old), Figure::Graph(new)) if same_frame(old, new) => {
+            let edges = Patch::between(&old.edges, &new.edges);
+            let ends = |edge: &Edge| edge.ends(&new.layout);
+            if edges.set.iter().any(|(index, edge)| ends(&old.edges[*index]) != ends(edge)) {
+                return None;
+            }
             edits.push(edit(&old.nodes, &new.nodes, Edit::Nodes));
-            edits.push(edit(&old.edges, &new.edges, Edit::Edges));
+            edits.push((!edges.set.is_empty()).then_some(Edit::Edges(edges)));
         }
         (Figure::Board(old), Figure::Board(new))
             if old.rows.iter().map(Vec::len).eq(new.rows.iter().map(Vec::len))
@@ -198,10 +203,8 @@ fn edits_between(old: &Panel, new: &Panel) -> Option<Vec<Edit>> {
 }
 
 /// A graph that must be cut is never patched, since cutting renumbers its edges.
-fn same_shape(old: &Graph, new: &Graph) -> bool {
-    let same_ends = |(a, b): (&Edge, &Edge)| a.ends(&old.layout) == b.ends(&old.layout);
+fn same_frame(old: &Graph, new: &Graph) -> bool {
     (&old.layout, old.directed, &old.row_names) == (&new.layout, new.directed, &new.row_names)
         && (old.nodes.len(), old.edges.len()) == (new.nodes.len(), new.edges.len())
-        && old.edges.iter().zip(&new.edges).all(same_ends)
         && limits::holds(new)
 }

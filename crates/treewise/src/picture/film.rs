@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::change::{Change, Edit};
 use super::style::escape;
-use super::svg::{self, Drawer, Placements};
+use super::svg::{self, Drawer, Placed, Placements};
 use super::{Bar, Explanation, Figure, Item, Mark, Scene, Table};
 
 #[derive(Serialize)]
@@ -64,7 +64,7 @@ struct View {
 /// The film of an explanation that is within the limits.
 pub fn json(explanation: &Explanation) -> String {
     let mut camera = Camera {
-        placements: Placements::of_steps(explanation),
+        placements: &Placements::of_steps(explanation),
         scene: Scene::new(),
         numbers: HashMap::from_iter([(String::new(), 0)]),
         shown: vec![],
@@ -96,15 +96,15 @@ pub fn json(explanation: &Explanation) -> String {
     serde_json::to_string(&film).expect("a film is plain data")
 }
 
-struct Camera {
-    placements: Placements,
+struct Camera<'a> {
+    placements: &'a Placements,
     scene: Scene,
     numbers: HashMap<String, usize>,
-    /// The sprite in each slot of each panel.
-    shown: Vec<Vec<usize>>,
+    /// The sprite in each slot of each panel, and the layout of its graph.
+    shown: Vec<(Vec<usize>, Option<&'a Placed>)>,
 }
 
-impl Camera {
+impl Camera<'_> {
     fn frame<'a>(
         &mut self,
         caption: &'a str,
@@ -114,7 +114,7 @@ impl Camera {
     ) -> Frame<'a> {
         change.apply(&mut self.scene);
         let panels = self.scene.panels.len();
-        self.shown.resize(panels, vec![]);
+        self.shown.resize(panels, (vec![], None));
         let by_panel = change.edits.chunk_by(|a, b| a.0 == b.0).filter(|edits| edits[0].0 < panels);
         let updates = by_panel.map(|edits| self.update(edits)).collect();
         Frame { caption, line, cost, panels, updates }
@@ -123,14 +123,15 @@ impl Camera {
     /// Draws again the slots that `edits`, all of one panel, touch.
     fn update(&mut self, edits: &[(usize, Edit)]) -> Update {
         let index = edits[0].0;
-        let (panel, shown) = (&self.scene.panels[index], &mut self.shown[index]);
-        let slots = Slots::of(&panel.figure, &self.placements);
+        let (panel, (shown, placed)) = (&self.scene.panels[index], &mut self.shown[index]);
         let any = |kind: fn(&Edit) -> bool| edits.iter().any(|(_, edit)| kind(edit));
         let whole = any(|edit| matches!(edit, Edit::Whole(_)));
         let retitled = whole || any(|edit| matches!(edit, Edit::Title(_)));
         if whole {
             shown.clear();
+            *placed = self.placements.of(&panel.figure);
         }
+        let slots = Slots::of(&panel.figure, *placed);
         shown.resize(slots.len(), 0);
         let touched: Vec<_> = match &slots {
             _ if whole => (0..slots.len()).collect(),
@@ -177,9 +178,9 @@ enum Slots<'a> {
 }
 
 impl<'a> Slots<'a> {
-    fn of(figure: &'a Figure, placements: &'a Placements) -> Self {
+    fn of(figure: &'a Figure, placed: Option<&'a Placed>) -> Self {
         match figure {
-            Figure::Graph(graph) => Self::Drawing(Drawer::graph(graph, placements)),
+            Figure::Graph(graph) => Self::Drawing(Drawer::graph(graph, placed)),
             Figure::Board(board) => Self::Drawing(Drawer::board(board)),
             Figure::Sketch(sketch) => Self::Drawing(Drawer::Sketch(sketch)),
             Figure::Table(table) => {

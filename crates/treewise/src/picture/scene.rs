@@ -33,7 +33,7 @@ pub enum Mark {
 }
 
 /// A node, a member of a sequence or a cell of a table. Any string converts into one.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Eq, Serialize, Deserialize)]
 pub struct Item {
     /// Its name or value.
     pub label: String,
@@ -41,6 +41,19 @@ pub struct Item {
     pub note: String,
     /// Its state.
     pub mark: Mark,
+}
+
+/// Every step compares every label, and most are empty or short, where `memcmp` costs a call.
+#[inline]
+fn same_text(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
+}
+
+impl PartialEq for Item {
+    #[inline]
+    fn eq(&self, Self { label, note, mark }: &Self) -> bool {
+        self.mark == *mark && same_text(&self.label, label) && same_text(&self.note, note)
+    }
 }
 
 impl Item {
@@ -76,7 +89,7 @@ impl<T: AsRef<str>> From<T> for Item {
 }
 
 /// An edge between two indices into [`Graph::nodes`]. Loops and parallel edges are drawn apart.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Eq, Serialize, Deserialize)]
 pub struct Edge {
     /// Its tail; in a forest, the parent.
     pub from: usize,
@@ -90,6 +103,15 @@ pub struct Edge {
     pub arrow: bool,
     /// Its state.
     pub mark: Mark,
+}
+
+impl PartialEq for Edge {
+    #[inline]
+    fn eq(&self, Self { from, to, label, number, arrow, mark }: &Self) -> bool {
+        (self.from, self.to, self.arrow, self.mark) == (*from, *to, *arrow, *mark)
+            && same_text(&self.label, label)
+            && same_text(&self.number, number)
+    }
 }
 
 impl Edge {

@@ -22,7 +22,7 @@ fn closing_figure(explanation: &Explanation, panel: usize) -> &Figure {
 #[test]
 fn the_tree_shows_each_arrangement_with_its_rank_in_depth_first_order() {
     for (names, space) in
-        small_spaces().filter(|(_, space)| (1..=32).contains(&space.iter().count()))
+        small_spaces().filter(|(_, space)| (1..=200).contains(&space.iter().count()))
     {
         let explanation = space.explain_list(&names, &Control::new()).unwrap();
         let Figure::Graph(tree) = closing_figure(&explanation, 0) else { panic!("a tree") };
@@ -32,7 +32,9 @@ fn the_tree_shows_each_arrangement_with_its_rank_in_depth_first_order() {
             format!("{}#{rank}", String::from_iter(items.iter().map(|&item| names.name(item))))
         };
         assert_eq!(drawn, Vec::from_iter(space.iter().enumerate().map(spell)));
-        assert_eq!((explanation.steps.len(), explanation.notes.len()), (drawn.len(), 0));
+        let steps = 1 + 2 * tree.edges.len() + drawn.len();
+        assert_eq!((explanation.steps.len(), explanation.notes.len()), (steps, 0));
+        assert_eq!(explanation.answer.len(), drawn.len());
     }
 }
 
@@ -73,8 +75,9 @@ fn a_large_space_is_drawn_in_part_and_says_so() {
         let space = Space::new(family, 2000, &control).unwrap();
         let rank: UBig = space.size() / 7u8;
         let listed = space.slice(&rank..).explain_list(&names, &control).unwrap();
-        for explanation in [listed, space.explain_unrank(&rank, &names, &control).unwrap()] {
+        for mut explanation in [listed, space.explain_unrank(&rank, &names, &control).unwrap()] {
             assert!(explanation.notes[0].starts_with("Only the first"));
+            explanation.answer.clear();
             assert!(explanation.text(false).len() < 20_000);
         }
     }
@@ -84,6 +87,8 @@ fn a_large_space_is_drawn_in_part_and_says_so() {
 fn very_long_names_are_cut_short() {
     let names = Names::from_list(&["é", "b", "c"].map(|letter| letter.repeat(100_000)).join(","));
     let space = Space::permutations(3).unwrap();
-    let text = space.explain_list(&names.unwrap(), &Control::new()).unwrap().text(false);
+    let mut told = space.explain_list(&names.unwrap(), &Control::new()).unwrap();
+    told.answer.clear();
+    let text = told.text(false);
     assert!(text.contains(&format!("{}…", "é".repeat(128))) && text.len() < 50_000);
 }

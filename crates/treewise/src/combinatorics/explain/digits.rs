@@ -11,12 +11,11 @@ use crate::combinatorics::{Family, SubsetOrder};
 use crate::picture::{Explanation, Graph, Item, Mark, Scene, Table};
 use crate::{Control, Result, UBig};
 
-const MOST_DIGITS: usize = 16;
+const MOST_DIGITS: usize = 128;
 /// Where the size has more bits than this, ranking is slow and its numbers unreadable.
 const LONG_RANK_BITS: usize = 256;
 const DIGITS_OF_LONG_RANKS: usize = 3;
-/// The levels drawn as a tree, and the choices drawn on either side of the one made.
-const TREE_LEVELS: usize = 6;
+/// The choices drawn on either side of the one made.
 const NEIGHBOURS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,8 +71,21 @@ pub fn explain(subject: &Subject, rank: &UBig, way: Way, control: &Control) -> R
         (Mark::Done, "passed over".into()),
         (Mark::Unvisited, "later".into()),
     ];
-    for level in 0..digits.len() {
-        explanation.step(|| (story.caption(level), story.scene(Some(level))));
+    explanation = explanation.with_pseudocode(match way {
+        Way::Rank => &[
+            "rank = 0",
+            "for each decision in turn:",
+            "  rank += all that earlier choices lead to",
+        ],
+        Way::Unrank => &[
+            "left = the rank",
+            "for each decision in turn:",
+            "  pass choices while left covers them, and take the next",
+        ],
+    });
+    for (level, digit) in digits.iter().enumerate() {
+        explanation.count("decisions", 1).count("choices passed", digit.value as u64);
+        explanation.line(3).step(|| (story.caption(level), story.scene(Some(level))));
     }
     explanation.still = Some(story.scene(None));
 
@@ -83,12 +95,13 @@ pub fn explain(subject: &Subject, rank: &UBig, way: Way, control: &Control) -> R
         explanation.notes.push(format!("Only the first {shown} of {all} decisions are shown."));
         terms.push("…".into());
     }
-    if digits.len() > TREE_LEVELS {
-        explanation.notes.push(format!("The tree stops after {TREE_LEVELS} levels."));
-    }
     if terms.len() > 1 && !is_long {
         explanation.summary.push(format!("{} = {}", brief(rank), terms.join(" + ")));
     }
+    explanation.add_answer([match way {
+        Way::Rank => rank.to_string(),
+        Way::Unrank => subject.whole_label(&arrangement),
+    }]);
     explanation.summary.push(match way {
         Way::Rank => format!("{label} has rank {}, counting from 0.", brief(rank)),
         Way::Unrank => format!("Rank {}, counting from 0, is {label}.", brief(rank)),
@@ -304,7 +317,7 @@ impl Story<'_> {
         let all = UBig::ZERO..self.subject.space.size().clone();
         let mut parent = graph.add_node(node("all".into(), &all).mark(Mark::Chosen));
         graph.row_names.push(String::new());
-        for (level, digit) in self.digits.iter().enumerate().take(TREE_LEVELS) {
+        for (level, digit) in self.digits.iter().enumerate() {
             graph.row_names.push(self.subject.level_name(level));
             let mut blocks = Vec::new();
             let mut start = digit.ranks.start.clone();

@@ -3,6 +3,7 @@
 
 mod digits;
 mod tree;
+mod walk;
 
 use super::pool::{Multiplicities, expand};
 use super::space::brief;
@@ -11,7 +12,7 @@ use crate::picture::Explanation;
 use crate::{Control, Result, UBig};
 
 impl Space {
-    /// The recursion tree that lists this space, a step for each arrangement. Of a large space it draws
+    /// The recursion tree that lists this space, a step for each call. Of a large space it draws
     /// the first branches. A product takes `names` for each axis. Costs one [`iter`](Self::iter).
     pub fn explain_list(
         &self,
@@ -165,6 +166,16 @@ impl<'a> Subject<'a> {
                 format!("{} … {}", join(0..most / 3), join(length + most / 3 - most..length))
             }
         }
+    }
+
+    /// `items` as the command lists them.
+    fn whole_label(&self, items: &[u32]) -> String {
+        let (notation, mut line) = (Notation::Separated(" ".into()), String::new());
+        for (place, &item) in items.iter().enumerate() {
+            line += if place == 0 { "" } else { " " };
+            notation.spell(&self.axes[place % self.axes.len()].name(item), false, &mut line);
+        }
+        if items.is_empty() { "∅".into() } else { line }
     }
 
     /// Such as "permutations of a, b, c".

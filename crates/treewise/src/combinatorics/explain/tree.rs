@@ -1,58 +1,57 @@
 //! The recursion tree of a listing.
 
+use super::walk::Walk;
 use super::{Levels, Subject};
 use crate::combinatorics::space::brief;
 use crate::combinatorics::{Family, Space, SubsetOrder};
-use crate::picture::{Explanation, Figure, Graph, Item, Mark, Scene};
+use crate::picture::{Explanation, Graph, Item, Mark, Scene, limits};
 use crate::{Control, Result, UBig};
 
-const MOST_ARRANGEMENTS: usize = 32;
-/// Of a larger space, fewer are drawn, because their labels are longer.
+/// Of a space that is not drawn whole, the closing picture has this many arrangements.
 const FIRST_ARRANGEMENTS: usize = 12;
-const MOST_LEVELS: usize = 8;
-const LABEL_ITEMS: usize = 5;
+/// With more decisions than this, only those first arrangements get steps.
+const LONG_PATH: usize = 64;
+const MOST_LEVELS: usize = 9;
+const LABEL_ITEMS: usize = 6;
 
 pub fn explain(subject: &Subject, part: &Space, control: &Control) -> Result<Explanation> {
-    let mut explanation = Explanation::new(format!("The {}", subject.description()));
+    let title = format!("The {}", subject.description());
+    let mut explanation = Explanation::new(title).with_pseudocode(&pseudocode(subject));
     explanation.legend = vec![
-        (Mark::Active, "listed now".into()),
+        (Mark::Active, "now".into()),
         (Mark::Waiting, "call under way".into()),
         (Mark::Chosen, "listed".into()),
+        (Mark::Unvisited, "not decided".into()),
     ];
     let (paths, trunk) = first_paths(subject, part, control)?;
-    let rank = |index: usize| part.rank_in_whole(&index.into()).into_owned();
-    let mut tree = Tree::new(subject, &paths, trunk);
-    let mut before: &[u32] = &[];
-    for (index, path) in paths.iter().enumerate() {
-        let is_short = rank(index) < UBig::from(100_000u32);
-        let mut graph =
-            tree.list(index, if is_short { format!("#{}", rank(index)) } else { "".into() });
-        let route = &tree.routes[index];
-        for (depth, &node) in route.iter().enumerate() {
-            graph.nodes[node].mark =
-                if depth + 1 == route.len() { Mark::Active } else { Mark::Waiting };
-        }
-        for edge in graph.edges.iter_mut().filter(|edge| route.contains(&edge.to)) {
-            edge.mark = Mark::Active;
-        }
-        explanation.step(|| {
-            let listed = subject.label(&subject.taken(path), 24);
-            let moves = moves(subject, before, path);
-            let caption = format!("{moves}Rank {} is {listed}.", brief(&rank(index)));
-            (caption, with_bits(Scene::new().backdrop("", graph), subject, before, path))
-        });
-        before = path;
+    let is_whole = UBig::from(paths.len()) == *part.size();
+    let Tree { graph, routes } = Tree::new(subject, &paths, trunk);
+    let mut walk = Walk::new(subject, graph, &paths, trunk, &mut explanation);
+    for (index, (path, route)) in paths.iter().zip(&routes).enumerate() {
+        control.check()?;
+        walk.go_to(path, route);
+        walk.list(path, &part.rank_in_whole(&index.into()));
     }
-    if !paths.is_empty() {
-        explanation.still = Some(Scene::new().with("", tree.graph));
+    if is_whole && !paths.is_empty() {
+        walk.go_to(&paths[0], &[0]);
     }
+    let mut tree = walk.finish();
+    if let (false, Some(route)) = (is_whole, routes.get(FIRST_ARRANGEMENTS - 1)) {
+        tree.nodes.truncate(route[route.len() - 1] + 1);
+        tree.edges.truncate(route[route.len() - 1]);
+    }
+    explanation.still = (!paths.is_empty()).then(|| Scene::new().with("", tree));
+    let arrangements = part.iter_within(control)?.take_while(|_| control.check().is_ok());
+    explanation.add_answer(arrangements.map(|items| subject.whole_label(&items)));
+    control.check()?;
     explanation.summary = vec![
         method(subject).into(),
         format!("The size of the space is {}; ranks start at #0.", subject.size()),
     ];
-    if UBig::from(paths.len()) < *part.size() {
+    if !is_whole {
         let (drawn, asked) = (paths.len(), brief(part.size()));
-        explanation.notes.push(format!("Only the first {drawn} of {asked} are drawn."));
+        let note = format!("Only the first {drawn} of {asked} have steps, and count in the cost.");
+        explanation.notes.insert(0, note);
     }
     if trunk > 0 {
         explanation.notes.push(format!("The root stands for the first {trunk} decisions."));
@@ -66,14 +65,17 @@ fn first_paths(
     part: &Space,
     control: &Control,
 ) -> Result<(Vec<Vec<u32>>, usize)> {
-    let fits = *part.size() <= MOST_ARRANGEMENTS.into();
-    let wanted = if fits { MOST_ARRANGEMENTS } else { FIRST_ARRANGEMENTS };
     let mut paths: Vec<Vec<u32>> = Vec::new();
-    let (mut shared, mut deepest) = (usize::MAX, 0);
-    for arrangement in part.iter_within(control)?.take(wanted) {
+    let (mut shared, mut deepest, mut nodes) = (usize::MAX, 0, 1);
+    for arrangement in part.iter_within(control)? {
         let path = subject.path(&arrangement);
         let shares = shared.min(common_length(paths.first().unwrap_or(&path), &path));
-        if deepest.max(path.len()) - shares > MOST_LEVELS {
+        let fresh = path.len() - paths.last().map_or(0, |last| common_length(last, &path));
+        nodes += fresh.min(MOST_LEVELS);
+        if deepest.max(path.len()) - shares > MOST_LEVELS
+            || nodes > limits::TREE_NODES
+            || deepest > LONG_PATH && paths.len() == FIRST_ARRANGEMENTS
+        {
             break;
         }
         (shared, deepest) = (shares, deepest.max(path.len()));
@@ -123,57 +125,26 @@ impl Tree {
         graph.row_names = [String::new()].into_iter().chain(levels).collect();
         Self { graph, routes }
     }
-
-    /// Shows the way to arrangement `index`, and returns the tree so far.
-    fn list(&mut self, index: usize, note: String) -> Graph {
-        let route = &self.routes[index];
-        for &node in route {
-            if self.graph.nodes[node].mark == Mark::Hidden {
-                self.graph.nodes[node].mark = Mark::Plain;
-            }
-        }
-        for edge in self.graph.edges.iter_mut().filter(|edge| route.contains(&edge.to)) {
-            edge.mark = Mark::Plain;
-        }
-        let listed = &mut self.graph.nodes[route[route.len() - 1]];
-        (listed.mark, listed.note) = (Mark::Chosen, note);
-        self.graph.clone()
-    }
 }
 
-/// How the recursion gets from one path to the next, as a sentence with a space after it.
-fn moves(subject: &Subject, before: &[u32], path: &[u32]) -> String {
-    let shared = common_length(before, path);
-    let mut moves = match before.len() - shared {
-        0 => vec![],
-        1 => vec!["go back one level".into()],
-        levels => vec![format!("go back {levels} levels")],
+fn pseudocode(subject: &Subject) -> [&'static str; 5] {
+    let (list, choices) = match subject.space.family() {
+        Family::Subsets(SubsetOrder::Lexicographic) => {
+            ("  list the subset so far", "  for each later item:")
+        }
+        Family::Subsets(SubsetOrder::BitVector) => {
+            (COMPLETE, "  for take, then leave the next item:")
+        }
+        Family::Subsets(SubsetOrder::Binary) => (COMPLETE, "  for leave, then take the next item:"),
+        Family::Subsets(SubsetOrder::Gray) => (COMPLETE, "  for the item as it was, then changed:"),
+        Family::Combinations(_) => (COMPLETE, "  for each later item:"),
+        Family::Permutations(_) => (COMPLETE, "  for each unused item:"),
+        _ => (COMPLETE, "  for each choice that is open:"),
     };
-    match path.len() - shared {
-        0..=MOST_LEVELS => {
-            moves.extend((shared..path.len()).map(|at| subject.decision(at, path[at])))
-        }
-        many => moves.push(format!("make {many} decisions")),
-    }
-    let sentence = moves.join(", ");
-    match sentence.split_at_checked(1) {
-        Some((first, rest)) => format!("{}{rest}. ", first.to_uppercase()),
-        None => sentence,
-    }
+    ["extend():", list, choices, "    make that choice, and extend()", "    undo it"]
 }
 
-/// Adds the bit vector of a subset, where the method keeps one, with the bits that changed marked.
-fn with_bits(scene: Scene, subject: &Subject, before: &[u32], path: &[u32]) -> Scene {
-    if subject.levels == Levels::Places || !(1..=2 * MOST_LEVELS).contains(&path.len()) {
-        return scene;
-    }
-    let bits = path.iter().enumerate().map(|(level, copies)| {
-        let changed = before.get(level).is_some_and(|old| old != copies);
-        Item::new(copies).mark(if changed { Mark::Active } else { Mark::Plain })
-    });
-    let items = Vec::from_iter((0..path.len()).map(|level| subject.name(subject.item_at(level))));
-    scene.below(format!("Taken of {}", items.join(", ")), Figure::sequence(bits))
-}
+const COMPLETE: &str = "  if all is decided: list it";
 
 fn method(subject: &Subject) -> &'static str {
     match subject.space.family() {

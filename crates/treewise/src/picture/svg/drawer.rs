@@ -3,7 +3,7 @@
 
 use super::board::BoardDrawer;
 use super::canvas::Canvas;
-use super::graph::{GraphDrawer, Placements};
+use super::graph::{GraphDrawer, Placed};
 use super::sketch;
 use crate::picture::change::Edit;
 use crate::picture::layout::{Point, Rect};
@@ -16,8 +16,8 @@ pub enum Drawer<'a> {
 }
 
 impl<'a> Drawer<'a> {
-    pub fn graph(graph: &'a Graph, placements: &'a Placements) -> Self {
-        Self::Graph(GraphDrawer::new(graph, placements))
+    pub fn graph(graph: &'a Graph, placed: Option<&'a Placed>) -> Self {
+        Self::Graph(GraphDrawer::new(graph, placed))
     }
 
     pub fn board(board: &'a Board) -> Self {

@@ -103,7 +103,8 @@ fn grow(sizes: &mut [Point], needs: impl Iterator<Item = (usize, Point)>) {
     }
 }
 
-struct Placed {
+/// One shape of graph, laid out.
+pub struct Placed {
     placement: Placement,
     bounds: Rect,
     /// The edges at each node.
@@ -114,6 +115,12 @@ struct Placed {
 pub struct Placements(HashMap<Shape, Placed>);
 
 impl Placements {
+    /// That of `figure`, if it is a graph. O(edges).
+    pub fn of(&self, figure: &Figure) -> Option<&Placed> {
+        let Figure::Graph(graph) = figure else { return None };
+        self.0.get(&shape(graph))
+    }
+
     pub fn of_scene(scene: &Scene) -> Self {
         Rooms::default().place(Some(scene))
     }
@@ -149,8 +156,8 @@ const LAYERS: usize = 3;
 const ROW_NAME_GAP: f64 = 14.0;
 
 impl<'a> GraphDrawer<'a> {
-    pub fn new(graph: &'a Graph, placements: &'a Placements) -> Self {
-        Self { graph, placed: &placements.0[&shape(graph)] }
+    pub fn new(graph: &'a Graph, placed: Option<&'a Placed>) -> Self {
+        Self { graph, placed: placed.expect("every graph is laid out") }
     }
 
     pub fn bounds(&self) -> Rect {

@@ -15,7 +15,7 @@ use super::legend::Key;
 use super::style::{DARK, INK, MUTED, PAPER, escape};
 use super::{Align, Explanation, Figure, Mark, Panel, Scene};
 use canvas::{BODY, Canvas, Font, HEADING, Px};
-pub use {drawer::Drawer, figures::column_edges, graph::Placements};
+pub use {drawer::Drawer, figures::column_edges, graph::Placed, graph::Placements};
 
 /// Panels wrap at this width, unless one is wider.
 const PAGE_WIDTH: f64 = 1000.0;
@@ -152,7 +152,7 @@ fn wrap(text: &str, font: Font, width: f64) -> Vec<String> {
 
 fn draw_panel(panel: &Panel, placements: &Placements) -> Sheet {
     let canvas = match &panel.figure {
-        Figure::Graph(graph) => Drawer::graph(graph, placements).draw_all(),
+        Figure::Graph(graph) => Drawer::graph(graph, placements.of(&panel.figure)).draw_all(),
         Figure::Board(board) => Drawer::board(board).draw_all(),
         Figure::Sketch(sketch) => Drawer::Sketch(sketch).draw_all(),
         Figure::Table(table) => figures::table(table),

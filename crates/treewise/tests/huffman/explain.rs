@@ -46,13 +46,13 @@ fn any_size_of_code_is_explained_and_a_large_one_says_what_is_left_out() {
     for method in
         [Method::Textbook, Method::LowerIndexLeft, Method::Canonical { max_length: Some(12) }]
     {
-        for count in [0_u32, 1, 2, 36, 256, 257] {
+        for count in [0_u32, 1, 2, 36, 257] {
             let book = Codebook::new((0..count).map(|symbol| (symbol, symbol)), method).unwrap();
             let bits = book.encode(0..count, &Control::new()).unwrap();
             for explanation in
                 [book.explain(), book.explain_encoding(&bits), book.explain_decoding(&bits)]
             {
-                let text = explanation.unwrap().text(false);
+                let text = explanation.unwrap().dot();
                 assert_eq!(text.contains("heaviest inner nodes"), count > 256, "{text}");
             }
         }

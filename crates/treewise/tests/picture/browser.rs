@@ -99,9 +99,9 @@ fn players_and_pictures_share_a_page_and_keep_names_as_text() {
             title: texts[0].textContent,
             foreign: document.querySelectorAll("b, [id], [a]").length,
             clipped: boxes.filter((b) => b.left < frame.left || b.right > frame.right || b.bottom > frame.bottom).length,
-            overlapping: boxes.filter((a) => boxes.some((b) => a !== b && meet(a, b))).length,
+            overlapping: texts.filter((_, a) => boxes.some((b) => boxes[a] !== b && meet(boxes[a], b))).map((text) => text.outerHTML),
         };"#;
     let captions = [format!("{MARKUP} 0"), format!("{MARKUP} 1")];
-    let expected = json!({"captions": captions, "title": MARKUP, "foreign": 0, "clipped": 0, "overlapping": 0});
+    let expected = json!({"captions": captions, "title": MARKUP, "foreign": 0, "clipped": 0, "overlapping": []});
     assert_eq!(observe(&page, script), expected);
 }

@@ -78,6 +78,8 @@ pub struct Codebook<S> {
     weights: Vec<Decimal>,
     code: Code,
     wpl: Decimal,
+    /// What made it, unless it was loaded. Two methods can give one code, by different steps.
+    pub(super) method: Option<Method>,
 }
 
 impl<S> Codebook<S> {
@@ -115,7 +117,7 @@ impl<S: Clone + Eq + Hash + Debug> Codebook<S> {
         let weighted = weighted.into_iter().take(MAX_SYMBOLS + 1);
         let (symbols, weights): (_, Vec<_>) = weighted.map(|(s, w)| (s, w.into())).unzip();
         let code = Code::from_weights(&weights, method)?;
-        Self::assemble(symbols, weights, code)
+        Ok(Self { method: Some(method), ..Self::assemble(symbols, weights, code)? })
     }
 
     /// The code for the counts of the symbols of `message`, in ascending order. O(n + k log k).
@@ -146,7 +148,7 @@ impl<S: Clone + Eq + Hash + Debug> Codebook<S> {
         }
         let (units, places) = common_units(&weights)?;
         let wpl: UBig = units.iter().zip(code.lengths()).map(|(units, len)| units * len).sum();
-        Ok(Self { symbols, numbers, weights, code, wpl: Decimal::new(wpl, places) })
+        Ok(Self { symbols, numbers, weights, code, wpl: Decimal::new(wpl, places), method: None })
     }
 
     /// The word of `symbol`, as 0s and 1s. O(1), once [`Code::words`] has spelled them.

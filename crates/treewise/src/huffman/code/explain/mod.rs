@@ -91,10 +91,13 @@ impl<S: Display> Codebook<S> {
     fn rule(&self) -> Option<Left> {
         let builds =
             |&rule: &Left| tree::code(self.weights(), rule).is_ok_and(|code| code == *self.code());
-        [Left::Lighter, Left::LowerIndex]
-            .into_iter()
-            .find(builds)
-            .filter(|_| self.symbols().len() != 1)
+        match self.method {
+            _ if self.symbols().len() == 1 => None,
+            Some(Method::Textbook) => Some(Left::Lighter),
+            Some(Method::LowerIndexLeft) => Some(Left::LowerIndex),
+            Some(Method::Canonical { .. }) => None,
+            None => [Left::Lighter, Left::LowerIndex].into_iter().find(builds),
+        }
     }
 
     fn origin(&self) -> Origin {

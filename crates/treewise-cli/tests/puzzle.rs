@@ -105,9 +105,15 @@ fn a_batch_skips_titles_but_no_damaged_board() {
     let titled = batch("4 puzzles of 2026\n\nt1,t2,t3,t4\n1,2,0,3\n");
     assert_eq!(titled.text(0), "1 move, proven shortest: R\n");
     assert!(titled.stderr.contains("lines up to 3 are taken as titles"));
-    for lines in ["l203\n1203", "NaN,2,0,3\n1203", "only text"] {
+    for lines in ["l203\n1203", "NaN,2,0,3\n1203", "n/a,123456780\n1203", "only text"] {
         assert!(batch(lines).text(2).starts_with("error in line 1"), "{lines}");
     }
+}
+
+#[test]
+fn a_start_and_its_goal_are_one_line_of_a_batch() {
+    let run = puzzle(&["solve", "--batch", "-"], "1 2 0 3 0 2 1 3\n[[1],[0],[2],[3]]\n");
+    assert_eq!(run.text(0), "1 move, proven shortest: U\n2 moves, proven shortest: DD\n");
 }
 
 #[test]

@@ -388,5 +388,12 @@ fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 fn is_title(line: &str) -> bool {
+    // A start or goal beside a damaged cell. A shorter run of digits may be a year.
+    let is_board = |word: &str| {
+        let row = [Row { words: vec![word], is_bracketed: false }];
+        word.len() >= 6
+            && Written::of(&row).is_ok_and(|board| board.tiles.len() > 1 && board.is_complete())
+    };
     is_title_of_values(words(line), "xX", |word| tile(word).is_some())
+        && !words(line).take(2).any(is_board)
 }

@@ -43,6 +43,9 @@ pub struct Effort {
 /// assert_eq!((effort.solutions, effort.squares_tried, effort.queens_placed), (2, 60, 16));
 /// # Ok::<(), treewise::Error>(())
 /// ```
+///
+/// # Errors
+/// If the board is too large or names a square that it lacks, or the budget ends.
 pub fn backtrack(
     board: &Board,
     limit: Option<u64>,

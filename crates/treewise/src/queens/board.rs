@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::text::quoted;
+use crate::{Error, InputKind, Result};
 
 /// The largest [`Board`].
 pub const MAX_QUEENS: usize = 20_000_000;
@@ -57,9 +58,8 @@ impl FromStr for Square {
         match text.split_once(':').map(|(row, column)| (row.trim().parse(), column.trim().parse()))
         {
             Some((Ok(row), Ok(column))) => Ok(Self { row, column }),
-            _ => {
-                Err(Error::invalid(format!("{text:?} is not a square: write ROW:COL, such as 3:5")))
-            }
+            _ => Err(InputKind::Malformed
+                .because(format!("{} is not a square: write ROW:COL, such as 3:5", quoted(text)))),
         }
     }
 }

@@ -97,6 +97,9 @@ pub struct Verdict {
 /// assert!(obstacle.to_string().starts_with("the queens on 2:4 and 3:3 attack"));
 /// # Ok::<(), treewise::Error>(())
 /// ```
+///
+/// # Errors
+/// If there are too many rows, or a column is 0 or off the board.
 pub fn check(columns: &[u32]) -> Result<Verdict> {
     if columns.len() <= MAX_QUEENS && is_solution(columns) {
         return Ok(Verdict { valid: true, obstacle: None });
@@ -139,6 +142,9 @@ fn is_solution(columns: &[u32]) -> bool {
 
 impl Board {
     /// Whether the board is a solution as it stands. O(n) in its size and its blocked squares.
+    ///
+    /// # Errors
+    /// If the board is too large, or names a square that it lacks.
     pub fn check(&self) -> Result<Verdict> {
         self.validate()?;
         let obstacle = match self.taken_lines() {

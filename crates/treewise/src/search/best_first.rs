@@ -4,13 +4,9 @@ use super::problem::passable_moves;
 use super::radix_heap::{Entry, RadixHeap};
 use super::report::{Outcome, report};
 use super::step::{Arrival, Step, StepObserver};
-use super::tree::{BATCH, FIRST_CAPACITY, Tree};
+use super::tree::{FIRST_CAPACITY, Tree};
 use super::{Cost, Problem, Search, Statistics, Visited, cost};
 use crate::{Error, Unobserved};
-
-/// From this many states on, those that tie are expanded together, so that the cache misses of
-/// their successors overlap. Below it, that would only cost A\* some needless expansions.
-const OUT_OF_CACHE: u32 = 1 << 15;
 
 #[derive(Clone, Copy)]
 struct Label<C> {
@@ -84,39 +80,27 @@ impl<P: Problem, V: Visited<P::State>> Search<'_, P, V> {
         queue.push(0, 0);
         let mut meter = control.meter();
         let mut successors = Vec::with_capacity(8);
-        let goal = 'search: loop {
-            let batch = if tree.len() < OUT_OF_CACHE { 0 } else { BATCH };
-            loop {
-                let Some(node) = queue.pop() else { break 'search None };
-                let label = &mut labels[node as usize];
-                if std::mem::take(&mut label.open) {
-                    let (state, so_far) = (&tree.states[node as usize], label.cost);
-                    if problem.is_goal(state)? {
-                        break 'search Some(node);
-                    }
-                    meter.tick().map_err(Error::from)?;
-                    let came_from = &tree.states[tree.parents[node as usize] as usize];
-                    observer.observe(Step::Expand(state));
-                    passable_moves(problem, state, |_, next, step| {
-                        // A bad cost is reported even on a move that leads straight back.
-                        let is_bad = || P::Cost::ZERO.plus(step).is_none();
-                        if next != *came_from || is_bad() || O::LISTENS && batch == 0 {
-                            successors.push((
-                                tree.index.prefetched_key(&next),
-                                next,
-                                node,
-                                so_far,
-                                step,
-                            ));
-                        }
-                    })?;
-                }
-                if successors.len() >= batch || !queue.has_tie() {
-                    break;
-                }
+        let goal = loop {
+            let Some(node) = queue.pop() else { break None };
+            let Label { cost: so_far, open } = &mut labels[node as usize];
+            if !std::mem::take(open) {
+                continue;
             }
+            let (state, so_far) = (&tree.states[node as usize], *so_far);
+            if problem.is_goal(state)? {
+                break Some(node);
+            }
+            meter.tick().map_err(Error::from)?;
+            let came_from = &tree.states[tree.parents[node as usize] as usize];
+            observer.observe(Step::Expand(state));
+            passable_moves(problem, state, |_, next, step| {
+                // A bad cost is reported even on a move that leads straight back.
+                if O::LISTENS || next != *came_from || P::Cost::ZERO.plus(step).is_none() {
+                    successors.push((tree.index.prefetched_key(&next), next, step));
+                }
+            })?;
             tree.reserve(successors.len())?;
-            for (key, next, node, so_far, step) in successors.drain(..) {
+            for (key, next, step) in successors.drain(..) {
                 let label = Label { cost: cost::add(so_far, step)?, open: true };
                 let (child, arrival) = match tree.find_or_insert(key, next, node)? {
                     None => {

@@ -70,12 +70,6 @@ impl RadixHeap {
         Some(entry.node)
     }
 
-    /// Whether the next key equals the last one popped.
-    #[inline(always)]
-    pub fn has_tie(&self) -> bool {
-        self.occupied[0] >> (self.floor % 64) & 1 == 1
-    }
-
     /// Spreads the nearest bucket over the levels below it.
     fn refill(&mut self) -> Option<()> {
         let level = self.occupied.iter().position(|&digits| digits != 0)?;

@@ -1,4 +1,4 @@
-//! Fills a pattern table by breadth-first search from the goal, a class of orders at a time.
+//! Fills a pattern database by breadth-first search from the goal, a class of orders at a time.
 //!
 //! Moves lead from even classes to odd ones and back, so each level writes one half of the table
 //! and only reads the other.

@@ -1,4 +1,4 @@
-//! Pattern tables with one bit an entry, after Clausecker and Reinefeld's zero-aware tables.
+//! Pattern databases with one bit an entry, after Clausecker and Reinefeld's zero-aware tables.
 //!
 //! An entry stands for the fewest moves of a pattern's own tiles that take them home. A move changes
 //! that by exactly one, so bit 1 of the distance is enough to tell whether it rose or fell.
@@ -10,7 +10,7 @@ use super::index::{Index, Placement};
 use super::orders::MAX_TILES;
 use crate::combinatorics::rank_small;
 use crate::simd::ones;
-use crate::{Error, Result};
+use crate::{InputKind, Result};
 
 /// The home cells of a pattern's tiles, and the region of the goal that holds the blank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -97,8 +97,7 @@ impl PatternDatabase {
             at = downhill;
         }
         let cells: Vec<_> = ones(self.pattern.homes).collect();
-        Err(Error::invalid(format!(
-            "the cached table of cells {cells:?} is wrong: empty the cache"
-        )))
+        Err(InputKind::Damaged
+            .because(format!("the cached table of cells {cells:?} is wrong: empty the cache")))
     }
 }

@@ -6,7 +6,7 @@ use crate::simd::ones;
 /// A set of cells, the first cell in the lowest bit.
 pub type Cells = u32;
 
-/// The most cells of a board that has pattern tables.
+/// The most cells of a board that has pattern databases.
 pub const MAX_CELLS: usize = Cells::BITS as usize;
 
 /// How many of `cells` come before `cell`.

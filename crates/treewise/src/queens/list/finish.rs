@@ -139,7 +139,7 @@ impl Finisher {
     }
 }
 
-/// Whether no turn or reflection of a solution comes before it.
+/// Whether no rotation or reflection of a solution comes before it.
 fn is_first_of_class(columns: &[u8]) -> bool {
     let (n, last) = (columns.len(), columns.len() as u8 - 1);
     let mut rows = [0; MAX_LISTED];

@@ -70,11 +70,17 @@ type Columns = [u8; MAX_LISTED];
 
 impl Solutions {
     /// Every solution for `n` queens, at most [`MAX_LISTED`].
+    ///
+    /// # Errors
+    /// For a larger `n`.
     pub fn all(n: usize) -> Result<Self> {
         Self::new(n, false)
     }
 
-    /// Of solutions that are turns or reflections of one another, only the first.
+    /// Of solutions that are rotations or reflections of one another, only the first.
+    ///
+    /// # Errors
+    /// Past [`MAX_LISTED`] queens.
     pub fn unique(n: usize) -> Result<Self> {
         Self::new(n, true)
     }
@@ -107,6 +113,9 @@ impl Solutions {
 
     /// As [`Iterator::next`], within a budget. After giving up, it can go on with a new one.
     /// A node of the budget is a placement of all rows but the last few.
+    ///
+    /// # Errors
+    /// When the budget ends.
     pub fn next_within(&mut self, control: &Control) -> Result<Option<Vec<u32>>> {
         self.find_more(control)?;
         let n = self.finisher.n;

@@ -1,9 +1,9 @@
 //! The complete search. Two backtrackers take turns: one never restarts, so that a proof wastes no
 //! work, and one keeps restarting in search of a solution.
 
-use super::guides::{Beliefs, Guide, Lookahead};
+use super::branching::{BeliefPropagation, BranchingRule, Lookahead};
 use super::open::{LineId, OpenSquares, SquareId};
-use super::{Filling, crowding};
+use super::{Filling, hall};
 use crate::control::{Meter, Stop};
 use crate::queens::board::{Line, Square};
 use crate::queens::check::Obstacle;
@@ -14,7 +14,7 @@ const TURN: u64 = 48;
 /// How much longer the prover's turns are.
 const PROVER_SHARE: u64 = 3;
 /// With more open squares a row than this, any choice will do, and a guide would be slow.
-const ROOMY: usize = 24;
+const MAX_SQUARES_A_ROW_TO_GUIDE: usize = 24;
 
 /// What the search that never restarts does next.
 #[derive(Clone, Copy, Debug)]
@@ -33,10 +33,10 @@ pub fn fill(
     observer: &mut impl Observer<Move>,
     control: &Control,
 ) -> Result<Filling, Stop> {
-    if let Some(obstacle) = crowding::find(&open, control)? {
+    if let Some(obstacle) = hall::violation(&open, control)? {
         return Ok(Err(obstacle));
     }
-    let mut seeker = Search::<Beliefs>::new(open.clone());
+    let mut seeker = Search::<BeliefPropagation>::new(open.clone());
     let mut prover = Search::<Lookahead>::new(open);
     let mut shared = Shared { random, meter: control.meter(), control };
     let mut dead_ends = 0;
@@ -72,7 +72,7 @@ struct Search<'a, G> {
     guide: G,
 }
 
-impl<'a, G: Guide + Default> Search<'a, G> {
+impl<'a, G: BranchingRule + Default> Search<'a, G> {
     fn new(open: OpenSquares<'a>) -> Self {
         Self { open, queens: Vec::new(), choices: Vec::new(), guide: G::default() }
     }
@@ -117,7 +117,9 @@ impl<'a, G: Guide + Default> Search<'a, G> {
         shared.control.check()?;
         let open = &self.open;
         self.choices.push(Choice { queens: self.queens.len(), moment: open.now() });
-        if open.square_count() - open.now() <= ROOMY * (open.rows() - self.queens.len()) {
+        if open.square_count() - open.now()
+            <= MAX_SQUARES_A_ROW_TO_GUIDE * (open.rows() - self.queens.len())
+        {
             return Ok(self.guide.choose(open, shared.random));
         }
         let line = open.unfilled_lines().min_by_key(|&line| open.count_on(line));

@@ -1,8 +1,8 @@
-//! Finding one solution: local search for roomy boards, then an exact search.
+//! Finding one solution: local search for boards with many open squares, then an exact search.
 
-mod crowding;
+mod branching;
 mod exact;
-mod guides;
+mod hall;
 mod local_search;
 mod open;
 
@@ -41,7 +41,7 @@ pub enum Completion {
 /// One solution that keeps the queens of `board` and avoids its blocked squares. The same `seed`
 /// always gives the same one.
 ///
-/// A roomy board takes about O(n). Completion is NP-complete, so a tight one can take exponential
+/// A loosely constrained board takes about O(n). Completion is NP-complete, so a tight one can take exponential
 /// time: give `control` a budget, in which each queen placed is a node. Past 5000 open rows or
 /// four million open squares there is no complete search, and it may give up without a budget.
 ///
@@ -52,6 +52,10 @@ pub enum Completion {
 /// assert_eq!(completion, Completion::Solved { columns: vec![3, 1, 4, 2] });
 /// # Ok::<(), treewise::Error>(())
 /// ```
+///
+/// # Errors
+/// If the board is too large or names a square that it lacks, or the search gives up.
+#[doc(alias = "completion", alias = "min_conflicts")]
 pub fn solve(board: &Board, seed: u64, control: &Control) -> Result<Completion> {
     solve_observed(board, seed, &mut Unobserved, control)
 }

@@ -1,11 +1,11 @@
-//! Two ways to choose the next queen where open squares are scarce. Both use only the four basic
+//! Two branching rules, for where open squares are scarce. Both use only the four basic
 //! operations of floating point, which give the same results everywhere.
 
 use super::open::{LineId, OpenSquares, SquareId};
 use crate::Random;
 
 /// Chooses a row or column, and the square of it to try first.
-pub trait Guide {
+pub trait BranchingRule {
     /// Every row and column without a queen has at least two open squares.
     fn choose(&mut self, open: &OpenSquares<'_>, random: &mut Random) -> (LineId, SquareId);
 }
@@ -20,7 +20,7 @@ pub struct Lookahead {
     room: Vec<f32>,
 }
 
-impl Guide for Lookahead {
+impl BranchingRule for Lookahead {
     fn choose(&mut self, open: &OpenSquares<'_>, random: &mut Random) -> (LineId, SquareId) {
         let Self { squares, slack, room } = self;
         open.list_into(squares);
@@ -52,7 +52,7 @@ impl Guide for Lookahead {
 
 /// Heads for a solution: takes the square that belief propagation finds likeliest to be in one.
 #[derive(Default)]
-pub struct Beliefs {
+pub struct BeliefPropagation {
     squares: Vec<SquareId>,
     /// For each square and each of its lines, the odds of a queen by what the other three know.
     odds: Vec<[f32; 4]>,
@@ -60,7 +60,7 @@ pub struct Beliefs {
     totals: Vec<f32>,
 }
 
-impl Guide for Beliefs {
+impl BranchingRule for BeliefPropagation {
     fn choose(&mut self, open: &OpenSquares<'_>, random: &mut Random) -> (LineId, SquareId) {
         let Self { squares, odds, totals } = self;
         open.list_into(squares);

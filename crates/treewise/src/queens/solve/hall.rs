@@ -8,7 +8,7 @@ use crate::queens::board::Line;
 use crate::queens::check::Obstacle;
 
 /// Rows or columns that break it, if there are any. O(rows × squares) at worst.
-pub fn find(open: &OpenSquares<'_>, control: &Control) -> Result<Option<Obstacle>, Stop> {
+pub fn violation(open: &OpenSquares<'_>, control: &Control) -> Result<Option<Obstacle>, Stop> {
     for (line, first) in [(Line::Row, 0), (Line::Column, open.rows())] {
         for &across in &Line::ALL[line as usize + 1..] {
             let mut matching = Matching::new(open, across);

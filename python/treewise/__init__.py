@@ -14,10 +14,21 @@ from treewise._native import VERSION, Explanation, simd
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from treewise import combinatorics, cover, graph, huffman, puzzle, queens, search, shards
-    from treewise._files import Archive, inspect, load_tensor, open
+    from treewise._archive import Archive, load_tensor
+    from treewise._files import inspect, open
+    from treewise._tensors import safe_open
 
 __version__ = VERSION
 _MODULES = ["combinatorics", "cover", "graph", "huffman", "puzzle", "queens", "search", "shards"]
+# These import another package, so they are no part of `import *`.
+_INTEGRATIONS = ["fsspec", "numpy", "torch", "zarr"]
+_HOMES = {
+    "Archive": "_archive",
+    "inspect": "_files",
+    "load_tensor": "_archive",
+    "open": "_files",
+    "safe_open": "_tensors",
+}
 __all__ = [
     "Archive",
     "CycleError",
@@ -38,6 +49,7 @@ __all__ = [
     "open",
     "puzzle",
     "queens",
+    "safe_open",
     "search",
     "shards",
     "simd",
@@ -46,10 +58,10 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     """Loads each part when it is first used."""
-    if name in _MODULES:
+    if name in _MODULES or name in _INTEGRATIONS:
         return importlib.import_module(f"treewise.{name}")
-    if name in __all__:
-        return getattr(importlib.import_module("treewise._files"), name)
+    if name in _HOMES:
+        return getattr(importlib.import_module(f"treewise.{_HOMES[name]}"), name)
     raise AttributeError(f"module 'treewise' has no attribute {name!r}")
 
 

@@ -3,46 +3,61 @@
 from __future__ import annotations
 
 from treewise import _native
+from treewise._buffers import contiguous
+from treewise._errors import InputError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from typing_extensions import Buffer
 
-_FLOATS = {"bfloat16": "bf16", "float32": "f32", "f": "f32"}
-_BY_WIDTH = {2: "u16", 4: "u32", 8: "u64"}
+    from treewise._sources import Base
 
 
-def contiguous(data: Any) -> tuple[Buffer, str | None]:
-    """The bytes of `data` in C order, and the element type that suits them."""
-    if hasattr(data, "dtype") and hasattr(data, "ravel"):
-        if data.dtype.hasobject:
-            raise TypeError("an array of Python objects has no bytes of its own")
-        # Types such as bfloat16 and datetime64 offer no buffer, but a view of their bytes does.
-        kind, width = data.dtype.name, data.dtype.itemsize
-        flat = data.ravel().view("u1")
-    else:
-        view = memoryview(data)
-        kind, width = view.format, view.itemsize
-        flat = view if view.c_contiguous else view.tobytes()
-    return flat, _FLOATS.get(kind) or _BY_WIDTH.get(width)
+def _opened(base: Base) -> _native.Base | None:
+    # Imported late, to keep `import treewise` quick.
+    from treewise._sources import open_base
+
+    return open_base(base, None)
 
 
 def compress(
-    data: Buffer, *, dtype: str | None = None, gzip: bool = False, threads: int | None = None
+    data: Buffer,
+    *,
+    dtype: str | None = None,
+    base: Base | None = None,
+    gzip: bool = False,
+    timeout: float | None = None,
+    threads: int | None = None,
 ) -> bytes:
-    """Compresses any buffer to the `.tw` format, or to Huffman-only gzip.
+    """Compresses any buffer, array or tensor to the `.tw` format, or to Huffman-only gzip.
 
     An array is split into byte planes by its own type, or by `dtype` (`"bf16"`, `"f32"`, ...).
-    A safetensors file is recognised by its content. Only a buffer with gaps is copied first.
+    In other data, the types are found by content. Only a buffer with gaps is copied first.
+
+    With a `base` (a path, a model's folder, a buffer or a binary file, compressed or not), only
+    the changes from it are stored. If the base is a delta too, pass a list: it, its base, and so on.
     """
     if type(data) is not bytes:
         data, own = contiguous(data)
         dtype = dtype or own
-    return _native.compress(data, dtype, gzip, threads)
+    if base is None:
+        return _native.compress(data, dtype, gzip, None, (timeout, threads))
+    if gzip:
+        raise InputError("gzip takes no base")
+    return _native.compress(data, dtype, gzip, _opened(base), (timeout, threads))
 
 
-def decompress(data: Buffer, *, max_size: int | None = None, threads: int | None = None) -> bytes:
-    """Decompresses and checks `.tw` or gzip data. Content past `max_size` raises `GaveUp`."""
-    return _native.decompress(data, max_size, threads)
+def decompress(
+    data: Buffer,
+    *,
+    base: Base | None = None,
+    max_size: int | None = None,
+    timeout: float | None = None,
+    threads: int | None = None,
+) -> bytes:
+    """Decompresses and checks `.tw` or gzip data. Content past `max_size` raises `GaveUp`.
+
+    A delta needs the `base` that it was made against.
+    """
+    opened = None if base is None else _opened(base)
+    return _native.decompress(data, max_size, opened, (timeout, threads))

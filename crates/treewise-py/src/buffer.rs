@@ -45,6 +45,12 @@ impl Buffer {
     }
 }
 
+impl AsRef<[u8]> for Buffer {
+    fn as_ref(&self) -> &[u8] {
+        self.bytes()
+    }
+}
+
 /// A `bytes` of what `fill` writes into `room` bytes. It returns how many it used.
 pub fn new_bytes<'py>(
     py: Python<'py>,

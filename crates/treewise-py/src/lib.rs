@@ -8,7 +8,6 @@ mod compress;
 mod cover;
 mod error;
 mod explanation;
-mod files;
 mod graph;
 mod numbering;
 mod output;
@@ -33,7 +32,6 @@ mod _native {
         crate::combinatorics::register(module)?;
         crate::compress::register(module)?;
         crate::cover::register(module)?;
-        crate::files::register(module)?;
         crate::graph::register(module)?;
         crate::puzzle::register(module)?;
         crate::queens::register(module)?;

@@ -183,24 +183,42 @@ impl Sources {
 
     /// Refuses an `output` that is one of these files, under any name.
     pub fn guard(&self, output: &Path) -> crate::Result<()> {
-        if identity_at(output).is_some_and(|found| self.identities.contains(&found)) {
+        self.refuse(identity_at(output)).map_err(|error| error.in_file(output.display()))
+    }
+
+    /// Refuses an open `output`, such as standard output, that is one of these files.
+    pub fn guard_open(&self, output: &File) -> crate::Result<()> {
+        self.refuse(output.try_clone().ok().and_then(identity))
+    }
+
+    fn refuse(&self, output: Option<u64>) -> crate::Result<()> {
+        if output.is_some_and(|found| self.identities.contains(&found)) {
             let cause = "this output would replace a file that the same job uses";
-            return Err(crate::Error::invalid(cause).in_file(output.display()));
+            return Err(crate::Error::invalid(cause));
         }
         Ok(())
     }
 }
 
-/// Only a regular file has one: writing to a terminal or pipe replaces nothing.
+/// Whether this is a regular file or a disk. Writing to a terminal or pipe replaces nothing.
+pub fn holds_data(metadata: &Metadata) -> bool {
+    #[cfg(unix)]
+    if std::os::unix::fs::FileTypeExt::is_block_device(&metadata.file_type()) {
+        return true;
+    }
+    metadata.is_file()
+}
+
 fn identity(file: File) -> Option<u64> {
-    file.metadata().ok().filter(Metadata::is_file)?;
+    file.metadata().ok().filter(holds_data)?;
     let handle = same_file::Handle::from_file(file).ok()?;
     Some(foldhash::quality::FixedState::default().hash_one(handle))
 }
 
 fn identity_at(path: &Path) -> Option<u64> {
     // Opening a FIFO would wait for its other end.
-    identity(path.is_file().then(|| File::open(path).ok())??)
+    path.metadata().ok().filter(holds_data)?;
+    identity(File::open(path).ok()?)
 }
 
 /// All of `file`, refused once it passes `limit` bytes.

@@ -1,19 +1,17 @@
 //! An output that appears only when it is complete, and never harms an input.
 
-use std::collections::HashSet;
 use std::fs::{File, Metadata};
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
-use treewise::files::{PendingFile, behind_links};
+use treewise::files::{PendingFile, behind_links, holds_data};
 
 use super::source::Source;
-use crate::input::duplicate;
+use crate::input::{duplicate, sources};
 use crate::output;
 
-const IS_INPUT: &str = "this is also an input, which is never overwritten";
 const EXISTS: &str = "this already exists; use -f to overwrite it";
 
 /// Where output is to go.
@@ -23,6 +21,9 @@ pub enum Target {
     Given(PathBuf),
     /// A path made from the input's. Whatever is there is replaced, never written through.
     Derived(PathBuf),
+    /// Likewise, in a mirrored folder. A file that already holds the output is left as it is, so
+    /// that a run can be repeated.
+    Mirrored(PathBuf),
 }
 
 impl Target {
@@ -38,7 +39,15 @@ impl Target {
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::Stdout => None,
-            Self::Given(path) | Self::Derived(path) => Some(path),
+            Self::Given(path) | Self::Derived(path) | Self::Mirrored(path) => Some(path),
+        }
+    }
+
+    /// Refuses a target that is one of the run's inputs.
+    pub fn guard(&self) -> Result<()> {
+        match self.path() {
+            Some(path) => Ok(sources().guard(path)?),
+            None => sources().guard_open(&duplicate(io::stdout())?).context(self.label()),
         }
     }
 
@@ -48,12 +57,10 @@ impl Target {
 }
 
 /// What an output must respect.
-pub struct Rules<'a> {
+pub struct Rules {
     pub force: bool,
     /// Whether the data would garble a terminal.
     pub binary: bool,
-    /// The canonical path of every input of this run.
-    pub inputs: &'a HashSet<PathBuf>,
 }
 
 pub struct Destination {
@@ -65,6 +72,8 @@ pub struct Destination {
 enum Sink {
     /// Standard output, a pipe or a device.
     Stream(File),
+    /// A file that must already hold what is written.
+    Same(File),
     File {
         pending: PendingFile,
         replace: bool,
@@ -75,14 +84,15 @@ enum Sink {
 impl Destination {
     pub fn open(target: &Target, source: &Source, rules: &Rules) -> Result<Self> {
         let sink = match target {
-            Target::Stdout => stream(duplicate(io::stdout())?, source, rules)?,
+            Target::Stdout => stream(duplicate(io::stdout())?, rules)?,
             Target::Given(path) if path.exists() && !path.is_file() && !path.is_dir() => {
                 let device = File::options().write(true).open(path)?;
                 ensure!(rules.force || !holds_data(&device.metadata()?), EXISTS);
-                stream(device, source, rules)?
+                stream(device, rules)?
             }
             Target::Given(path) => file(&behind_links(path)?, source, rules)?,
-            Target::Derived(path) => file(path, source, rules)?,
+            Target::Mirrored(path) if !rules.force && path.is_file() => Sink::Same(File::open(path)?),
+            Target::Derived(path) | Target::Mirrored(path) => file(path, source, rules)?,
         };
         Ok(Self { sink, failed: false })
     }
@@ -94,6 +104,9 @@ impl Destination {
 
     /// Makes a file appear, with the times of `model` if there is one.
     pub fn finish(self, model: Option<&Metadata>) -> Result<()> {
+        if let Sink::Same(file) = &self.sink {
+            ensure!((&*file).read(&mut [0])? == 0, EXISTS);
+        }
         let Sink::File { pending, replace, permissions } = self.sink else { return Ok(()) };
         let times = model.map_or(Ok(()), |model| pending.copy_times(model));
         let rights = permissions.map_or(Ok(()), |model| pending.copy_permissions(&model));
@@ -110,11 +123,11 @@ impl Destination {
 
 impl Write for Destination {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut file = match &self.sink {
-            Sink::Stream(file) => file,
-            Sink::File { pending, .. } => pending.file(),
+        let written = match &mut self.sink {
+            Sink::Stream(file) => file.write(bytes),
+            Sink::Same(file) => compare(file, bytes),
+            Sink::File { pending, .. } => pending.file().write(bytes),
         };
-        let written = file.write(bytes);
         self.failed = written.is_err();
         written
     }
@@ -124,12 +137,21 @@ impl Write for Destination {
     }
 }
 
-fn stream(file: File, source: &Source, rules: &Rules) -> Result<Sink> {
+/// Checks that the next bytes of `file` are the first of `bytes`, and returns how many those are.
+fn compare(file: &mut File, bytes: &[u8]) -> io::Result<usize> {
+    let mut found = [0; 64 << 10];
+    let wanted = bytes.len().min(found.len());
+    match file.read(&mut found[..wanted])? {
+        len if (len > 0 || wanted == 0) && found[..len] == bytes[..len] => Ok(len),
+        _ => Err(io::Error::other(EXISTS)),
+    }
+}
+
+fn stream(file: File, rules: &Rules) -> Result<Sink> {
     ensure!(
         rules.force || !rules.binary || !file.is_terminal(),
         "this is a terminal, and the data is binary; redirect it, use -o, or insist with -f"
     );
-    ensure!(!is_source(Handle::from_file(file.try_clone()?), source), IS_INPUT);
     Ok(Sink::Stream(file))
 }
 
@@ -137,10 +159,6 @@ fn file(path: &Path, source: &Source, rules: &Rules) -> Result<Sink> {
     let ends_in_separator = path.to_string_lossy().ends_with(std::path::is_separator);
     ensure!(!path.is_dir() && !ends_in_separator, "this is a folder; name a file in it");
     let existing = path.metadata().ok().filter(Metadata::is_file);
-    if existing.is_some() {
-        let is_listed = rules.inputs.contains(&path.canonicalize()?);
-        ensure!(!is_listed && !is_source(Handle::from_path(path), source), IS_INPUT);
-    }
     ensure!(rules.force || path.symlink_metadata().is_err(), EXISTS);
     let permissions = Some(source.metadata.clone()).filter(Metadata::is_file).or(existing);
     let pending = match permissions {
@@ -150,19 +168,4 @@ fn file(path: &Path, source: &Source, rules: &Rules) -> Result<Sink> {
     #[cfg(unix)]
     pending.temporary_path().map(super::interrupt::remove_on_signal).transpose()?;
     Ok(Sink::File { pending, replace: rules.force, permissions: permissions.map(Box::new) })
-}
-
-/// Whether writing to `output` would change `source`. A terminal or socket may rightly be both.
-fn is_source(output: io::Result<Handle>, source: &Source) -> bool {
-    let input = source.file.try_clone().and_then(Handle::from_file);
-    holds_data(&source.metadata)
-        && output.is_ok_and(|output| input.is_ok_and(|input| input == output))
-}
-
-fn holds_data(metadata: &Metadata) -> bool {
-    #[cfg(unix)]
-    if std::os::unix::fs::FileTypeExt::is_block_device(&metadata.file_type()) {
-        return true;
-    }
-    metadata.is_file()
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use treewise::Control;
 use treewise::huffman::gzip;
-use treewise::huffman::tw::{self, Inspection, Sizes, TensorCost};
+use treewise::huffman::tw::{Inspection, Options, Sizes, TensorCost};
 use treewise::text::printable;
 
 use super::size_ratio;
@@ -18,6 +18,9 @@ use crate::{input, output};
 pub struct Inspect {
     /// A .tw or gzip file; of any other, what `compress` would make [default: standard input]
     file: Option<PathBuf>,
+    /// The base of a delta, to check all of it; or of the delta that `compress` would make
+    #[arg(long, value_name = "BASE")]
+    base: Vec<PathBuf>,
 }
 
 #[derive(serde::Serialize)]
@@ -45,9 +48,12 @@ impl Findings {
 impl Inspect {
     pub fn run(self, session: &Session) -> Result<Exit> {
         let path = input::named(self.file.as_deref());
-        let report = Source::open(path)
-            .and_then(|source| session.strictly(|| examine(&source, &session.control())))
-            .context(input::label(path))?;
+        let report = session.strictly(|| {
+            let (source, control) = (Source::open(path)?, session.control());
+            let options = Options::new().base(super::base::open(&self.base, path, &control)?);
+            examine(&source, &options, &control)
+        });
+        let report = report.context(input::label(path))?;
         output::print(|output| match session.json {
             true => Ok(output::json_line(output, &report)?),
             false => Ok(write_text(&report, output)?),
@@ -56,27 +62,28 @@ impl Inspect {
     }
 }
 
-fn examine(source: &Source, control: &Control) -> Result<Report> {
+fn examine(source: &Source, options: &Options, control: &Control) -> Result<Report> {
     let ((format, reader), size) = (source.recognise()?, source.size());
     let findings = match format {
-        Format::Tw => Findings::Blocks(tw::inspect(reader, size, control)?),
+        Format::Tw => Findings::Blocks(options.inspect(reader, size, control)?),
         Format::Gzip => {
             Findings::SizesOnly(gzip::decompress_stream(reader, io::sink(), size, control)?)
         }
-        Format::Uncompressed => Findings::Blocks(compress_and_inspect(reader, size, control)?),
+        Format::Uncompressed => Findings::Blocks(compress_and_inspect(reader, options, size, control)?),
     };
     Ok(Report { format, size_ratio: size_ratio(findings.sizes()), findings })
 }
 
 fn compress_and_inspect(
     content: impl Read + Send,
+    options: &Options,
     size: Option<u64>,
     control: &Control,
 ) -> Result<Inspection> {
     let (reader, writer) = io::pipe()?;
     std::thread::scope(|scope| {
-        let inspecting = scope.spawn(|| tw::inspect(reader, None, &Control::new()));
-        tw::compress_stream(content, writer, None, size, control)?;
+        let inspecting = scope.spawn(|| options.inspect(reader, None, &Control::new()));
+        options.compress_stream(content, writer, size, control)?;
         Ok(inspecting.join().expect("inspecting does not panic")?)
     })
 }
@@ -92,6 +99,12 @@ fn write_text(report: &Report, output: &mut impl Write) -> io::Result<()> {
     writeln!(output, "original    {} bytes", sizes.original)?;
     writeln!(output, "compressed  {} bytes ({})", sizes.compressed, percent(sizes))?;
     let Findings::Blocks(found) = &report.findings else { return Ok(()) };
+    for base in &found.bases {
+        writeln!(output, "base        {base}")?;
+    }
+    if let Inspection { chunks, unchecked_chunks: unchecked @ 1.., .. } = found {
+        return writeln!(output, "chunks      {chunks}; {unchecked} need --base to be checked");
+    }
     let [entropy, used] = bits_a_byte(found.entropy_bits, sizes);
     writeln!(output, "bits a byte {used} used, {entropy} entropy")?;
     writeln!(output, "chunks      {}", found.chunks)?;

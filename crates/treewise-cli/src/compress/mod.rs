@@ -1,8 +1,10 @@
 //! `compress`, `decompress`, `inspect` and `benchmark`.
 
+mod base;
 mod benchmark;
 mod convert;
 mod destination;
+mod folder;
 mod inspect;
 #[cfg(unix)]
 mod interrupt;
@@ -11,7 +13,7 @@ mod source;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use treewise::huffman::tw::Element;
 
 use crate::session::{Exit, Session};
@@ -24,7 +26,8 @@ pub enum Command {
     #[command(after_help = "\
 Examples:
   treewise compress model.safetensors
-  treewise compress --dtype f32 samples.bin
+  treewise compress step2.safetensors --base step1.safetensors
+  treewise compress -r model -o small
   tar -I 'treewise compress' -cf folder.tar.tw folder")]
     Compress {
         #[command(flatten)]
@@ -43,6 +46,7 @@ Examples:
 Examples:
   treewise decompress model.safetensors.tw
   treewise decompress --test *.tw
+  treewise decompress -r small -o model
   treewise decompress model.safetensors.tw --tensor lm_head.weight -o head.bin")]
     Decompress {
         #[command(flatten)]
@@ -52,9 +56,10 @@ Examples:
         test: bool,
         /// Only these bytes, from START (default 0) up to but without END (default the end)
         #[arg(long, group = "part", value_name = "START:END", value_parser = range)]
+        #[arg(conflicts_with = "recursive")]
         range: Option<Range<Option<u64>>>,
         /// Only the raw bytes of this tensor of a safetensors file
-        #[arg(long, group = "part", value_name = "NAME")]
+        #[arg(long, group = "part", value_name = "NAME", conflicts_with = "recursive")]
         tensor: Option<String>,
     },
     /// Show sizes, blocks, and entropy against bits used, by tensor where there are tensors
@@ -70,12 +75,19 @@ pub struct Files {
     /// The inputs [default: standard input, to standard output]
     #[arg(value_name = "FILE")]
     inputs: Vec<PathBuf>,
-    /// Write to this file
+    /// Write to this file, or with -r to this folder
     #[arg(short, long, value_name = "OUT", conflicts_with = "stdout")]
     output: Option<PathBuf>,
     /// Write to standard output
     #[arg(short = 'c', long)]
     stdout: bool,
+    /// Mirror a folder: weights are compressed or restored, and other files copied
+    #[arg(short, long, conflicts_with = "stdout")]
+    recursive: bool,
+    /// The earlier file or folder from which only the changes are stored. If that is a delta too,
+    /// add a --base for it
+    #[arg(long, value_name = "BASE")]
+    base: Vec<PathBuf>,
     /// Overwrite files, and allow binary data on a terminal
     #[arg(short, long)]
     force: bool,
@@ -90,7 +102,7 @@ pub struct Method {
     #[arg(long)]
     gzip: bool,
     /// Take the input as a raw little-endian array: bf16, f16, f32, f64, fp8, i8 to i64, u8 to u64
-    /// [default: recognise safetensors, else plain bytes]
+    /// [default: find the types]
     #[arg(long, value_name = "TYPE", conflicts_with = "gzip")]
     dtype: Option<Element>,
 }
@@ -103,6 +115,9 @@ fn range(text: &str) -> Result<Range<Option<u64>>> {
 
 impl Command {
     pub fn run(self, session: &Session) -> Result<Exit> {
+        if let Self::Compress { files, method: Method { gzip: true, .. }, .. } = &self {
+            ensure!(files.base.is_empty() && !files.recursive, "--gzip takes neither --base nor -r");
+        }
         let (files, action) = match self {
             Self::Inspect(inspect) => return inspect.run(session),
             Self::Benchmark(benchmark) => return benchmark.run(session),

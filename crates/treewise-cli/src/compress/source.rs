@@ -27,7 +27,7 @@ impl Source {
     pub fn open(path: Option<&Path>) -> Result<Self> {
         ensure!(
             !path.is_some_and(Path::is_dir),
-            "this is a folder; pack it with tar -I 'treewise compress'"
+            "this is a folder; mirror it with -r, or pack it with tar -I 'treewise compress'"
         );
         let file = crate::input::open(path)?;
         Ok(Self { metadata: file.metadata()?, file })
@@ -50,17 +50,17 @@ impl Source {
         Ok((format, Cursor::new(prefix).chain(&self.file)))
     }
 
-    /// Decompresses it to `writer`, whichever format it has.
+    /// Decompresses it to `writer`, whichever format it has. Also returns the position of any
+    /// bytes that follow gzip data.
     pub fn decompress(
         &self,
         writer: impl io::Write + Send,
+        options: &tw::Options,
         control: &treewise::Control,
-    ) -> Result<tw::Sizes> {
+    ) -> Result<(tw::Sizes, Option<u64>)> {
         Ok(match self.recognise()? {
-            (Format::Tw, reader) => tw::decompress_stream(reader, writer, self.size(), control)?,
-            (Format::Gzip, reader) => {
-                gzip::decompress_stream(reader, writer, self.size(), control)?
-            }
+            (Format::Tw, reader) => (options.decompress_stream(reader, writer, self.size(), control)?, None),
+            (Format::Gzip, reader) => gzip::decompress_members(reader, writer, self.size(), control)?,
             (Format::Uncompressed, _) => bail!("this is neither .tw nor gzip data"),
         })
     }

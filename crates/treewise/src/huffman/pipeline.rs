@@ -16,7 +16,28 @@ use crate::{Error, Result, parallel};
 pub const MAX_STREAM_WORKERS: usize = 8;
 
 /// The workers' memory, kept between calls.
-static SPARE: Mutex<Vec<Scratch>> = Mutex::new(Vec::new());
+static SPARE: Pool<Scratch> = Pool::new();
+
+/// Buffers kept between calls. Nothing waits for its lock: in a forked child, the thread that held
+/// it may be gone. A busy pool only costs a new buffer.
+pub struct Pool<T>(Mutex<Vec<T>>);
+
+impl<T: Default> Pool<T> {
+    pub const fn new() -> Self {
+        Self(Mutex::new(Vec::new()))
+    }
+
+    pub fn take(&self) -> T {
+        self.0.try_lock().ok().and_then(|mut kept| kept.pop()).unwrap_or_default()
+    }
+
+    /// Keeps `buffer`, unless `most` are kept already.
+    pub fn give_back(&self, buffer: T, most: usize) {
+        if let Some(mut kept) = self.0.try_lock().ok().filter(|kept| kept.len() < most) {
+            kept.push(buffer);
+        }
+    }
+}
 
 /// A job, and whether it is the last.
 pub struct Next<Job> {
@@ -83,6 +104,7 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// which must take its turn. The error is that of the earliest job to fail. A lone job runs on the
 /// calling thread and starts no other.
 pub fn run<Job, Sink: Send>(
+    max_workers: usize,
     start: impl FnMut(&mut Scratch) -> Result<Next<Job>> + Send,
     sink: Sink,
     work: impl Fn(Job, &mut Scratch, Turn<'_, Sink>) + Sync,
@@ -103,7 +125,7 @@ pub fn run<Job, Sink: Send>(
     };
     let worker = |mut recruit: Option<&dyn Fn()>| {
         let _watch = Watch(&gate);
-        let mut scratch = lock(&SPARE).pop().unwrap_or_default();
+        let mut scratch = SPARE.take();
         while let Some((next, turn, more)) = draw(&mut scratch) {
             if let Some(recruit) = recruit.take().filter(|_| more) {
                 recruit();
@@ -113,16 +135,15 @@ pub fn run<Job, Sink: Send>(
                 Err(error) => turn.take(|_| Err(error)),
             }
         }
-        lock(&SPARE).push(scratch);
+        SPARE.give_back(scratch, MAX_STREAM_WORKERS);
     };
     std::thread::scope(|scope| {
         worker(Some(&|| {
-            for _ in 1..parallel::threads().min(MAX_STREAM_WORKERS) {
+            for _ in 1..parallel::threads().min(max_workers) {
                 scope.spawn(|| worker(None));
             }
         }));
     });
-    lock(&SPARE).truncate(MAX_STREAM_WORKERS);
     let finished = gate.finished.into_inner().unwrap_or_else(PoisonError::into_inner);
     finished.error.map_or(Ok(finished.sink), Err)
 }

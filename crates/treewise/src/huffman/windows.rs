@@ -9,8 +9,6 @@ use crate::{Control, Error, Result, parallel};
 
 /// The most content in one window.
 pub const WINDOW: usize = 1 << 20;
-/// The longest trailer of any format.
-pub const MAX_TRAILER: usize = 8;
 
 const STAGE: &str = "compressing";
 
@@ -31,35 +29,44 @@ pub struct Place {
     pub last: bool,
 }
 
-/// The checksum that ends a stream, gathered from its windows.
-pub trait Digest: Default + Send {
-    fn append(&mut self, next: Self);
-    /// Writes the trailer and returns its length.
-    fn write_trailer(&self, output: &mut [u8]) -> usize;
+/// What ties the windows of a stream together, and ends it.
+pub trait Digest: Send {
+    /// What packing says of one window.
+    type Part: Send;
+
+    /// Takes in the next window, whose `packed` bytes it may still change.
+    fn append(&mut self, part: Self::Part, packed: &mut [u8]);
+    /// The bytes after the last window.
+    fn trailer(&mut self) -> Vec<u8>;
 }
 
 /// A format that compresses each window on its own.
 pub trait Format: Sync {
     type Digest: Digest;
 
+    /// The digest of no windows.
+    fn digest(&self) -> Self::Digest;
     /// Room enough for `len` bytes of content, with header and trailer.
-    fn bound(len: usize) -> usize;
-    /// The length of the window at `offset`: at most [`WINDOW`], and within 8 bytes of it.
+    fn bound(&self, len: usize) -> usize;
+    /// The length of the window at `offset`, from 1 to [`WINDOW`].
     fn window_len(&self, offset: u64) -> usize;
     /// Compresses `window`, after the header if it is the first, and returns the length.
     fn pack(&self, window: &[u8], place: Place, output: &mut [u8])
-    -> Result<(usize, Self::Digest)>;
+    -> Result<(usize, <Self::Digest as Digest>::Part)>;
 }
 
 /// The state of one stream between calls.
-#[derive(Default)]
 pub struct Packing<D> {
     pub offset: u64,
-    digest: D,
+    pub digest: D,
 }
 
 impl<D: Digest> Packing<D> {
-    /// Compresses the next part of the content, and then the trailer if it is the `last`.
+    pub fn new(format: &impl Format<Digest = D>) -> Self {
+        Self { offset: 0, digest: format.digest() }
+    }
+
+    /// Compresses the next part of the content, which may be the `last`.
     pub fn pack<F: Format<Digest = D>>(
         &mut self,
         format: &F,
@@ -68,14 +75,14 @@ impl<D: Digest> Packing<D> {
         output: &mut [u8],
         control: &Control,
     ) -> Result<usize> {
-        let (total, needed) = (input.len() as u64, F::bound(input.len()));
+        let (total, needed) = (input.len() as u64, format.bound(input.len()));
         if output.len() < needed {
             let len = output.len();
             return Err(Error::Limit(format!("the output buffer has {len} of {needed} bytes")));
         }
         let parallel = input.len() >= 2 * WINDOW && parallel::threads() > 1;
         let Self { offset, digest } = self;
-        let (start, mut ended) = (*offset, false);
+        let (start, mut ended) = (*offset, input.is_empty() && !last);
         let windows = std::iter::from_fn(|| {
             if ended {
                 return None;
@@ -94,17 +101,18 @@ impl<D: Digest> Packing<D> {
         };
         let mut written = 0;
         if parallel {
-            let digests;
-            (written, digests) = gather(windows, F::bound(WINDOW), output, pack)?;
-            digests.into_iter().for_each(|part| digest.append(part));
+            for (len, part) in gather(windows, format.bound(WINDOW), output, pack)? {
+                digest.append(part, &mut output[written..][..len]);
+                written += len;
+            }
         } else {
             for window in windows {
                 let (len, part) = pack(window, &mut output[written..])?;
-                digest.append(part);
+                digest.append(part, &mut output[written..][..len]);
                 written += len;
             }
         }
-        Ok(written + if last { digest.write_trailer(&mut output[written..]) } else { 0 })
+        Ok(written)
     }
 }
 
@@ -115,12 +123,16 @@ pub fn pack_into(
     output: &mut [u8],
     control: &Control,
 ) -> Result<usize> {
-    Packing::default().pack(format, input, true, output, control)
+    let mut packing = Packing::new(format);
+    let len = packing.pack(format, input, true, output, control)?;
+    let trailer = packing.digest.trailer();
+    output[len..][..trailer.len()].copy_from_slice(&trailer);
+    Ok(len + trailer.len())
 }
 
 /// Compresses all of `input` into a new buffer.
 pub fn pack<F: Format>(format: &F, input: &[u8], control: &Control) -> Result<Vec<u8>> {
-    let mut output = result_buffer(F::bound(input.len()) as u64, control)?;
+    let mut output = result_buffer(format.bound(input.len()) as u64, control)?;
     let len = pack_into(format, input, &mut output, control)?;
     output.truncate(len);
     output.shrink_to_fit();
@@ -132,6 +144,7 @@ pub fn pack_stream<F: Format>(
     format: &F,
     mut reader: impl Read + Send,
     writer: impl Write + Send,
+    max_workers: usize,
     expected: Option<u64>,
     control: &Control,
 ) -> Result<Sizes> {
@@ -145,22 +158,21 @@ pub fn pack_stream<F: Format>(
         offset += len as u64;
         Ok(Next { job: (len, place), last: place.last })
     };
-    let sink = (writer, F::Digest::default(), 0);
-    let (mut writer, _, compressed) = pipeline::run(start, sink, |(len, place), scratch, turn| {
-        let (window, output) = scratch.split(len, F::bound(len) + MAX_TRAILER);
+    let sink = (writer, format.digest(), 0);
+    let (mut writer, mut digest, written) = pipeline::run(max_workers, start, sink, |(len, place), scratch, turn| {
+        let (window, output) = scratch.split(len, format.bound(len));
         let packed = format.pack(window, place, output);
         turn.take(|(writer, digest, written)| {
-            let (mut len, part) = packed?;
-            digest.append(part);
-            if place.last {
-                len += digest.write_trailer(&mut output[len..]);
-            }
+            let (len, part) = packed?;
+            digest.append(part, &mut output[..len]);
             *written += len as u64;
             Ok(writer.write_all(&output[..len])?)
         });
     })?;
+    let trailer = digest.trailer();
+    writer.write_all(&trailer)?;
     writer.flush()?;
-    Ok(Sizes { original: offset, compressed })
+    Ok(Sizes { original: offset, compressed: written + trailer.len() as u64 })
 }
 
 /// Reads until `buffer` is full or the input ends, and returns the length read.

@@ -18,9 +18,10 @@ use std::io::{Read, Write};
 
 use crc32fast::Hasher;
 
-pub use read::{decompress, decompress_into, decompress_stream, likely_len};
+pub use read::{decompress, decompress_into, decompress_members, decompress_stream, likely_len};
 
-use super::windows::{self, Digest, Format, MAX_TRAILER, Place, Sizes, WINDOW};
+use super::pipeline::MAX_STREAM_WORKERS;
+use super::windows::{self, Digest, Format, Place, Sizes, WINDOW};
 use crate::simd::Simd;
 use crate::{Control, Result};
 use bits::BitWriter;
@@ -28,6 +29,7 @@ use survey::{MAX_BLOCK, PART};
 
 /// DEFLATE, with no name, no time and an unknown system, so that output depends on content alone.
 const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 255];
+const TRAILER_LEN: usize = 8;
 
 /// Whether `prefix` starts with the two bytes that mark gzip data. O(1).
 pub fn is_gzip(prefix: &[u8]) -> bool {
@@ -36,17 +38,23 @@ pub fn is_gzip(prefix: &[u8]) -> bool {
 
 /// The room that [`compress_into`] needs for `len` bytes. O(1).
 pub fn bound(len: usize) -> usize {
-    Gzip::bound(len)
+    Gzip.bound(len)
 }
 
 /// Compresses `input` as one gzip member, in O(n), on the current rayon pool if it is large. The
 /// bytes are the same on every CPU and thread count.
+///
+/// # Errors
+/// If the budget runs out.
 pub fn compress(input: &[u8], control: &Control) -> Result<Vec<u8>> {
     windows::pack(&Gzip, input, control)
 }
 
 /// Like [`compress`], to the start of `output`, and returns the length. `output` needs [`bound`]
 /// bytes, and any of them may be overwritten.
+///
+/// # Errors
+/// If `output` is shorter, or the budget runs out.
 pub fn compress_into(input: &[u8], output: &mut [u8], control: &Control) -> Result<usize> {
     windows::pack_into(&Gzip, input, output, control)
 }
@@ -54,13 +62,16 @@ pub fn compress_into(input: &[u8], output: &mut [u8], control: &Control) -> Resu
 /// Like [`compress`], from `reader` to `writer`, which it flushes, in under 64 MiB.
 ///
 /// `expected` is the input's length, where known; only progress depends on it.
+///
+/// # Errors
+/// If `reader` or `writer` fails, or the budget runs out.
 pub fn compress_stream(
     reader: impl Read + Send,
     writer: impl Write + Send,
     expected: Option<u64>,
     control: &Control,
 ) -> Result<Sizes> {
-    windows::pack_stream(&Gzip, reader, writer, expected, control)
+    windows::pack_stream(&Gzip, reader, writer, MAX_STREAM_WORKERS, expected, control)
 }
 
 struct Gzip;
@@ -72,7 +83,9 @@ struct Trailer {
 }
 
 impl Digest for Trailer {
-    fn append(&mut self, next: Self) {
+    type Part = Self;
+
+    fn append(&mut self, next: Self, _: &mut [u8]) {
         match self.len {
             0 => self.crc = next.crc,
             _ => self.crc.combine(&next.crc),
@@ -80,19 +93,21 @@ impl Digest for Trailer {
         self.len += next.len;
     }
 
-    fn write_trailer(&self, output: &mut [u8]) -> usize {
-        output[..4].copy_from_slice(&self.crc.clone().finalize().to_le_bytes());
-        output[4..8].copy_from_slice(&(self.len as u32).to_le_bytes());
-        8
+    fn trailer(&mut self) -> Vec<u8> {
+        [self.crc.clone().finalize(), self.len as u32].map(u32::to_le_bytes).concat()
     }
 }
 
 impl Format for Gzip {
     type Digest = Trailer;
 
-    fn bound(len: usize) -> usize {
+    fn digest(&self) -> Trailer {
+        Trailer::default()
+    }
+
+    fn bound(&self, len: usize) -> usize {
         // No block stays larger than its stored form, but the attempt to code it needs room.
-        let framing = HEADER.len() + (len / PART + 2) * 32 + MAX_TRAILER;
+        let framing = HEADER.len() + (len / PART + 2) * 32 + TRAILER_LEN;
         len.saturating_add(framing + deflate::room_to_code(len.min(MAX_BLOCK)))
     }
 

@@ -3,11 +3,12 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 
 use super::batch::{self, Batch};
-use super::frame::{Total, Walker};
+use super::frame::Chain;
 use super::plan::Plan;
-use super::{Element, safetensors};
+use super::walker::Walker;
+use super::{Element, Options, safetensors};
 use crate::huffman::machine::room;
-use crate::huffman::windows::{Format, Packing, WINDOW};
+use crate::huffman::windows::{Digest, Format, Packing, WINDOW};
 use crate::{Control, Error, Result};
 
 /// Remembers a failure, since a stream that lost its place must not seem to go on or to end well.
@@ -34,7 +35,7 @@ impl Failure {
 ///
 /// Call [`finish`](Self::finish): without it the stream reads as cut short. The bytes are those of
 /// [`compress`](super::compress), unless [`flush`](Write::flush) is called, which ends a chunk
-/// early. A flush inside a safetensors header makes the whole file plain bytes.
+/// early. After a flush inside a safetensors header, the header goes unread.
 ///
 /// ```
 /// use std::io::{Read, Write};
@@ -50,24 +51,61 @@ impl Failure {
 /// ```
 pub struct Writer<W> {
     inner: W,
-    element: Option<Element>,
-    plan: Option<Plan>,
-    packing: Packing<Total>,
+    options: Options,
+    /// Made once the start of the content is known.
+    stream: Option<(Plan, Packing<Chain>)>,
+    /// The arrays that the plan has not yet been told of.
+    arrays: Vec<(std::ops::Range<u64>, Element)>,
     pending: Vec<u8>,
     output: Vec<u8>,
     failure: Failure,
 }
 
+impl Options {
+    /// A [`Writer`] to `inner`.
+    pub fn writer<W: Write>(&self, inner: W) -> Writer<W> {
+        let (stream, arrays, pending, output, failure) = Default::default();
+        Writer { inner, options: self.clone(), stream, arrays, pending, output, failure }
+    }
+
+    /// A [`Reader`] of all the `.tw` data in `inner`.
+    pub fn reader<R: Read>(&self, inner: R) -> Reader<R> {
+        let (payloads, content, unread, failure) = Default::default();
+        Reader { walker: self.walker(inner), payloads, content, unread, failure }
+    }
+}
+
 impl<W: Write> Writer<W> {
     /// A writer to `inner`. `element` is as in [`compress`](super::compress).
     pub fn new(inner: W, element: Option<Element>) -> Self {
-        let (packing, pending, output, failure) = Default::default();
-        Self { inner, element, plan: None, packing, pending, output, failure }
+        Options::new().element(element).writer(inner)
+    }
+
+    /// Writes all of `array`, whose elements have this type. A type given to the writer, a
+    /// safetensors header or a base overrules it.
+    ///
+    /// # Errors
+    /// If the inner writer fails, or has failed before.
+    pub fn write_array(&mut self, array: &[u8], element: Element) -> io::Result<()> {
+        let packed = self.stream.as_ref().map_or(0, |(_, packing)| packing.offset);
+        let start = packed + self.pending.len() as u64;
+        let end = start + array.len() as u64;
+        match self.arrays.last_mut() {
+            Some((last, before)) if (last.end, *before) == (start, element) => last.end = end,
+            _ => self.arrays.push((start..end, element)),
+        }
+        self.write_all(array)
     }
 
     /// Ends the stream, flushes it, and returns the inner writer.
+    ///
+    /// # Errors
+    /// If the inner writer fails, or has failed before.
     pub fn finish(mut self) -> io::Result<W> {
         self.emit(|_, _, pending| pending, true)?;
+        if let Some((_, packing)) = &mut self.stream {
+            self.inner.write_all(&packing.digest.trailer())?;
+        }
         self.inner.flush()?;
         Ok(self.inner)
     }
@@ -75,7 +113,7 @@ impl<W: Write> Writer<W> {
     /// How much to gather before compressing.
     fn capacity(&self) -> usize {
         let len = if self.pending.len() < WINDOW { WINDOW } else { batch::parallel_len() };
-        match self.plan {
+        match self.stream {
             None => len.max(safetensors::prefix_needed(&self.pending)),
             Some(_) => len,
         }
@@ -84,10 +122,16 @@ impl<W: Write> Writer<W> {
     /// Compresses as many pending bytes as `choose` says, given their offset and number.
     fn emit(&mut self, choose: fn(&Plan, u64, usize) -> usize, last: bool) -> io::Result<()> {
         self.failure.check()?;
-        let plan = self.plan.get_or_insert_with(|| Plan::new(self.element, &self.pending));
-        let len = choose(plan, self.packing.offset, self.pending.len());
-        let output = room(&mut self.output, Plan::bound(len));
-        let packed = self.packing.pack(plan, &self.pending[..len], last, output, &Control::new());
+        let (plan, packing) = self.stream.get_or_insert_with(|| {
+            let plan = self.options.plan(&self.pending);
+            let packing = Packing::new(&plan);
+            (plan, packing)
+        });
+        plan.forget_before(packing.offset);
+        self.arrays.drain(..).for_each(|(range, element)| plan.declare(range, element));
+        let len = choose(plan, packing.offset, self.pending.len());
+        let output = room(&mut self.output, plan.bound(len));
+        let packed = packing.pack(plan, &self.pending[..len], last, output, &Control::new());
         self.pending.drain(..len);
         self.failure.record(packed.and_then(|len| Ok(self.inner.write_all(&output[..len])?)))
     }
@@ -133,8 +177,7 @@ pub struct Reader<R> {
 impl<R: Read> Reader<R> {
     /// A reader of all the `.tw` data in `inner`.
     pub fn new(inner: R) -> Self {
-        let (payloads, content, unread, failure) = Default::default();
-        Self { walker: Walker::new(BufReader::new(inner)), payloads, content, unread, failure }
+        Options::new().reader(inner)
     }
 
     fn refill(&mut self) -> Result<()> {

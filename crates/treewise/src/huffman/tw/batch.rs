@@ -4,7 +4,8 @@ use std::io::BufRead;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::chunk;
-use super::frame::{Header, MAX_CHUNK, Walker};
+use super::frame::{Header, MAX_CHUNK};
+use super::walker::Walker;
 use crate::huffman::machine::Growing;
 use crate::huffman::pipeline::MAX_STREAM_WORKERS;
 use crate::huffman::windows::{WINDOW, fill};
@@ -65,7 +66,7 @@ impl Batch {
         loop {
             batch.read_chunk(walker, buffer)?;
             let last = walker.is_done()?;
-            if last || batch.len + 8 > WINDOW || batch.headers.len() == MAX_CHUNKS {
+            if last || batch.len >= WINDOW / 2 || batch.headers.len() == MAX_CHUNKS {
                 return Ok((batch, last));
             }
         }
@@ -85,9 +86,9 @@ impl Batch {
     }
 
     /// Adds a chunk, and returns the room for its payload.
-    pub fn add<'a>(&mut self, header: &Header, buffer: &'a mut impl Growing) -> &'a mut [u8] {
+    fn add<'a>(&mut self, header: &Header, buffer: &'a mut impl Growing) -> &'a mut [u8] {
         let start = self.payload_len;
-        self.headers.push(*header);
+        self.headers.push(header.clone());
         self.len += header.shape.len;
         self.payload_len += header.payload_len;
         &mut buffer.front(self.payload_len)[start..]
@@ -96,7 +97,7 @@ impl Batch {
     /// Each chunk with its payload.
     pub fn chunks<'a>(&'a self, mut buffer: &'a [u8]) -> impl Iterator<Item = (Header, &'a [u8])> {
         self.headers.iter().map(move |header| {
-            (*header, buffer.split_off(..header.payload_len).expect("`add` made room"))
+            (header.clone(), buffer.split_off(..header.payload_len).expect("`add` made room"))
         })
     }
 }

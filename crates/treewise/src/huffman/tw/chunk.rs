@@ -1,239 +1,203 @@
-//! A chunk's payload: its content, cut into pieces, split into planes and coded as blocks.
+//! A chunk's payload: its whole elements or records as arrays, and the bytes around them.
 
-use std::cell::Cell;
+use super::array::{BlockReader, BlockWriter, Checksum, MAX_NESTING, Observer, invalid};
+use super::base::Reference;
+use super::frame::{Header, MAX_GROWTH, Shape, damaged};
+use super::records::Records;
+use super::spare::Spare;
+use super::{Element, delta};
+use crate::Result;
 
-use twox_hash::XxHash3_64;
-
-use super::Element;
-use super::frame::{Header, Shape, damaged, read_field, write_field};
-use super::planes::{self, MAX_PLANES};
-use crate::huffman::block::{Decoder, Encoder, Layout};
-use crate::huffman::machine::room;
-use crate::simd::Simd;
-use crate::{Error, Result};
-
-/// The elements in a piece, and so the bytes in a block.
+/// The elements in a piece, and so the bytes in a block of a dense chunk.
 const PIECE: usize = 128 << 10;
-/// Content is hashed in spans, each while it is in the cache for splitting or joining.
-const SPAN: usize = 64 << 10;
-/// The first byte of a block in [`Layout::Stored`].
-const STORED: u8 = 0;
 
-thread_local!(static PLANES: Cell<Vec<u8>> = Cell::default());
+/// What content consists of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Items {
+    Elements(Element),
+    Records(Records),
+}
 
-struct Checksum(u64);
-
-impl Checksum {
-    fn add(&mut self, content: &[u8]) {
-        for span in content.chunks(SPAN) {
-            self.0 = XxHash3_64::oneshot_with_seed(self.0, span);
+impl Items {
+    pub fn width(self) -> usize {
+        match self {
+            Self::Elements(element) => element.width(),
+            Self::Records(records) => records.width.into(),
         }
     }
+}
 
-    fn value(self) -> u32 {
-        self.0 as u32
+/// A chunk to be written.
+#[derive(Clone, Copy)]
+pub struct Draft<'a> {
+    pub content: &'a [u8],
+    pub items: Items,
+    /// The bytes before the first whole item. Less than its width.
+    pub lead: usize,
+    /// As many bytes of a base, and where they are from.
+    pub base: Option<(Reference, &'a [u8])>,
+    pub starts_run: bool,
+    pub last: bool,
+}
+
+/// Writes the chunk, with a checksum that is not yet linked, and returns its length.
+pub fn encode(draft: Draft<'_>, output: &mut [u8]) -> usize {
+    let alone = |output: &mut [u8]| {
+        let draft = Draft { base: None, ..draft };
+        let written = write(draft, MAX_NESTING, output).or_else(|| write(draft, 0, output));
+        written.expect("a dense chunk stays within the bound")
+    };
+    let Some(len) = draft.base.and_then(|_| write(draft, MAX_NESTING, output)) else {
+        return alone(output);
+    };
+    // Without a base, all planes of a float but one are noise. A smaller delta needs no rival.
+    let (width, content_len) = (draft.items.width(), draft.content.len());
+    if len <= (content_len / width * (width - 1)).max(content_len / 16) {
+        return len;
     }
+    let mut rival = Spare::new(content_len + super::frame::MAX_OVERHEAD);
+    let rival_len = alone(&mut rival);
+    if rival_len <= len {
+        output[..rival_len].copy_from_slice(&rival[..rival_len]);
+    }
+    len.min(rival_len)
 }
 
-fn block_count(shape: Shape) -> usize {
-    let width = shape.element.width();
-    (shape.len / width).div_ceil(PIECE) * width
-}
-
-/// Room for `width` planes of `len` bytes, which start in different sets of the cache.
-fn plane_room(scratch: &mut Vec<u8>, width: usize, len: usize) -> [&mut [u8]; MAX_PLANES] {
-    let stride = len.next_multiple_of(64) + 320;
-    let scratch = room(scratch, width * stride + 64);
-    let aligned = scratch.as_ptr().align_offset(64);
-    let mut planes = scratch[aligned..].chunks_exact_mut(stride);
-    std::array::from_fn(|_| planes.next().map_or(&mut [][..], |plane| &mut plane[..len]))
-}
-
-/// Writes the chunk for `content`, and returns its length and checksum.
-pub fn encode(shape: Shape, content: &[u8], output: &mut [u8]) -> Result<(usize, u32)> {
-    let (element, width) = (shape.element, shape.element.width());
+/// Gives `None` if the payload would grow too much.
+fn write(draft: Draft<'_>, nesting: usize, output: &mut [u8]) -> Option<usize> {
+    let Draft { content, items, base, starts_run, last, .. } = draft;
+    let (element, lead) = match items {
+        Items::Elements(element) if !content.is_empty() => (Some(element), draft.lead),
+        Items::Records(_) if base.is_none() && !content.is_empty() => (None, draft.lead),
+        _ => (Some(Element::Byte), 0),
+    };
+    let shape = Shape { element, delta: base.is_some(), starts_run, last, len: content.len() };
     let (header, payload) = output.split_at_mut(shape.header_len());
-    let (elements, tail) = content.split_at(content.len() / width * width);
-    let room = payload.len();
-    let mut blocks =
-        BlockWriter { free: payload, field_len: shape.field_len(), left: block_count(shape) };
-    blocks.take(tail.len()).copy_from_slice(tail);
-    let mut checksum = Checksum(shape.seed());
-    let mut encoder = Encoder::new();
-    for piece in elements.chunks(PIECE * width) {
-        if element == Element::Byte {
-            blocks.push_coded(&mut encoder, piece)?;
-            checksum.add(piece);
-            continue;
-        }
-        let mut scratch = PLANES.take();
-        let (len, noise) = (piece.len() / width, find_noise(element, piece));
-        let mut planes = plane_room(&mut scratch, width, len);
-        // Until a plane is coded, the place of each block is known, so noise goes straight there.
-        let placed = noise[..width - 1].iter().take_while(|&&noise| noise).count();
-        planes.iter_mut().take(placed).for_each(|plane| *plane = blocks.push_stored(len));
-        for (index, span) in piece.chunks(SPAN).enumerate() {
-            planes::split(Simd::active(), element, span, &mut planes, index * SPAN / width);
-            checksum.add(span);
-        }
-        for (plane, noise) in planes.into_iter().zip(noise).take(width).skip(placed) {
-            match noise {
-                true => blocks.push_stored(len).copy_from_slice(plane),
-                false => blocks.push_coded(&mut encoder, plane)?,
+    let room = (content.len() + MAX_GROWTH).min((1 << (8 * shape.field_len())) - 1);
+    let mut blocks = BlockWriter::new(&mut payload[..room], shape.field_len(), nesting);
+    if let Some((reference, bytes)) = base {
+        blocks.put(&reference.to_bytes(bytes))?;
+    }
+    let items = element.map_or(items, Items::Elements);
+    if let Items::Records(Records { width, apart }) = items {
+        blocks.put(&[width, apart])?;
+    }
+    let whole = whole_items(content.len(), lead.min(content.len()), items.width());
+    let (before, middle, after) =
+        (&content[..whole.start], &content[whole.clone()], &content[whole.end..]);
+    if items.width() > 1 {
+        blocks.put(&[before.len() as u8])?;
+    }
+    blocks.put(before)?;
+    blocks.put(after)?;
+    let mut checksum = Checksum(0);
+    checksum.add(before);
+    match (items, base) {
+        (Items::Elements(element), None) => {
+            for piece in middle.chunks(PIECE * element.width()) {
+                blocks.array(element, piece, &mut |span| checksum.add(span))?;
             }
         }
-        PLANES.set(scratch);
+        (Items::Elements(element), Some((_, base))) => {
+            checksum.add(middle);
+            delta::encode(element, middle, &base[whole], &mut blocks)?;
+        }
+        (Items::Records(records), _) => {
+            checksum.add(middle);
+            records.encode(middle, &mut blocks)?;
+        }
     }
-    checksum.add(tail);
-    let (payload_len, checksum) = (room - blocks.free.len(), checksum.value());
-    shape.write_header(payload_len, checksum, header);
-    Ok((header.len() + payload_len, checksum))
+    checksum.add(after);
+    let payload_len = room - blocks.free.len();
+    shape.write_header(payload_len, checksum.value(), header);
+    Some(header.len() + payload_len)
 }
 
-/// For each plane of `piece`, whether a sample shows that coding it would save about 1% or less,
-/// as with most mantissas. It counts equal pairs, which takes a far smaller sample than a code.
-fn find_noise(element: Element, piece: &[u8]) -> [bool; MAX_PLANES] {
-    const RUN: usize = 64;
-    const SAMPLE: usize = 16 * RUN;
-    const MAX_PAIRS: usize = SAMPLE * (SAMPLE - 1) / 2 / 256 * 9 / 8;
-    let (width, mut noise) = (element.width(), [false; MAX_PLANES]);
-    if piece.len() < SAMPLE * width {
-        return noise;
-    }
-    let mut samples = [[0; SAMPLE]; MAX_PLANES];
-    let mut planes = samples.each_mut().map(|sample| &mut sample[..]);
-    for at in (0..SAMPLE).step_by(RUN) {
-        let run =
-            &piece[piece.len() / width / (SAMPLE / RUN) * (at / RUN) * width..][..RUN * width];
-        planes::split(Simd::active(), element, run, &mut planes, at);
-    }
-    for (noise, sample) in noise.iter_mut().zip(&samples[..width]) {
-        let (mut counts, mut pairs) = ([0u16; 256], 0);
-        *noise = sample.chunks(RUN).all(|run| {
-            for &byte in run {
-                pairs += usize::from(counts[usize::from(byte)]);
-                counts[usize::from(byte)] += 1;
-            }
-            pairs <= MAX_PAIRS
-        });
-    }
-    noise
-}
-
-struct BlockWriter<'a> {
-    free: &'a mut [u8],
-    field_len: usize,
-    left: usize,
-}
-
-impl<'a> BlockWriter<'a> {
-    fn take(&mut self, len: usize) -> &'a mut [u8] {
-        self.free.split_off_mut(..len).expect("the output has room for the bound")
-    }
-
-    /// The field for the next block's length. The last block runs to the end, so it has none.
-    fn next_field(&mut self) -> &'a mut [u8] {
-        self.left -= 1;
-        self.take(if self.left == 0 { 0 } else { self.field_len })
-    }
-
-    fn push_coded(&mut self, encoder: &mut Encoder, bytes: &[u8]) -> Result<()> {
-        let field = self.next_field();
-        let len = encoder.encode(bytes, self.free)?;
-        write_field(self.take(len).len(), field);
-        Ok(())
-    }
-
-    /// Adds a stored block, and returns the room for its `len` bytes.
-    fn push_stored(&mut self, len: usize) -> &'a mut [u8] {
-        write_field(1 + len, self.next_field());
-        self.take(1)[0] = STORED;
-        self.take(len)
-    }
-}
-
-struct BlockReader<'a> {
-    rest: &'a [u8],
-    field_len: usize,
-    left: usize,
-}
-
-impl<'a> BlockReader<'a> {
-    fn take(&mut self, len: usize) -> Result<&'a [u8]> {
-        self.rest.split_off(..len).ok_or_else(|| Error::invalid("a block overruns its chunk"))
-    }
-
-    fn next(&mut self) -> Result<&'a [u8]> {
-        self.left -= 1;
-        let len = match self.left {
-            0 => self.rest.len(),
-            _ => read_field(self.take(self.field_len)?),
-        };
-        self.take(len)
-    }
+fn whole_items(len: usize, lead: usize, width: usize) -> std::ops::Range<usize> {
+    lead..len - (len - lead) % width
 }
 
 /// Fills `content`, which has the header's length, and checks it.
 pub fn decode(header: &Header, payload: &[u8], content: &mut [u8]) -> Result<()> {
-    decode_observed(header, payload, content, |_, _| {})
+    decode_observed(header, payload, content, &mut |_, _| {})
 }
 
-/// Like [`decode`], and shows `observe` each block with the bytes that it holds.
+/// Like [`decode`], and shows `observe` each block.
 pub fn decode_observed(
     header: &Header,
     payload: &[u8],
     content: &mut [u8],
-    observe: impl FnMut(Layout, &[u8]),
+    observe: &mut Observer<'_>,
 ) -> Result<()> {
-    let cause = match decode_blocks(header.shape, payload, content, observe) {
-        Ok(checksum) if checksum == header.checksum => return Ok(()),
-        Ok(_) => "the chunk's checksum is wrong".to_owned(),
-        Err(error) => error.to_string(),
+    let mut check = |payload, base: Option<&[u8]>, content: &mut [u8]| {
+        let cause = match read(header, payload, base, content, observe) {
+            Ok(checksum) if checksum == header.checksum => return Ok(()),
+            Ok(_) => "the chunk's checksum is wrong".to_owned(),
+            Err(error) => error.to_string(),
+        };
+        Err(damaged(header.position, cause))
     };
-    Err(damaged(header.position, cause))
+    let Some(bases) = header.bases.as_deref().filter(|_| header.shape.delta) else {
+        return check(payload, None, content);
+    };
+    let (stored, payload) = payload.split_first_chunk().unzip();
+    let reference = stored.map(Reference::from_bytes);
+    let reference = reference.filter(|reference| bases.holds(*reference, content.len()));
+    let reference = reference.ok_or_else(|| damaged(header.position, "it points past its base"))?;
+    bases.with_bytes(reference, content.len(), |base| {
+        // The base is hashed only to tell whose fault a failure is.
+        check(payload.unwrap_or_default(), Some(base), content).map_err(|damage| {
+            if stored == Some(&reference.to_bytes(base)) { damage } else { bases.differs(reference) }
+        })
+    })?
 }
 
-fn decode_blocks(
-    shape: Shape,
+fn read(
+    header: &Header,
     payload: &[u8],
+    base: Option<&[u8]>,
     content: &mut [u8],
-    mut observe: impl FnMut(Layout, &[u8]),
+    observe: &mut Observer<'_>,
 ) -> Result<u32> {
-    let (element, width) = (shape.element, shape.element.width());
-    let (elements, tail) = content.split_at_mut(shape.len / width * width);
-    let mut blocks =
-        BlockReader { rest: payload, field_len: shape.field_len(), left: block_count(shape) };
-    tail.copy_from_slice(blocks.take(tail.len())?);
-    let mut checksum = Checksum(shape.seed());
-    let mut decoder = Decoder::new();
-    for piece in elements.chunks_mut(PIECE * width) {
-        if element == Element::Byte {
-            let block = blocks.next()?;
-            decoder.decode(block, piece)?;
-            observe(Layout::of(block)?, piece);
-            checksum.add(piece);
-            continue;
+    let Shape { element, len, .. } = header.shape;
+    let block_count = element.filter(|_| header.version == 1).map(|element| {
+        (len / element.width()).div_ceil(PIECE) * element.width()
+    });
+    let mut blocks = BlockReader::new(payload, header.shape.field_len(), block_count, observe);
+    let items = match element {
+        Some(element) => Items::Elements(element),
+        None => Items::Records(Records::from_bytes(blocks.take_array()?)?),
+    };
+    let has_lead = header.version > 1 && items.width() > 1;
+    let lead = if has_lead { usize::from(blocks.take(1)?[0]) } else { 0 };
+    if lead >= items.width() || lead > len {
+        return Err(invalid("its first element starts too late"));
+    }
+    let whole = whole_items(len, lead, items.width());
+    let (before, rest) = content.split_at_mut(lead);
+    let (middle, after) = rest.split_at_mut(whole.len());
+    before.copy_from_slice(blocks.take(before.len())?);
+    after.copy_from_slice(blocks.take(after.len())?);
+    let mut checksum = Checksum(header.seed);
+    checksum.add(before);
+    match (items, base) {
+        (Items::Elements(element), None) => {
+            for piece in middle.chunks_mut(PIECE * element.width()) {
+                blocks.array(element, piece, &mut |span| checksum.add(span))?;
+            }
         }
-        let mut scratch = PLANES.take();
-        let rooms = plane_room(&mut scratch, width, piece.len() / width);
-        let mut planes = [&[][..]; MAX_PLANES];
-        for (plane, room) in planes[..width].iter_mut().zip(rooms) {
-            let block = blocks.next()?;
-            *plane = match block {
-                [STORED, bytes @ ..] if bytes.len() == room.len() => bytes,
-                _ => decoder.decode(block, room).map(|()| room)?,
-            };
-            observe(Layout::of(block)?, plane);
+        (Items::Elements(element), Some(base)) => {
+            delta::decode(element, &mut blocks, &base[whole], middle)?;
+            checksum.add(middle);
         }
-        for (index, span) in piece.chunks_mut(SPAN).enumerate() {
-            planes::join(Simd::active(), element, &planes, index * SPAN / width, span);
-            checksum.add(span);
+        (Items::Records(records), _) => {
+            records.decode(&mut blocks, middle)?;
+            checksum.add(middle);
         }
-        PLANES.set(scratch);
     }
     if !blocks.rest.is_empty() {
-        return Err(Error::invalid("the chunk is longer than its blocks"));
+        return Err(invalid("the chunk is longer than its blocks"));
     }
-    checksum.add(tail);
+    checksum.add(after);
     Ok(checksum.value())
 }

@@ -6,11 +6,11 @@ use std::io::Read;
 use serde::Serialize;
 
 use super::frame::Header;
-use super::{Sizes, Tensor, chunk, safetensors, stream};
+use super::{BaseFile, Options, Sizes, Tensor, chunk, safetensors};
 use crate::huffman::block::histogram;
 use crate::{Control, Result};
 
-/// What [`inspect`] found.
+/// What [`inspect`](super::inspect()) found.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Inspection {
@@ -22,6 +22,10 @@ pub struct Inspection {
     pub entropy_bits: f64,
     /// How many chunks there are.
     pub chunks: u64,
+    /// The files that it holds the changes from; none unless it is a delta.
+    pub bases: Vec<BaseFile>,
+    /// How many chunks were not decoded, for want of their base. They add no blocks or entropy.
+    pub unchecked_chunks: u64,
     /// How many blocks there are of each layout, by its name.
     pub blocks: BTreeMap<&'static str, u64>,
     /// The tensors in the order of their data; none unless the content is a safetensors file.
@@ -46,12 +50,15 @@ struct ChunkCost {
     header: Header,
     entropy_bits: f64,
     layouts: Vec<&'static str>,
+    checked: bool,
 }
 
-/// Decodes and checks all of the `.tw` data in `reader`, and says what its parts take. O(n).
+impl Options {
+/// See [`inspect`](super::inspect()).
 ///
-/// `expected` is the input's length, where known; only progress depends on it.
-pub fn inspect(
+/// # Errors
+/// As there, and if the base is not the one that the data was made against.
+pub fn inspect(&self,
     reader: impl Read + Send,
     expected: Option<u64>,
     control: &Control,
@@ -59,6 +66,7 @@ pub fn inspect(
     let mut found = Inspection::default();
     let (mut prefix, mut offset) = (Some(Vec::new()), 0);
     let tally = |content: &[u8], chunks: Vec<ChunkCost>| {
+        prefix.take_if(|_| chunks.first().is_some_and(|chunk| !chunk.checked));
         if let Some(start) = &mut prefix {
             start.extend_from_slice(content);
             if start.len() >= safetensors::prefix_needed(start) {
@@ -75,14 +83,21 @@ pub fn inspect(
         }
         Ok(())
     };
-    let sizes = stream::decode_windows(reader, expected, control, measure, tally)?;
+    let mut walker = self.walker(reader);
+    walker.base_is_optional = true;
+    let sizes = self.decode_windows(walker, expected, control, measure, tally)?;
     Ok(Inspection { sizes, ..found })
-}
+}}
 
 fn measure(header: &Header, payload: &[u8], content: &mut [u8]) -> Result<ChunkCost> {
-    let mut cost = ChunkCost { header: *header, entropy_bits: 0.0, layouts: Vec::new() };
-    chunk::decode_observed(header, payload, content, |layout, bytes| {
-        cost.layouts.push(layout.name());
+    let checked = !header.shape.delta || header.bases.as_ref().is_some_and(|bases| bases.has_files());
+    let mut cost = ChunkCost { header: header.clone(), entropy_bits: 0.0, layouts: Vec::new(), checked };
+    if !checked {
+        content.fill(0);
+        return Ok(cost);
+    }
+    chunk::decode_observed(header, payload, content, &mut |layout, bytes| {
+        cost.layouts.push(layout);
         for count in histogram(bytes).into_iter().filter(|&count| count > 0).map(f64::from) {
             cost.entropy_bits += count * (bytes.len() as f64 / count).log2();
         }
@@ -94,6 +109,10 @@ impl Inspection {
     /// Counts the chunk whose content starts at `start`.
     fn add(&mut self, chunk: &ChunkCost, start: u64) {
         self.chunks += 1;
+        self.unchecked_chunks += u64::from(!chunk.checked);
+        if let Some(bases) = chunk.header.bases.as_ref().filter(|_| chunk.header.shape.last) {
+            self.bases.extend_from_slice(&bases.needed);
+        }
         self.entropy_bits += chunk.entropy_bits;
         for layout in &chunk.layouts {
             *self.blocks.entry(layout).or_default() += 1;

@@ -6,6 +6,7 @@
 //! | Files and pipes | [`compress_stream`] and [`decompress_stream`]; [`Writer`] and [`Reader`] |
 //! | A byte range or one tensor | [`Archive`] |
 //! | Sizes and entropy | [`inspect`] |
+//! | Any of these against a [`Base`] | [`Options`] |
 //!
 //! The same input gives the same bytes on every CPU and thread count. Streams that follow each
 //! other decompress as their contents joined. `docs/tw-format.md` specifies the format.
@@ -22,98 +23,146 @@
 
 mod adapters;
 mod archive;
+mod array;
+mod base;
 mod batch;
 mod chunk;
+mod delta;
+mod detect;
 mod element;
+#[cfg(all(feature = "files", any(unix, windows)))]
+mod folder;
 mod frame;
+mod index;
 mod inspect;
+mod options;
 mod plan;
 mod planes;
+mod records;
 mod safetensors;
+mod sample;
+mod select;
+mod spare;
+mod storage;
 mod stream;
+mod walker;
+
+use std::io::{Read, Write};
 
 pub use super::windows::Sizes;
 pub use adapters::{Reader, Writer};
 pub use archive::Archive;
+pub use base::{Base, BaseFile};
 pub use element::Element;
-pub use inspect::{Inspection, TensorCost, inspect};
+pub use inspect::{Inspection, TensorCost};
+pub use options::Options;
 pub use safetensors::Tensor;
-pub use stream::{compress_stream, decompress_stream};
+pub use storage::{InMemory, ReadAt};
 
-use super::machine::result_buffer;
-use super::windows::{self, Format};
-use crate::{Control, Error, Result};
-use frame::Walker;
-use plan::Plan;
+use crate::{Control, Result};
 
 /// Whether `prefix` starts with the three bytes that mark `.tw` data of any version. O(1).
 pub fn is_tw(prefix: &[u8]) -> bool {
-    prefix.starts_with(&frame::MAGIC[..3])
+    prefix.starts_with(&frame::SIGNATURE)
 }
 
 /// The room that [`compress_into`] needs for `len` bytes. O(1).
 pub fn bound(len: usize) -> usize {
-    Plan::bound(len)
+    plan::bound(len, None)
 }
 
 /// Compresses `input`, in O(n), on the current rayon pool if it is large.
 ///
-/// With an `element`, the input is an array of that type. Without, a safetensors file is
-/// recognised and each tensor split by its dtype, and anything else is plain bytes.
+/// With an `element`, the input is an array of that type. Without, each tensor of a safetensors file
+/// is split by its dtype, and in anything else arrays are found by trial.
+///
+/// # Errors
+/// [`Error::GaveUp`](crate::Error::GaveUp) if the budget runs out.
 pub fn compress(input: &[u8], element: Option<Element>, control: &Control) -> Result<Vec<u8>> {
-    windows::pack(&Plan::new(element, input), input, control)
+    Options::new().element(element).compress(input, control)
 }
 
-/// Like [`compress`], to the start of `output`, and returns the length. `output` needs [`bound`]
-/// bytes, and any of them may be overwritten.
+/// Like [`compress`], to the start of `output`, and returns the length. Any of its first [`bound`]
+/// bytes may be overwritten.
+///
+/// # Errors
+/// As [`compress`], and [`Error::Limit`](crate::Error::Limit) if `output` is shorter than that.
 pub fn compress_into(
     input: &[u8],
     output: &mut [u8],
     element: Option<Element>,
     control: &Control,
 ) -> Result<usize> {
-    windows::pack_into(&Plan::new(element, input), input, output, control)
+    Options::new().element(element).compress_into(input, output, control)
+}
+
+/// Compresses all of `reader` to `writer`, and flushes it. The bytes are those of [`compress`].
+/// O(n) time, and under 64 MiB whatever the size and thread count.
+///
+/// `expected` is the input's length, where known; only progress depends on it.
+///
+/// # Errors
+/// If `reader` or `writer` fails, or the budget runs out.
+pub fn compress_stream(
+    reader: impl Read + Send,
+    writer: impl Write + Send,
+    element: Option<Element>,
+    expected: Option<u64>,
+    control: &Control,
+) -> Result<Sizes> {
+    Options::new().element(element).compress_stream(reader, writer, expected, control)
 }
 
 /// Decompresses and checks `input`, in O(n), on the current rayon pool if it is large.
 ///
 /// Runs of one byte shrink about 20,000-fold, so give untrusted input a [`Control::max_memory`].
+///
+/// # Errors
+/// If `input` is not `.tw` data, is damaged or is a delta, or the budget runs out.
 pub fn decompress(input: &[u8], control: &Control) -> Result<Vec<u8>> {
-    let mut output = result_buffer(decompressed_len(input, control)? as u64, control)?;
-    decompress_into(input, &mut output, control)?;
-    Ok(output)
+    Options::new().decompress(input, control)
 }
 
-/// Like [`decompress`], to the start of `output`, and returns the length. After an error, what
-/// `output` holds is unchecked.
+/// Like [`decompress`], to the start of `output`, and returns the length.
+///
+/// # Errors
+/// As [`decompress`], and [`Error::Limit`](crate::Error::Limit) if `output` is too short. After an
+/// error, what `output` holds is unchecked.
 pub fn decompress_into(input: &[u8], output: &mut [u8], control: &Control) -> Result<usize> {
-    let (len, room) = (claimed_len(input)?, output.len());
-    let output = output
-        .get_mut(..len)
-        .ok_or_else(|| Error::Limit(format!("the output buffer has {room} of {len} bytes")))?;
-    let mut walker = Walker::new(input);
-    let chunks = std::iter::from_fn(|| (!walker.reader.is_empty()).then(|| walker.next_in_place()));
-    batch::decode(chunks, output, control)?;
-    Ok(len)
+    Options::new().decompress_into(input, output, control)
+}
+
+/// Decompresses all of `reader` to `writer`, and flushes it. O(n) time, and under 64 MiB whatever
+/// the size and thread count. `expected` is as in [`compress_stream`].
+///
+/// # Errors
+/// As [`decompress`], and if `reader` or `writer` fails. Only checked content is written, but after
+/// an error it is incomplete.
+pub fn decompress_stream(
+    reader: impl Read + Send,
+    writer: impl Write + Send,
+    expected: Option<u64>,
+    control: &Control,
+) -> Result<Sizes> {
+    Options::new().decompress_stream(reader, writer, expected, control)
 }
 
 /// The length of the content of `input`, which is within the memory budget and safe to allocate.
 ///
 /// O(chunks), as it comes from their headers. But a claim of more than 16 MiB and 64 times the
 /// input is first proven by decoding, so that damage never leads to a huge allocation.
+///
+/// # Errors
+/// As [`decompress`], but damage within a chunk may pass.
 pub fn decompressed_len(input: &[u8], control: &Control) -> Result<usize> {
-    let len = claimed_len(input)?;
-    control.check_memory(len)?;
-    if len > 16 << 20 && len / 64 > input.len() {
-        decompress_stream(input, std::io::sink(), Some(input.len() as u64), control)?;
-    }
-    Ok(len)
+    Options::new().decompressed_len(input, control)
 }
 
-fn claimed_len(input: &[u8]) -> Result<usize> {
-    let (mut walker, mut len) = (Walker::new(input), 0usize);
-    while !walker.is_done()? {
-        len = len.saturating_add(walker.next_in_place()?.0.shape.len);
-    }
-    Ok(len)
+/// Decodes and checks all of the `.tw` data in `reader`, and says what its parts take. O(n).
+/// `expected` is as in [`compress_stream`].
+///
+/// # Errors
+/// As [`decompress_stream`], except that a delta is described as far as that needs no base.
+pub fn inspect(reader: impl Read + Send, expected: Option<u64>, control: &Control) -> Result<Inspection> {
+    Options::new().inspect(reader, expected, control)
 }

@@ -8,6 +8,7 @@ use serde::de::{DeserializeOwned, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Serialize};
 
 use super::Element;
+use crate::{InputKind, Result};
 
 /// A longer header is just data, so that streams stay within their memory. About 150,000 tensors.
 pub const MAX_HEADER: usize = 16 << 20;
@@ -29,8 +30,26 @@ pub struct Tensor {
 }
 
 impl Tensor {
+    pub(super) fn element(&self) -> Element {
+        element_of(&self.dtype)
+    }
+
+    /// Fails unless it lies within `content_len` bytes, and has the length that it should.
+    #[doc(hidden)]
+    pub fn check(&self, content_len: u64) -> Result<()> {
+        let name = &self.name;
+        let cause = if self.range.end > content_len {
+            format!("tensor {name:?} runs past the end of the file that was compressed")
+        } else if !self.fits_its_shape() {
+            format!("the bytes of tensor {name:?} do not fit its dtype and shape")
+        } else {
+            return Ok(());
+        };
+        Err(InputKind::Malformed.because(cause))
+    }
+
     /// Whether the range has the length that the shape asks for. An unknown dtype fits any.
-    pub(super) fn fits_its_shape(&self) -> bool {
+    fn fits_its_shape(&self) -> bool {
         Element::of_dtype(&self.dtype).is_none_or(|(_, bits)| {
             let product = |product: u128, &extent: &u64| product.saturating_mul(extent.into());
             let bits = self.shape.iter().fold(u128::from(bits), product);
@@ -62,9 +81,19 @@ pub fn tensors(prefix: &[u8]) -> Option<Vec<Tensor>> {
 
 /// Like [`tensors`], with only what compression needs.
 pub fn elements(prefix: &[u8]) -> Option<Vec<(Range<u64>, Element)>> {
-    entries(prefix, |_, dtype, IgnoredAny| {
-        Element::of_dtype(&dtype).map_or(Element::Byte, |(element, _)| element)
-    })
+    entries(prefix, |_, dtype, IgnoredAny| element_of(&dtype))
+}
+
+/// The tensors, if any, of `size` bytes of content whose first bytes `read_prefix` gives.
+pub fn read_tensors(size: u64, read_prefix: impl Fn(u64) -> Result<Vec<u8>>) -> Result<Vec<Tensor>> {
+    match header_end(&read_prefix(size.min(SIGNATURE_LEN as u64))?) {
+        Some(end) => Ok(tensors(&read_prefix(size.min(end as u64))?).unwrap_or_default()),
+        None => Ok(Vec::new()),
+    }
+}
+
+fn element_of(dtype: &str) -> Element {
+    Element::of_dtype(dtype).map_or(Element::Byte, |(element, _)| element)
 }
 
 fn entries<Shape: DeserializeOwned, Kept>(

@@ -1,12 +1,17 @@
 //! Compression in memory.
 
+mod archive;
+mod streams;
+
+use pyo3::exceptions::PyRuntimeWarning;
 use pyo3::prelude::*;
-use treewise::Control;
 use treewise::huffman::{block, gzip, tw};
+use treewise::{Control, Error, InputKind};
 
 use crate::buffer::{Buffer, copy_of, new_bytes};
 use crate::error::{LimitError, Result};
 use crate::run::Budget;
+use archive::Base;
 
 /// The library codes this much on the calling thread.
 const TINY: usize = 128 << 10;
@@ -19,14 +24,16 @@ pub fn compress<'py>(
     data: Buffer,
     dtype: Option<&str>,
     as_gzip: bool,
-    threads: Option<usize>,
+    base: Option<&Base>,
+    budget: Budget,
 ) -> Result<Bound<'py, PyAny>> {
-    let (data, element) = (data.bytes(), dtype.map(str::parse).transpose()?);
-    let room = if as_gzip { gzip::bound(data.len()) } else { tw::bound(data.len()) };
+    let element: Option<tw::Element> = dtype.map(str::parse).transpose()?;
+    let (data, options) = (data.bytes(), Base::options(base).element(element));
+    let room = if as_gzip { gzip::bound(data.len()) } else { options.bound(data.len()) };
     let pack = |output: &mut [u8]| {
-        Budget(None, threads).run_unless(data.len() <= TINY, py, |control| match as_gzip {
+        budget.run_unless(data.len() <= TINY && base.is_none(), py, |control| match as_gzip {
             true => gzip::compress_into(data, output, control),
-            false => tw::compress_into(data, output, element, control),
+            false => options.compress_into(data, output, control),
         })
     };
     if room >= HUGE {
@@ -45,10 +52,13 @@ fn gunzip<'py>(
     control: &Control,
 ) -> Result<Bound<'py, PyAny>> {
     let len = gzip::likely_len(data);
+    let has_trailing = |error: &Error| matches!(error, Error::Input(error) if error.kind() == InputKind::Malformed);
     if control.check_memory(len).is_ok() {
         let inflate = |output: &mut [u8]| {
             budget.run_unless(data.len().max(len) <= TINY, py, |control| {
+                // Trailing bytes make the length a wrong guess, as does a second member.
                 gzip::decompress_into(data, output, control)
+                    .map_err(|error| if has_trailing(&error) { Error::Limit(String::new()) } else { error })
             })
         };
         match new_bytes(py, len, inflate) {
@@ -56,7 +66,18 @@ fn gunzip<'py>(
             outcome => return outcome,
         }
     }
-    copy_of(py, &budget.run_under(py, control, |control| gzip::decompress(data, control))?)
+    let (content, trailing) = budget.run_under(py, control, |control| match gzip::decompress(data, control) {
+        Err(error) if has_trailing(&error) => {
+            let mut content = Vec::new();
+            gzip::decompress_members(data, &mut content, None, control).map(|_| (content, true))
+        }
+        outcome => outcome.map(|content| (content, false)),
+    })?;
+    if trailing {
+        let message = c"the bytes that follow the gzip data were ignored";
+        PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), message, 2)?;
+    }
+    copy_of(py, &content)
 }
 
 #[pyfunction]
@@ -64,21 +85,22 @@ pub fn decompress<'py>(
     py: Python<'py>,
     data: Buffer,
     max_size: Option<usize>,
-    threads: Option<usize>,
+    base: Option<&Base>,
+    budget: Budget,
 ) -> Result<Bound<'py, PyAny>> {
-    let (data, budget) = (data.bytes(), Budget(None, threads));
+    let (data, options) = (data.bytes(), Base::options(base));
     let control = budget.control()?.max_memory(max_size.unwrap_or(usize::MAX));
     if gzip::is_gzip(data) {
         return gunzip(py, data, budget, &control);
     }
     // Only a claim past this budget is proven by decoding, which needs a pool.
     let modest = Control::new().max_memory(max_size.unwrap_or(usize::MAX).min(16 << 20));
-    let len = match tw::decompressed_len(data, &modest) {
+    let len = match options.decompressed_len(data, &modest) {
         Ok(len) => len,
-        Err(_) => budget.run_under(py, &control, |control| tw::decompressed_len(data, control))?,
+        Err(_) => budget.run_under(py, &control, |control| options.decompressed_len(data, control))?,
     };
     new_bytes(py, len, |output| {
-        budget.run_unless(len <= TINY, py, |control| tw::decompress_into(data, output, control))
+        budget.run_unless(len <= TINY && base.is_none(), py, |control| options.decompress_into(data, output, control))
     })
 }
 
@@ -98,6 +120,8 @@ pub fn decode_block<'py>(py: Python<'py>, data: Buffer, size: usize) -> Result<B
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    archive::register(module)?;
+    streams::register(module)?;
     module.add_function(wrap_pyfunction!(compress, module)?)?;
     module.add_function(wrap_pyfunction!(decode_block, module)?)?;
     module.add_function(wrap_pyfunction!(decompress, module)?)?;

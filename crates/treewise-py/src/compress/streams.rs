@@ -1,14 +1,17 @@
-//! `.tw` streams and archives on Python's file objects.
+//! `.tw` streams on Python's file objects.
 
-use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, Read, Write};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use pythonize::pythonize;
-use treewise::huffman::tw;
+use treewise::files::{PendingFile, behind_links};
+use treewise::huffman::tw::{self, Element};
 
-use crate::buffer::{Buffer, new_bytes};
+use super::archive::Base;
+use crate::buffer::Buffer;
 use crate::error::{Result, bad_input};
 use crate::run::Budget;
 
@@ -23,17 +26,6 @@ impl Read for File {
                 self.0.call_method1(py, "read", (room.len().min(1 << 20),))?.extract(py)?;
             piece.bytes().read(room)
         })
-    }
-}
-
-impl Seek for File {
-    fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
-        let arguments = match place {
-            SeekFrom::Start(offset) => (i128::from(offset), 0),
-            SeekFrom::Current(offset) => (offset.into(), 1),
-            SeekFrom::End(offset) => (offset.into(), 2),
-        };
-        Python::attach(|py| Ok(self.0.call_method1(py, "seek", arguments)?.extract(py)?))
     }
 }
 
@@ -56,6 +48,10 @@ impl Write for Outbox {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
+}
+
+fn element(dtype: Option<&str>) -> Result<Option<Element>> {
+    Ok(dtype.map(str::parse).transpose()?)
 }
 
 /// Each method returns the compressed bytes that are ready.
@@ -81,15 +77,18 @@ impl Writer {
 #[pymethods]
 impl Writer {
     #[new]
-    fn new(dtype: Option<&str>) -> Result<Self> {
+    fn new(dtype: Option<&str>, base: Option<&Base>) -> Result<Self> {
         let outbox = Outbox::default();
-        let stream = tw::Writer::new(outbox.clone(), dtype.map(str::parse).transpose()?);
+        let stream = Base::options(base).element(element(dtype)?).writer(outbox.clone());
         Ok(Self { stream: Some(stream), outbox })
     }
 
-    fn write<'py>(&mut self, py: Python<'py>, data: Buffer) -> Result<Bound<'py, PyBytes>> {
-        let data = data.bytes();
-        self.step(py, |stream| Some(stream.as_mut()?.write_all(data)))
+    fn write<'py>(&mut self, py: Python<'py>, data: Buffer, dtype: Option<&str>) -> Result<Bound<'py, PyBytes>> {
+        let (data, element) = (data.bytes(), element(dtype)?);
+        self.step(py, |stream| match element {
+            Some(element) => Some(stream.as_mut()?.write_array(data, element)),
+            None => Some(stream.as_mut()?.write_all(data)),
+        })
     }
 
     fn flush<'py>(&mut self, py: Python<'py>) -> Result<Bound<'py, PyBytes>> {
@@ -111,8 +110,8 @@ pub struct Reader {
 #[pymethods]
 impl Reader {
     #[new]
-    fn new(file: File) -> Self {
-        Self { stream: tw::Reader::new(file), ready: 0 }
+    fn new(file: File, base: Option<&Base>) -> Self {
+        Self { stream: Base::options(base).reader(file), ready: 0 }
     }
 
     fn read_into(&mut self, py: Python<'_>, mut room: Buffer) -> Result<usize> {
@@ -126,59 +125,30 @@ impl Reader {
     }
 }
 
-#[pyclass]
-pub struct Archive(tw::Archive<File>);
-
-#[pymethods]
-impl Archive {
-    #[new]
-    fn new(py: Python<'_>, file: File) -> Result<Self> {
-        Budget::default().run(py, |control| tw::Archive::new(file, control)).map(Self)
-    }
-
-    #[getter]
-    fn size(&self) -> u64 {
-        self.0.content_len()
-    }
-
-    fn read<'py>(
-        &mut self,
-        py: Python<'py>,
-        offset: u64,
-        size: usize,
-    ) -> Result<Bound<'py, PyAny>> {
-        new_bytes(py, size, |room| {
-            Budget::default()
-                .run(py, |control| self.0.read_into(offset, room, control).map(|()| size))
-        })
-    }
-
-    fn read_into(&mut self, py: Python<'_>, offset: u64, mut room: Buffer) -> Result<()> {
-        let room = room.bytes_mut()?;
-        Budget::default().run(py, |control| self.0.read_into(offset, room, control))
-    }
-
-    fn tensors<'py>(&mut self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        Ok(pythonize(
-            py,
-            &Budget::default().run(py, |control| Ok(self.0.tensors(control)?.to_vec()))?,
-        )?)
-    }
-
-    fn tensor<'py>(&mut self, py: Python<'py>, name: &str) -> Result<Bound<'py, PyAny>> {
-        Ok(pythonize(py, &Budget::default().run(py, |control| self.0.tensor(name, control))?)?)
-    }
+#[pyfunction]
+fn inspect<'py>(py: Python<'py>, file: File, base: Option<&Base>, budget: Budget) -> Result<Bound<'py, PyAny>> {
+    let options = Base::options(base);
+    Ok(pythonize(py, &budget.run(py, |control| options.inspect(file, None, control))?)?)
 }
 
+/// Compresses all of `content` to a file that appears whole or not at all.
 #[pyfunction]
-pub fn inspect<'py>(py: Python<'py>, file: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-    let file: File = file.extract()?;
-    Ok(pythonize(py, &Budget::default().run(py, |control| tw::inspect(file, None, control))?)?)
+fn compress_to(py: Python<'_>, content: File, path: PathBuf, base: Option<&Base>, budget: Budget) -> Result<()> {
+    base.map_or(Ok(()), |base| base.guard(path.clone()))?;
+    let (options, existing) = (Base::options(base), path.metadata().ok());
+    if existing.as_ref().is_some_and(|found| !found.is_file()) {
+        return Err(bad_input(format!("{}: this is not a regular file", path.display())));
+    }
+    let create = if existing.is_some() { PendingFile::create_private } else { PendingFile::create };
+    let pending = create(&behind_links(&path)?)?;
+    existing.as_ref().map_or(Ok(()), |existing| pending.copy_permissions(existing))?;
+    budget.run(py, |control| options.compress_stream(content, pending.file(), None, control))?;
+    Ok(py.detach(|| pending.replace())?)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Archive>()?;
     module.add_class::<Reader>()?;
     module.add_class::<Writer>()?;
+    module.add_function(wrap_pyfunction!(compress_to, module)?)?;
     module.add_function(wrap_pyfunction!(inspect, module)?)
 }

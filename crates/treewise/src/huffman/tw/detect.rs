@@ -1,0 +1,239 @@
+//! Finding arrays in content that does not say where they are, such as a zip, a tar or ONNX.
+//!
+//! A cheap probe in every 64 KiB tells whether bytes differ by their place modulo eight. Each group
+//! of like probes then gets a trial of every element type and alignment on a sample, and bisection
+//! finds where one group gives way to the next. All of it is in integers, so every CPU agrees.
+
+use super::Element;
+use super::chunk::Items;
+use super::records::Records;
+use crate::simd::{Simd, compiled_for};
+
+/// There is one probe, and so at most one stretch, for this many bytes.
+pub const CELL: usize = 64 << 10;
+/// The bytes that a probe compares, each with eight later ones.
+const PROBE: usize = 1024;
+const PROBE_REACH: usize = PROBE + 64;
+const TRIAL: usize = 4096;
+/// The blocks of GGUF's Q4_0, Q5_0 and Q8_0, which start with an f16 scale.
+const RECORD_WIDTHS: [usize; 3] = [18, 22, 34];
+
+/// What a stretch consists of, and where an item starts, modulo its width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Guess {
+    pub items: Items,
+    pub phase: usize,
+}
+
+const BYTES: Guess = Guess { items: Items::Elements(Element::Byte), phase: 0 };
+
+#[derive(Clone, Copy)]
+enum Probe {
+    /// Nearly all zeros, which suit any type.
+    Blank,
+    Settled(Guess),
+    /// For each place modulo eight, how often bytes are equal, and then how often zeros start or
+    /// end. Each is a square root in quarters, whose noise is about the same at any size.
+    Uneven([u32; 16]),
+}
+
+impl Probe {
+    /// Looks at the bytes from `start`, a multiple of eight.
+    fn at(content: &[u8], start: usize) -> Self {
+        let Some(bytes) = content[start..].first_chunk() else { return Self::Blank };
+        let (counts, zeros) = compiled_for(
+            Simd::active(),
+            #[inline(always)]
+            || count_by_place(bytes),
+        );
+        if zeros > PROBE * 31 / 32 {
+            return Self::Blank;
+        }
+        let profile = counts.map(|count| (16 * count).isqrt());
+        let spread = |half: &[u32]| {
+            let mean = half.iter().sum::<u32>() / 8;
+            half.iter().map(|root| root.abs_diff(mean).pow(2)).sum::<u32>() > 200 + mean * mean / 8
+        };
+        if profile.chunks(8).any(spread) {
+            return Self::Uneven(profile);
+        }
+        let is_nearly_noise = counts[..8].iter().sum::<u32>() < 8 * PROBE as u32 / 64;
+        let records = (is_nearly_noise && content.len() >= CELL).then(|| records_at(content, start));
+        Self::Settled(records.flatten().unwrap_or(BYTES))
+    }
+
+    fn is_like(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Blank, _) | (_, Self::Blank) => true,
+            (Self::Settled(a), Self::Settled(b)) => a == b,
+            (Self::Uneven(a), Self::Uneven(b)) => {
+                a.iter().zip(b).map(|(a, b)| a.abs_diff(b).pow(2)).sum::<u32>() < 800
+            }
+            _ => false,
+        }
+    }
+}
+
+/// The counts behind [`Probe::Uneven`], and the number of zeros.
+#[inline(always)]
+fn count_by_place(bytes: &[u8; PROBE_REACH]) -> ([u32; 16], usize) {
+    let (mut equal, mut edges, mut zeros) = ([[0u8; 32]; 2], [0u8; 32], [0u8; 32]);
+    for start in (0..PROBE).step_by(32) {
+        let row = &bytes[start..][..96];
+        for lag in 1..=8 {
+            for at in 0..32 {
+                equal[lag % 2][at] += u8::from(row[at] == row[at + 8 * lag]);
+            }
+        }
+        for at in 0..32 {
+            edges[at] += u8::from((row[at] == 0) != (row[at + 1] == 0));
+            zeros[at] += u8::from(row[at] == 0);
+        }
+    }
+    let mut counts = [0; 16];
+    for at in 0..32 {
+        counts[at % 8] += u32::from(equal[0][at]) + u32::from(equal[1][at]);
+        counts[8 + at % 8] += u32::from(edges[at]);
+    }
+    (counts, zeros.iter().map(|&count| usize::from(count)).sum())
+}
+
+/// The records in which one byte, the high one of the scale, often equals that of a near record.
+fn records_at(content: &[u8], start: usize) -> Option<Guess> {
+    const COUNT: usize = 60;
+    const LAGS: usize = 4;
+    let bytes = content.get(start..start + (COUNT + LAGS) * 34 + 48)?;
+    RECORD_WIDTHS.into_iter().find_map(|width| {
+        let mut equal = [0u8; 48];
+        for record in 0..COUNT {
+            let row = &bytes[record * width..][..48];
+            for lag in 1..=LAGS {
+                let other = &bytes[(record + lag) * width..][..48];
+                (0..48).for_each(|at| equal[at] += u8::from(row[at] == other[at]));
+            }
+        }
+        let (high, &most) = equal[..width].iter().enumerate().max_by_key(|&(_, count)| count)?;
+        let others = equal[..width].iter().map(|&count| usize::from(count)).sum::<usize>();
+        let stands_out = usize::from(most) >= 8 + 3 * (others - usize::from(most)) / width;
+        let items = Items::Records(Records { width: width as u8, apart: 2 });
+        stands_out.then_some(Guess { items, phase: (start + high + width - 1) % width })
+    })
+}
+
+/// Gives `each` stretch of `content`, in order, with its guess.
+pub fn stretches(content: &[u8], mut each: impl FnMut(std::ops::Range<usize>, Guess)) {
+    let cells = (content.len() / CELL).max(1);
+    let edge = |cell: usize| if cell == cells { content.len() } else { cell * CELL };
+    let place = |cell: usize| (edge(cell) + edge(cell + 1)).saturating_sub(PROBE_REACH) / 16 * 8;
+    if cells > 1 {
+        for line in (0..cells).flat_map(|cell| (place(cell)..).step_by(64).take(PROBE_REACH / 64)) {
+            crate::memory::prefetch(content.as_ptr().wrapping_add(line));
+        }
+    }
+    let mut probes = (0..cells).map(|cell| Probe::at(content, place(cell))).peekable();
+    let (mut start, mut cell, mut open) = (0, 0, None);
+    while let Some(mut probe) = probes.next() {
+        let first = cell;
+        cell += 1;
+        while let Some(next) = probes.next_if(|next| probe.is_like(*next)) {
+            probe = if matches!(next, Probe::Blank) { probe } else { next };
+            cell += 1;
+        }
+        let guess = match probe {
+            Probe::Blank => BYTES,
+            Probe::Settled(guess) => guess,
+            Probe::Uneven(_) => trial(&content[edge(first)..edge(cell)]),
+        };
+        if let Some((before, guess_before)) = open.filter(|&(_, before)| before != guess) {
+            let end = boundary(content, before, place(first - 1), place(first));
+            each(start..end, guess_before);
+            start = end;
+        }
+        open = Some((probe, guess));
+    }
+    each(start..content.len(), open.map_or(BYTES, |(_, guess)| guess));
+}
+
+/// Where content stops being like `probe`, which it is at `like` and is not at `unlike`.
+fn boundary(content: &[u8], probe: Probe, mut like: usize, mut unlike: usize) -> usize {
+    while unlike - like > PROBE / 2 {
+        let middle = (like + unlike) / 16 * 8;
+        *if probe.is_like(Probe::at(content, middle)) { &mut like } else { &mut unlike } = middle;
+    }
+    like + PROBE / 2
+}
+
+/// The element type under which a sample of `content` has the least entropy.
+fn trial(content: &[u8]) -> Guess {
+    const RUN: usize = 64;
+    // By place: each byte, and the low and high byte of the 16 rotated bits that end with it.
+    let (mut plain, mut low, mut high) = ([[0u16; 256]; 8], [[0u16; 256]; 4], [[0u16; 256]; 4]);
+    let runs = TRIAL.min(content.len() - 8) / RUN;
+    for run in 0..runs {
+        let bytes = &content[(content.len() - 8) / runs * run / 8 * 8 + 7..][..RUN + 1];
+        for at in 0..RUN {
+            let rotated = u16::from_le_bytes([bytes[at], bytes[at + 1]]).rotate_left(1);
+            plain[at % 8][usize::from(bytes[at + 1])] += 1;
+            low[at % 4][usize::from(rotated as u8)] += 1;
+            high[at % 4][usize::from(rotated >> 8)] += 1;
+        }
+    }
+    let mut best = (cost(&plain, 1, 0), BYTES);
+    for (element, rotated) in [
+        (Element::Bits16, Some(Element::Bf16)),
+        (Element::Bits32, Some(Element::F32)),
+        (Element::Bits64, None),
+    ] {
+        let (width, mut planes) = (element.width(), [0; 8]);
+        (0..width).for_each(|place| planes[place] = cost(&plain, width, place));
+        let total: u32 = planes.iter().sum();
+        let ending_at = |element, last: usize| Guess {
+            items: Items::Elements(element),
+            phase: (last + 1) % width,
+        };
+        let calmest = (0..width).rev().min_by_key(|&place| planes[place]).unwrap_or(0);
+        let mut choice = (total, ending_at(element, calmest));
+        for (element, last) in rotated.into_iter().flat_map(|e| (0..width).map(move |at| (e, at))) {
+            let others = total - planes[last] - planes[(last + width - 1) % width];
+            let total = others + cost(&low, width, last) + cost(&high, width, last);
+            if total < choice.0 {
+                choice = (total, ending_at(element, last));
+            }
+        }
+        // A wider type must gain more than the sample's noise.
+        if choice.0 < best.0 - best.0 / 64 {
+            best = choice;
+        }
+    }
+    best.1
+}
+
+/// In sixteenths of a bit, the entropy of the bytes at `place` modulo `width`. A bit more for each
+/// distinct byte makes up for how a small sample flatters noise.
+fn cost(tallies: &[[u16; 256]], width: usize, place: usize) -> u32 {
+    let mut counts = [0u16; 256];
+    for tally in tallies[place..].iter().step_by(width) {
+        counts.iter_mut().zip(tally).for_each(|(count, more)| *count += more);
+    }
+    let (total, distinct) = (counts.iter().sum::<u16>(), counts.iter().filter(|&&count| count > 0));
+    let known: u32 = counts.iter().map(|&count| N_LOG_N[usize::from(count)]).sum();
+    (N_LOG_N[usize::from(total)] + 16 * distinct.count() as u32).saturating_sub(known)
+}
+
+/// 16 n log2(n), rounded down.
+static N_LOG_N: [u32; TRIAL + 1] = {
+    let (mut table, mut n) = ([0; TRIAL + 1], 1);
+    while n <= TRIAL {
+        // Each squaring of the mantissa gives a further bit of its logarithm.
+        let (mut log, mut mantissa, mut bits) = (n.ilog2() as u64, (n as u64) << (30 - n.ilog2()), 0);
+        while bits < 16 {
+            mantissa = (mantissa * mantissa) >> 30;
+            log = 2 * log + (mantissa >> 31);
+            mantissa >>= mantissa >> 31;
+            bits += 1;
+        }
+        table[n] = ((n as u64 * log) >> 12) as u32;
+        n += 1;
+    }
+    table
+};

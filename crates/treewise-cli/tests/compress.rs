@@ -217,7 +217,7 @@ mod linux {
             "a -o /dev/stdout >> a",
             "a a.tw",
         ] {
-            folder.shell(&format!("treewise compress -f {arguments}")).refused("also an input");
+            folder.shell(&format!("treewise compress -f {arguments}")).refused("the same job uses");
             assert_eq!([folder.read("a"), folder.read("a.tw")], [b"precious"; 2]);
         }
     }
@@ -287,6 +287,59 @@ mod linux {
             let shown = folder.shell(&format!("script -qec 'treewise {line}' /dev/null"));
             assert!(shown.text(2).contains("this is a terminal"));
         }
+    }
+
+    #[test]
+    fn an_archive_that_tar_padded_for_a_pipe_opens() {
+        let script = "mkfifo pipe; cat pipe > padded & tar -I 'treewise compress' -cf pipe a; wait
+            test $(($(stat -c %s padded) % 10240)) = 0
+            tar -I 'treewise compress' -xOf padded | cmp - a";
+        Folder::with(&skewed(100_000)).shell(script).text(0);
+    }
+
+    #[test]
+    fn bytes_after_gzip_data_get_the_output_and_status_of_gzip() {
+        let folder = Folder::with(&skewed(1000));
+        folder.shell("(gzip -c a; echo more) > b.gz; gzip -dc b.gz").text(2);
+        folder.run("decompress b.gz").refused("trailing bytes");
+        assert_eq!(folder.read("b"), skewed(1000));
+    }
+
+    #[test]
+    fn a_delta_needs_its_base_and_never_replaces_it() {
+        let (folder, mut new) = (Folder::with(&model()), model());
+        new[9000] ^= 1;
+        folder.write("b", &new);
+        folder.shell("treewise compress a; treewise compress b --base a.tw; cp b c").text(0);
+        assert!(folder.read("b.tw").len() < 2000);
+        assert!(folder.run("inspect b.tw").text(0).contains("base        a (404"));
+        folder.run("decompress -c b.tw").refused("say --base");
+        folder.run("decompress -f b.tw --base c").refused("wrong base");
+        folder.run("decompress -f b.tw --base a -o a").refused("the same job uses");
+        folder.run("compress -f b --base b").refused("its own base");
+        assert!(folder.run("decompress b.tw --base a --tensor w").stdout.ends_with(&new[9000..]));
+        let chain = "cat c | treewise compress --base b.tw --base a | treewise decompress --base b";
+        assert!(folder.shell(chain).stdout == new && folder.read("a") == model());
+    }
+
+    #[test]
+    fn a_folder_of_links_is_mirrored_and_a_run_can_be_repeated() {
+        let folder = Folder::with(&model());
+        let script = "mkdir -p m/sub m/empty; ln -s ../a m/x.safetensors; cp a m/sub/y.bin
+            echo {} > m/config.json; echo small > m/args.bin; treewise compress -c a > m/z.tw
+            treewise compress -r m -o out; rm out/sub/y.bin.tw; treewise compress -r m -o out
+            treewise compress -r m --base out; treewise decompress -r m.tw --base m -o back
+            diff -r m back; treewise decompress -rt out >&2; find out -type f | LC_ALL=C sort";
+        let listed = "out/args.bin\nout/config.json\nout/sub/y.bin.tw\nout/x.safetensors.tw\nout/z.tw.tw\n";
+        assert_eq!(folder.shell(script).text(0), listed);
+        assert!(["m.tw/x.safetensors.tw", "m.tw/sub/y.bin.tw"].iter().all(|name| folder.read(name).len() < 500));
+        for changed in ["{", "{}\n\n", "[]\n"] {
+            folder.write("m/config.json", changed.as_bytes());
+            folder.run("compress -r m -o out").refused("out/config.json: this already exists");
+        }
+        folder.run("compress -r m -o m/sub/in").refused("outside");
+        folder.run("compress -r m -o late --base m").refused("its own base");
+        folder.shell("ln -s .. m/sub/up; treewise compress -r m -o loop").refused("leads back");
     }
 
     #[test]

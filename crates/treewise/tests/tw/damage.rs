@@ -11,7 +11,7 @@ use crate::inputs::*;
 fn readings(data: &[u8]) -> [Result<Vec<u8>, String>; 4] {
     let control = &Control::new();
     let (mut streamed, mut read) = (Vec::new(), Vec::new());
-    let whole = |mut archive: Archive<_>| archive.read(0..archive.content_len(), control);
+    let whole = |archive: Archive<_>| archive.read(0..archive.content_len(), control);
     [
         tw::decompress(data, control),
         tw::decompress_stream(data, &mut streamed, None, control).map(|_| streamed),
@@ -29,7 +29,7 @@ fn assert_refused(data: &[u8], cause: &str) {
     }
 }
 
-/// A stream of three chunks of 100 bytes of noise, each 110 bytes long.
+/// A stream of three chunks of 100 bytes of noise, each 112 bytes long.
 fn three_chunks(seed: u64) -> Vec<u8> {
     let mut writer = Writer::new(Vec::new(), None);
     for index in 0..3 {
@@ -37,7 +37,7 @@ fn three_chunks(seed: u64) -> Vec<u8> {
         writer.write_all(&noise(100, seed + index)).unwrap();
     }
     let stream = writer.finish().unwrap();
-    assert_eq!(stream.len(), 4 + 3 * 110 + 4);
+    assert_eq!(stream.len(), 4 + 3 * 112 + (4 + 3 * 9 + 16));
     stream
 }
 
@@ -52,11 +52,45 @@ fn every_truncation_is_found() {
 fn reordered_missing_repeated_and_foreign_chunks_are_found() {
     let (stream, other) = (three_chunks(0), three_chunks(10));
     let (magic, first, second, rest) =
-        (&stream[..4], &stream[4..114], &stream[114..224], &stream[224..]);
+        (&stream[..4], &stream[4..116], &stream[116..228], &stream[228..]);
     assert_refused(&[magic, second, first, rest].concat(), "checksum");
     assert_refused(&[magic, first, rest].concat(), "checksum");
     assert_refused(&[magic, first, first, second, rest].concat(), "checksum");
-    assert_refused(&[magic, first, &other[114..224], rest].concat(), "checksum");
+    assert_refused(&[magic, first, &other[116..228], rest].concat(), "checksum");
+}
+
+#[test]
+fn no_misplaced_chunk_reaches_the_writer() {
+    let tensors = [("a", 1), ("b", 2), ("c", 3)].map(|(name, seed)| (name, "U8", &[MIB as u64][..], noise(MIB, seed)));
+    let (file, mut written) = (safetensors(&tensors), Vec::new());
+    let mut data = compress(&file);
+    let start = |seed| data.windows(32).position(|window| *window == noise(32, seed)).unwrap() - 15;
+    let (second, third) = (start(2), start(3));
+    data[second..2 * third - second].rotate_left(third - second);
+    assert!(tw::decompress_stream(&data[..], &mut written, None, &Control::new()).is_err());
+    assert!(file.starts_with(&written) && written.len() < 2 * MIB);
+}
+
+#[test]
+fn only_the_zeros_that_tar_adds_may_follow_a_stream() {
+    let padded = |content: &[u8], record: usize| {
+        let mut data = compress(content);
+        data.resize(data.len().next_multiple_of(record), 0);
+        data
+    };
+    let archive = skewed(3 * 20_480, 1);
+    for record in [512, 10_240, 20_480] {
+        let data = padded(&archive, record);
+        assert!(readings(&data).into_iter().all(|reading| reading.unwrap() == archive));
+        assert!(readings(&data.repeat(2)).into_iter().all(|reading| reading.unwrap() == archive.repeat(2)));
+        assert_refused(&data[..data.len() - 1], "zeros follow");
+        assert_refused(&[&data[..], &[0; 61_440]].concat(), "zeros follow");
+        assert_refused(&[&data[..], b"x"].concat(), "follows its end");
+    }
+    assert_refused(&padded(&archive[1..], 10_240), "zeros follow");
+    let mut wiped = padded(&archive, 10_240);
+    wiped[9000..].fill(0);
+    assert_refused(&wiped, "damaged");
 }
 
 #[test]
@@ -77,14 +111,14 @@ fn other_data_is_named() {
     assert_refused(b"", "empty");
     assert_refused(b"plain text", "not .tw");
     assert_refused(b"\x1f\x8b\x08\0", "gzip");
-    assert_refused(b"\x89TW\x02", "version 2");
+    assert_refused(b"\x89TW\x03", "version 3");
     assert_refused(&[&compress(b"a")[..], b"more"].concat(), "follows its end");
 }
 
 #[test]
 fn mutations_give_an_error_or_the_content() {
     let mut random = Random::new(1);
-    for content in [model(6), mixed(3000, 1), skewed(40_000, 1)] {
+    for content in [model(6), mixed(3000, 1), skewed(40_000, 1), pruned(9000, 2, 97, 1)] {
         let compressed = compress(&content);
         for _ in 0..600 {
             let mut data = compressed.clone();

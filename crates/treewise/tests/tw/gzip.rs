@@ -57,7 +57,14 @@ fn members_and_padding_are_read_as_gzip_reads_them() {
     assert!(restored == parts.concat() && sizes.compressed == data.len() as u64);
     let short = gzip::decompress_into(&data, &mut restored[1..], control);
     assert!(matches!(short, Err(Error::Limit(_))));
-    assert!(gzip::decompress(&[&data[..], b"something else"].concat(), control).is_err());
+    for trailing in [&b"x"[..], b"\x1f\x8c", b"something else"] {
+        let (longer, mut restored) = ([&data[..], trailing].concat(), Vec::new());
+        assert!(gzip::decompress(&longer, control).unwrap_err().to_string().contains("follows"));
+        let (_, found) = gzip::decompress_members(trickle(&longer), &mut restored, None, control).unwrap();
+        assert!(restored == parts.concat() && found == Some(data.len() as u64));
+    }
+    let cut = [&data[..], b"\x1f\x8b"].concat();
+    assert!(gzip::decompress_members(&cut[..], io::sink(), None, control).is_err());
     assert!(matches!(
         gzip::decompress(&data, &Control::new().max_memory(MIB)),
         Err(Error::GaveUp(_))

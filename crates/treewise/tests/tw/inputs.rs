@@ -44,6 +44,20 @@ pub fn weights(count: usize, width: usize, seed: u64) -> Vec<u8> {
         .collect()
 }
 
+/// [`weights`], of which about `percent` in a hundred are zero.
+pub fn pruned(count: usize, width: usize, percent: usize, seed: u64) -> Vec<u8> {
+    let (mut values, mut random) = (weights(count, width, seed), Random::new(!seed));
+    values.chunks_mut(width).filter(|_| random.below(100) < percent).for_each(|zero| zero.fill(0));
+    values
+}
+
+/// Blocks of `width` bytes of noise, but for the high byte of a scale, which takes four values.
+pub fn quantised(count: usize, width: usize) -> Vec<u8> {
+    let mut blocks = noise(count * width, 1);
+    blocks.chunks_mut(width).for_each(|block| block[1] = 0x20 + block[1] % 4);
+    blocks
+}
+
 pub fn with_header(header: &str, data: &[u8]) -> Vec<u8> {
     [&(header.len() as u64).to_le_bytes(), header.as_bytes(), data].concat()
 }

@@ -8,7 +8,7 @@ use treewise::{Control, Error, Random};
 
 use crate::inputs::*;
 
-fn check(input: &[u8], element: Option<Element>) -> Vec<u8> {
+pub fn check(input: &[u8], element: Option<Element>) -> Vec<u8> {
     let control = &Control::new();
     let compressed = tw::compress(input, element, control).unwrap();
     assert!(tw::is_tw(&compressed));
@@ -56,7 +56,7 @@ fn sizes_are_near_the_entropy_and_noise_barely_grows() {
     assert!(compress(&skewed(MIB, 1)).len() < MIB / 4 * 102 / 100);
     assert!(compress(&vec![7; MIB]).len() < 100);
     assert!(compress(&noise(MIB, 1)).len() < MIB + 100);
-    assert_eq!(compress(&noise(1024, 1)).len(), 1024 + 14);
+    assert_eq!(compress(&noise(1024, 1)).len(), 1024 + 16);
     assert_eq!(compress(b"").len(), 13);
 }
 
@@ -86,7 +86,7 @@ fn any_range_of_joined_streams_can_be_read() {
     Reader::new(&joined[..]).read_to_end(&mut restored).unwrap();
     assert!(restored == content);
 
-    let mut archive = Archive::new(Cursor::new(joined), control).unwrap();
+    let archive = Archive::new(Cursor::new(joined), control).unwrap();
     let (len, mut random) = (content.len(), Random::new(1));
     assert_eq!(archive.content_len(), len as u64);
     let random_ranges = (0..60).map(|_| {

@@ -17,7 +17,7 @@ fn a_model_is_recognised_and_shrinks_as_its_arrays_do() {
         let array = weights(300_000, width, 1);
         let size = |element| tw::compress(&array, element, &Control::new()).unwrap().len();
         let typed = size(Some(dtype.parse().unwrap()));
-        assert!(typed < array.len() * most / 100 && typed < size(None) * 95 / 100);
+        assert!(typed < array.len() * most / 100 && typed < size(Some(Element::Byte)) * 95 / 100);
         let file = safetensors(&[("odd", "U8", &[1], vec![0]), ("w", dtype, &[300_000], array)]);
         assert!(compress(&file).len() < typed + 400);
     }
@@ -35,7 +35,7 @@ fn one_tensor_is_read_while_the_others_are_damaged() {
     let control = &Control::new();
     let mut compressed = compress(&model(200));
     compressed[100_000] ^= 1;
-    let mut archive = Archive::new(Cursor::new(compressed), control).unwrap();
+    let archive = Archive::new(Cursor::new(compressed), control).unwrap();
     assert_eq!(archive.tensors(control).unwrap().len(), 9);
     let dense = archive.tensor("dense", control).unwrap();
     assert_eq!((&dense.dtype[..], &dense.shape[..]), ("F32", &[200, 400][..]));
@@ -75,7 +75,7 @@ fn a_malformed_header_is_just_data() {
         (one(entry(&format!("{:?}", [u64::MAX; 3]), 0, 4000)), "do not fit"),
     ] {
         let (file, control) = (with_header(&header, &mixed(5001, 1)), &Control::new());
-        let mut archive = open(&file);
+        let archive = open(&file);
         assert!(archive.read(0..archive.content_len(), control).unwrap() == file);
         let error = archive.tensor("a", control).unwrap_err().to_string();
         assert!(error.contains(refusal), "{error}");

@@ -44,7 +44,8 @@ def test_arrays_are_split_by_their_type():
     packed = treewise.compress(values)
     assert packed == treewise.compress(values.tobytes(), dtype="f32")
     assert packed == treewise.compress(array.array("f", values.ravel()))
-    assert len(packed) < 0.95 * len(treewise.compress(values.tobytes()))
+    assert len(packed) < 0.95 * len(treewise.compress(values, dtype="u8"))
+    assert packed == treewise.compress(values.tobytes())
     for odd in (values.T, values[::2], values.astype(">f8"), numpy.arange(9).astype("M8[s]")):
         assert treewise.decompress(treewise.compress(odd)) == odd.tobytes()
     with pytest.raises(TypeError):

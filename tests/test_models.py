@@ -45,7 +45,13 @@ def test_arrays_come_back_writable_from_any_kind_of_file(model):
             return super().read(min(size, 50_000))
 
     with model.open("rb") as opened:
-        for file in (model, str(model), opened, io.BytesIO(model.read_bytes()), Short(model.read_bytes())):
+        for file in (
+            model,
+            str(model),
+            opened,
+            io.BytesIO(model.read_bytes()),
+            Short(model.read_bytes()),
+        ):
             loaded = load_file(file)
             assert same(loaded, ARRAYS)
             assert all(array.flags.writeable and array.flags.aligned for array in loaded.values())
@@ -58,8 +64,25 @@ def test_arrays_come_back_writable_from_any_kind_of_file(model):
 
 
 def test_a_slice_is_what_numpy_gives(model):
-    indexes = [3, -1, numpy.int8(2), slice(1, 3), slice(3, 1), slice(-3, 99, 2), slice(None, None, -1)]
-    indexes += [(), ..., None, True, [0, 2], numpy.array([1]), (1, ..., slice(2, 4)), (2, slice(5), [1, 2])]
+    indexes = [
+        3,
+        -1,
+        numpy.int8(2),
+        slice(1, 3),
+        slice(3, 1),
+        slice(-3, 99, 2),
+        slice(None, None, -1),
+    ]
+    indexes += [
+        (),
+        ...,
+        None,
+        True,
+        [0, 2],
+        numpy.array([1]),
+        (1, ..., slice(2, 4)),
+        (2, slice(5), [1, 2]),
+    ]
     with treewise.safe_open(model, "numpy") as file:
         for name, index in ((name, index) for name in ("strided", "w") for index in indexes):
             if name == "strided" or not isinstance(index, tuple):

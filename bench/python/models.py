@@ -192,9 +192,14 @@ def load(path):
     for rate in (1e9, 250e6):
         # safetensors cannot read a file object, so it is charged only the time of the transfer.
         floor = Path(path).stat().st_size / rate
-        ours, found = best(lambda rate=rate: touched(treewise.torch.load_file(Slow(packed, rate))), 0.7)
+        ours, found = best(
+            lambda rate=rate: touched(treewise.torch.load_file(Slow(packed, rate))), 0.7
+        )
         assert all(found[k].equal(expected[k]) for k in expected)
-        print(f"{rate / 1e6:.0f} MB/s: {ours * 1e3:.0f} ms, safetensors {floor * 1e3:.0f} ms or more ({floor / ours:.2f}x faster)")
+        print(
+            f"{rate / 1e6:.0f} MB/s: {ours * 1e3:.0f} ms, safetensors {floor * 1e3:.0f} ms or more"
+            f" ({floor / ours:.2f}x faster)"
+        )
 
 
 def zarr(*arguments):
@@ -220,7 +225,9 @@ def zarr(*arguments):
         for method in ("lz4", "zstd"):
             codecs[f"Blosc {method}"] = BloscCodec(cname=method, clevel=1, shuffle="shuffle")
         read = lambda store: zarr.open_array(store)[:]  # noqa: E731
-        race(f"Zarr: {name}", data, {k: (partial(write, codec), read) for k, codec in codecs.items()})
+        race(
+            f"Zarr: {name}", data, {k: (partial(write, codec), read) for k, codec in codecs.items()}
+        )
 
         def send(compression, data=data):
             with fsspec.open("memory://file", "wb", compression=compression) as file:

@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 class Opened:
     """An open archive, which threads and forked processes can share."""
 
-    def __init__(self, file: File, base: Base | None, timeout: float | None, threads: int | None) -> None:
+    def __init__(
+        self, file: File, base: Base | None, timeout: float | None, threads: int | None
+    ) -> None:
         self._budget = timeout, threads
         archive = _native.Archive(positional(file), open_base(base, file), self._budget)
         self._open: _native.Archive | None = archive

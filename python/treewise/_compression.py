@@ -35,7 +35,8 @@ def compress(
     In other data, the types are found by content. Only a buffer with gaps is copied first.
 
     With a `base` (a path, a model's folder, a buffer or a binary file, compressed or not), only
-    the changes from it are stored. If the base is a delta too, pass a list: it, its base, and so on.
+    the changes from it are stored. If the base is a delta too, pass a list that goes on to
+    its own base.
     """
     if type(data) is not bytes:
         data, own = contiguous(data)

@@ -34,7 +34,11 @@ def _describe(name: object, tensor: Any) -> tuple[str, list[int], int]:
     if not isinstance(name, str) or name == "__metadata__":
         raise InputError(f"{name!r} cannot be the name of a tensor")
     is_torch = is_instance(tensor, "torch", "Tensor")
-    if not (is_torch or is_instance(tensor, "numpy", "ndarray") or is_instance(tensor, "numpy", "generic")):
+    if not (
+        is_torch
+        or is_instance(tensor, "numpy", "ndarray")
+        or is_instance(tensor, "numpy", "generic")
+    ):
         raise InputError(f"{name!r} is a {type(tensor).__name__}, not a tensor or an array")
     code, shape = _dtypes.code_of(tensor.dtype), list(tensor.shape)
     if code is None:

@@ -72,7 +72,9 @@ class safe_open(Opened):
         threads: int | None = None,
     ) -> None:
         if framework not in ("pt", "torch", "pytorch", "np", "numpy"):
-            raise InputError(f'{framework!r} is no framework that treewise loads; use "pt" or "numpy"')
+            raise InputError(
+                f'{framework!r} is no framework that treewise loads; use "pt" or "numpy"'
+            )
         self._convert = _dtypes.as_numpy if framework in ("np", "numpy") else _dtypes.as_torch
         self._device = None if device is None or str(device) == "cpu" else device
         if self._device is not None and self._convert is _dtypes.as_numpy:

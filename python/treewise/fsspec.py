@@ -16,4 +16,6 @@ def _wrap(file: IO[bytes], mode: str = "rb", **options: Any) -> IO[bytes]:
     return stream
 
 
-importlib.import_module("fsspec.compression").register_compression("treewise", _wrap, "tw", force=True)
+importlib.import_module("fsspec.compression").register_compression(
+    "treewise", _wrap, "tw", force=True
+)

@@ -22,7 +22,9 @@ def load_file(
     threads: int | None = None,
 ) -> dict[str, Any]:
     """Every array of a compressed safetensors file. bf16, fp8 and F4 need the ml_dtypes package."""
-    with safe_open(filename, "numpy", backend=backend, base=base, timeout=timeout, threads=threads) as file:
+    with safe_open(
+        filename, "numpy", backend=backend, base=base, timeout=timeout, threads=threads
+    ) as file:
         return file.get_tensors()
 
 

@@ -29,7 +29,9 @@ def load_file(
     threads: int | None = None,
 ) -> dict[str, Any]:
     """Every tensor of a compressed safetensors file."""
-    with safe_open(filename, "pt", device, backend=backend, base=base, timeout=timeout, threads=threads) as file:
+    with safe_open(
+        filename, "pt", device, backend=backend, base=base, timeout=timeout, threads=threads
+    ) as file:
         return file.get_tensors()
 
 
@@ -92,7 +94,7 @@ def from_pretrained(
     threads: int | None = None,
     **options: Any,
 ) -> Any:
-    """`model_class.from_pretrained(folder, **options)` for a folder that `compress -r` has mirrored.
+    """`model_class.from_pretrained(folder, **options)` for a mirror from `compress -r`.
 
     `model_class` is a class of transformers, such as `AutoModelForCausalLM`. Nothing is written to
     disk. If the folder holds deltas, `base` is the folder that they were made against.
@@ -106,8 +108,12 @@ def from_pretrained(
         config_class = getattr(model_class, "config_class", None) or transformers.AutoConfig
         # These are for the model, even where the configuration has a field of the same name.
         kept = {name: options.pop(name) for name in _MODEL_OPTIONS if name in options}
-        config, unused = config_class.from_pretrained(config or folder, return_unused_kwargs=True, **options)
-        options = unused | kept | {name: options[name] for name in options.keys() & {"trust_remote_code"}}
+        config, unused = config_class.from_pretrained(
+            config or folder, return_unused_kwargs=True, **options
+        )
+        options = (
+            unused | kept | {name: options[name] for name in options.keys() & {"trust_remote_code"}}
+        )
     if "generation_config" not in options and (folder / "generation_config.json").exists():
         options["generation_config"] = transformers.GenerationConfig.from_pretrained(folder)
     return model_class.from_pretrained(None, config=config, state_dict=tensors, **options)

@@ -60,7 +60,10 @@ def test_safe_open_answers_as_safetensors_does(files, framework):
     _, plain, packed = files
     indexes = [0, -1, slice(None), slice(2, 5), slice(1, 7, 2), ..., (3, 1), (..., slice(1, 2))]
     indexes += [(slice(4, 6), slice(None), 2)]
-    with safetensors.safe_open(plain, framework) as theirs, treewise.safe_open(packed, framework) as ours:
+    with (
+        safetensors.safe_open(plain, framework) as theirs,
+        treewise.safe_open(packed, framework) as ours,
+    ):
         for call in ("keys", "offset_keys", "metadata"):
             assert getattr(ours, call)() == getattr(theirs, call)()
         for name, call in itertools.product(theirs.keys(), ("get_shape", "get_dtype")):
@@ -85,7 +88,13 @@ def test_numpy_gets_the_values_that_torch_has(files, tmp_path):
 
 def test_any_dense_tensor_is_compressed_by_its_type():
     values = torch.randn(300, 200, requires_grad=True)
-    odd = [values.T, values[:1, 3], values[0, 0], values[:0], torch.randn(4, dtype=torch.cfloat).conj()]
+    odd = [
+        values.T,
+        values[:1, 3],
+        values[0, 0],
+        values[:0],
+        torch.randn(4, dtype=torch.cfloat).conj(),
+    ]
     for tensor in [torch.zeros(8), values, values.bfloat16(), values > 0, *odd]:
         assert list(treewise.decompress(treewise.compress(tensor))) == bits(tensor.detach())[2]
     assert treewise.compress(values) == treewise.compress(values.detach().numpy())
@@ -119,7 +128,10 @@ def test_transformers_gives_equal_logits_from_a_mirror_and_from_a_delta(tmp_path
     command("compress", "-r", new, "-o", delta, "--base", old)
     assert sum(file.stat().st_size for file in delta.glob("*.tw")) < 5000
     ids, auto = torch.arange(12)[None], transformers.AutoModelForCausalLM
-    for options in ({}, {"dtype": torch.float32, "attn_implementation": "eager", "rms_norm_eps": 0.1}):
+    for options in (
+        {},
+        {"dtype": torch.float32, "attn_implementation": "eager", "rms_norm_eps": 0.1},
+    ):
         expected = auto.from_pretrained(new, **options)
         for loaded in (
             treewise.torch.from_pretrained(auto, small, **options),

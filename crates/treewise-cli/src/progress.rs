@@ -13,12 +13,21 @@ const QUIET_START: Duration = Duration::from_secs(1);
 
 /// Makes `control` draw its progress, if standard error is a terminal.
 pub fn show(control: Control) -> Control {
+    show_adjusted(control, |_| {})
+}
+
+/// As [`show`], where `adjust` places each report within a larger job.
+pub fn show_adjusted(
+    control: Control,
+    adjust: impl Fn(&mut Progress<'_>) + Send + Sync + 'static,
+) -> Control {
     if !stderr().is_terminal() {
         return control;
     }
     let started = Instant::now();
     let bar = OnceLock::new();
-    control.on_progress(move |progress| {
+    control.on_progress(move |mut progress| {
+        adjust(&mut progress);
         if started.elapsed() >= QUIET_START {
             draw(
                 bar.get_or_init(|| ProgressBar::no_length().with_finish(ProgressFinish::AndClear)),

@@ -330,9 +330,14 @@ mod linux {
             treewise compress -r m -o out; rm out/sub/y.bin.tw; treewise compress -r m -o out
             treewise compress -r m --base out; treewise decompress -r m.tw --base m -o back
             diff -r m back; treewise decompress -rt out >&2; find out -type f | LC_ALL=C sort";
-        let listed = "out/args.bin\nout/config.json\nout/sub/y.bin.tw\nout/x.safetensors.tw\nout/z.tw.tw\n";
+        let listed =
+            "out/args.bin\nout/config.json\nout/sub/y.bin.tw\nout/x.safetensors.tw\nout/z.tw.tw\n";
         assert_eq!(folder.shell(script).text(0), listed);
-        assert!(["m.tw/x.safetensors.tw", "m.tw/sub/y.bin.tw"].iter().all(|name| folder.read(name).len() < 500));
+        assert!(
+            ["m.tw/x.safetensors.tw", "m.tw/sub/y.bin.tw"]
+                .iter()
+                .all(|name| folder.read(name).len() < 500)
+        );
         for changed in ["{", "{}\n\n", "[]\n"] {
             folder.write("m/config.json", changed.as_bytes());
             folder.run("compress -r m -o out").refused("out/config.json: this already exists");

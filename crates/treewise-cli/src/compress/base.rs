@@ -13,9 +13,15 @@ use crate::input;
 pub fn open(chain: &[PathBuf], input: Option<&Path>, control: &Control) -> Result<Option<Base>> {
     let name = input.and_then(Path::file_name);
     for file in protect(chain, input)? {
-        ensure!(input.is_none_or(|input| entry(input) != entry(&file)), "a file cannot be its own base");
+        ensure!(
+            input.is_none_or(|input| entry(input) != entry(&file)),
+            "a file cannot be its own base"
+        );
     }
-    Ok(chain.iter().rev().try_fold(None, |earlier, path| Base::open(path, name, earlier, control))?)
+    Ok(chain
+        .iter()
+        .rev()
+        .try_fold(None, |earlier, path| Base::open(path, name, earlier, control))?)
 }
 
 /// Adds the files of `chain` that `input` may need to the run's sources, and returns them.

@@ -3,6 +3,8 @@
 use std::io::{self, IsTerminal, Seek, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use anyhow::{Context, Result, bail, ensure};
 use treewise::Control;
@@ -76,18 +78,20 @@ pub fn run(files: &Files, action: &Action, session: &Session) -> Result<Exit> {
         ensure!(!session.json, "--json needs standard output; send the data elsewhere with -o");
         Target::Stdout.guard()?;
     }
-    let (run, control) = (Run { files, session }, session.control());
-    let total = tasks.iter().flatten().map(|task| task.size).sum();
-    let stage = if matches!(action, Action::Compress(_)) { "compressing" } else { "decompressing" };
-    let (mut worst, mut done) = (Exit::ANSWERED, 0);
+    let (run, mut control, done) =
+        (Run { files, session }, session.control(), Arc::new(AtomicU64::new(0)));
+    if files.recursive {
+        let (done, total) = (done.clone(), tasks.iter().flatten().map(|task| task.size).sum());
+        control = crate::progress::show_adjusted(control, move |part| {
+            (part.done, part.total) = (done.load(Relaxed) + part.done, Some(total));
+        });
+    }
+    let mut worst = Exit::ANSWERED;
     for task in tasks {
         let outcome = task.and_then(|task| {
-            let (mut own, whole, before) = (control.clone(), control.clone(), done);
-            if files.recursive {
-                own = own.on_progress(move |part| whole.report(stage, before + part.done, Some(total)));
-            }
-            done += task.size;
-            run.print(&task, &run.convert(&task, &own)?)
+            let converted = run.convert(&task, &control);
+            done.fetch_add(task.size, Relaxed);
+            run.print(&task, &converted?)
         });
         if let Err(error) = outcome {
             let exit = crate::failure::report(&error);
@@ -134,7 +138,8 @@ impl Run<'_> {
     fn convert(&self, task: &Task, control: &Control) -> Result<Converted> {
         let input = input::label(task.input.as_deref());
         let (source, options) = self.open(task, control).context(input.clone())?;
-        let write = |output: &mut (dyn Write + Send)| write(task, &source, &options, output, control);
+        let write =
+            |output: &mut (dyn Write + Send)| write(task, &source, &options, output, control);
         let Some(target) = &task.target else {
             return self.session.strictly(|| write(&mut io::sink())).context(input);
         };
@@ -174,7 +179,9 @@ impl Run<'_> {
         }
         // As with gzip, the output stays, and the status is 2.
         match (&converted.input, converted.trailing) {
-            (name, Some(start)) => bail!("{name}: decompressed; the trailing bytes from {start} on were ignored"),
+            (name, Some(start)) => {
+                bail!("{name}: decompressed; the trailing bytes from {start} on were ignored")
+            }
             _ => Ok(()),
         }
     }
@@ -190,7 +197,9 @@ fn write(
     let (mut file, size) = (&source.file, source.size());
     let (mut tensor, mut trailing) = (None, None);
     let sizes = match &task.action {
-        Action::Compress(Method { gzip: true, .. }) => gzip::compress_stream(file, output, size, control)?,
+        Action::Compress(Method { gzip: true, .. }) => {
+            gzip::compress_stream(file, output, size, control)?
+        }
         Action::Compress(_) => options.compress_stream(file, output, size, control)?,
         Action::Decompress | Action::Test => {
             let sizes;
@@ -208,7 +217,8 @@ fn write(
             Sizes { original: len, compressed: len }
         }
     };
-    let (input, output) = (input::label(task.input.as_deref()), task.target.as_ref().map(Target::label));
+    let (input, output) =
+        (input::label(task.input.as_deref()), task.target.as_ref().map(Target::label));
     Ok(Converted { input, output, sizes, tensor, trailing })
 }
 

@@ -91,7 +91,9 @@ impl Destination {
                 stream(device, rules)?
             }
             Target::Given(path) => file(&behind_links(path)?, source, rules)?,
-            Target::Mirrored(path) if !rules.force && path.is_file() => Sink::Same(File::open(path)?),
+            Target::Mirrored(path) if !rules.force && path.is_file() => {
+                Sink::Same(File::open(path)?)
+            }
             Target::Derived(path) | Target::Mirrored(path) => file(path, source, rules)?,
         };
         Ok(Self { sink, failed: false })

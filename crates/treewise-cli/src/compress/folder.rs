@@ -6,14 +6,28 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::Files;
 use super::convert::{Action, Task};
 use super::destination::Target;
-use super::Files;
 
 /// Files of these kinds are compressed unless they are small, as `training_args.bin` is.
 const WEIGHTS: [&str; 16] = [
-    "bin", "ckpt", "data", "distcp", "ggml", "gguf", "h5", "msgpack", "npy", "npz", "onnx",
-    "onnx_data", "ot", "pt", "pth", "tflite",
+    "bin",
+    "ckpt",
+    "data",
+    "distcp",
+    "ggml",
+    "gguf",
+    "h5",
+    "msgpack",
+    "npy",
+    "npz",
+    "onnx",
+    "onnx_data",
+    "ot",
+    "pt",
+    "pth",
+    "tflite",
 ];
 const SMALL: u64 = 64 << 10;
 
@@ -35,10 +49,14 @@ pub fn tasks(files: &Files, action: &Action) -> Result<Vec<Task>> {
     for (path, size) in &listing.files {
         let (action, output) = match action {
             // `.tw` files get a second layer, so that the way back gives them as they were.
-            Action::Compress(method) if has(path, &["safetensors", "tw"]) || has(path, &WEIGHTS) && *size >= SMALL => {
+            Action::Compress(method)
+                if has(path, &["safetensors", "tw"]) || has(path, &WEIGHTS) && *size >= SMALL =>
+            {
                 (Action::Compress(*method), path.with_added_extension("tw"))
             }
-            Action::Decompress | Action::Test if has(path, &["tw"]) => (action.clone(), path.with_extension("")),
+            Action::Decompress | Action::Test if has(path, &["tw"]) => {
+                (action.clone(), path.with_extension(""))
+            }
             Action::Test => continue,
             _ => (Action::Copy, path.clone()),
         };
@@ -52,7 +70,11 @@ pub fn tasks(files: &Files, action: &Action) -> Result<Vec<Task>> {
             action,
             size: *size,
         });
-        ensure!(outputs.insert(output), "{}: this is there both with and without .tw", label(&root.join(path)));
+        ensure!(
+            outputs.insert(output),
+            "{}: this is there both with and without .tw",
+            label(&root.join(path))
+        );
     }
     ensure!(mirror.is_some() || !tasks.is_empty(), "{}: this holds no .tw file", label(root));
     // An unfinished mirror then lacks its configuration, and does not pass for a model.
@@ -69,20 +91,24 @@ pub fn tasks(files: &Files, action: &Action) -> Result<Vec<Task>> {
 }
 
 fn has(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|one| found.eq_ignore_ascii_case(one)))
+    path.extension()
+        .is_some_and(|found| extensions.iter().any(|one| found.eq_ignore_ascii_case(one)))
 }
 
 fn mirror_of(root: &Path, files: &Files, action: &Action) -> Result<PathBuf> {
     let named: PathBuf = root.components().collect();
     let mirror = match (&files.output, action) {
         (Some(output), _) => output.clone(),
-        (None, Action::Compress(_)) if named.file_name().is_some() => named.with_added_extension("tw"),
+        (None, Action::Compress(_)) if named.file_name().is_some() => {
+            named.with_added_extension("tw")
+        }
         (None, Action::Decompress) if has(&named, &["tw"]) => named.with_extension(""),
         (None, _) => bail!("name the new folder with -o"),
     };
     let absolute = std::path::absolute(&mirror)?;
     let existing = absolute.ancestors().find_map(|folder| folder.canonicalize().ok());
-    let is_inside = existing.is_some_and(|found| root.canonicalize().is_ok_and(|root| found.starts_with(root)));
+    let is_inside =
+        existing.is_some_and(|found| root.canonicalize().is_ok_and(|root| found.starts_with(root)));
     ensure!(!is_inside, "the new folder must lie outside this one");
     Ok(mirror)
 }
@@ -118,7 +144,11 @@ impl Listing {
         }
         ensure!(metadata.is_dir(), "{}: this is neither a file nor a folder", label());
         let real = path.canonicalize().with_context(label)?;
-        ensure!(!ancestors.contains(&real), "{}: this link leads back to a folder above it", label());
+        ensure!(
+            !ancestors.contains(&real),
+            "{}: this link leads back to a folder above it",
+            label()
+        );
         let entries = path.read_dir().with_context(label)?;
         let names = entries.map(|entry| entry.map(|entry| entry.file_name()));
         let mut names = names.collect::<Result<Vec<_>, _>>().with_context(label)?;

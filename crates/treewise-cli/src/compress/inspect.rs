@@ -69,7 +69,9 @@ fn examine(source: &Source, options: &Options, control: &Control) -> Result<Repo
         Format::Gzip => {
             Findings::SizesOnly(gzip::decompress_stream(reader, io::sink(), size, control)?)
         }
-        Format::Uncompressed => Findings::Blocks(compress_and_inspect(reader, options, size, control)?),
+        Format::Uncompressed => {
+            Findings::Blocks(compress_and_inspect(reader, options, size, control)?)
+        }
     };
     Ok(Report { format, size_ratio: size_ratio(findings.sizes()), findings })
 }

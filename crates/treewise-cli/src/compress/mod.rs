@@ -116,7 +116,10 @@ fn range(text: &str) -> Result<Range<Option<u64>>> {
 impl Command {
     pub fn run(self, session: &Session) -> Result<Exit> {
         if let Self::Compress { files, method: Method { gzip: true, .. }, .. } = &self {
-            ensure!(files.base.is_empty() && !files.recursive, "--gzip takes neither --base nor -r");
+            ensure!(
+                files.base.is_empty() && !files.recursive,
+                "--gzip takes neither --base nor -r"
+            );
         }
         let (files, action) = match self {
             Self::Inspect(inspect) => return inspect.run(session),

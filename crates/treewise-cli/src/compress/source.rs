@@ -59,8 +59,12 @@ impl Source {
         control: &treewise::Control,
     ) -> Result<(tw::Sizes, Option<u64>)> {
         Ok(match self.recognise()? {
-            (Format::Tw, reader) => (options.decompress_stream(reader, writer, self.size(), control)?, None),
-            (Format::Gzip, reader) => gzip::decompress_members(reader, writer, self.size(), control)?,
+            (Format::Tw, reader) => {
+                (options.decompress_stream(reader, writer, self.size(), control)?, None)
+            }
+            (Format::Gzip, reader) => {
+                gzip::decompress_members(reader, writer, self.size(), control)?
+            }
             (Format::Uncompressed, _) => bail!("this is neither .tw nor gzip data"),
         })
     }

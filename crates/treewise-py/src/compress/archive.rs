@@ -35,7 +35,8 @@ impl ReadAt for Fetcher {
             let len = Python::attach(|py| {
                 let piece: Buffer = self.1.call1(py, (offset, buffer.len()))?.extract(py)?;
                 let room = buffer.split_off_mut(..piece.bytes().len());
-                let room = room.ok_or_else(|| io::Error::other("the file gave more than was asked"))?;
+                let room =
+                    room.ok_or_else(|| io::Error::other("the file gave more than was asked"))?;
                 room.copy_from_slice(piece.bytes());
                 io::Result::Ok(room.len())
             })?;
@@ -68,15 +69,24 @@ impl Base {
 impl Base {
     /// `name` labels a buffer or file object. For a path, it is the name of the new content's file.
     #[new]
-    fn new(py: Python<'_>, source: Source, name: Option<OsString>, earlier: Option<&Self>) -> Result<Self> {
+    fn new(
+        py: Python<'_>,
+        source: Source,
+        name: Option<OsString>,
+        earlier: Option<&Self>,
+    ) -> Result<Self> {
         let mut files = earlier.map(|earlier| earlier.files.clone()).unwrap_or_default();
         let earlier = earlier.and_then(|earlier| earlier.base.clone());
         let label = name.as_deref().unwrap_or_default().to_string_lossy();
         let base = Budget::default().run(py, |control| match source {
-            Source::Memory(bytes) => tw::Base::new(&label, InMemory(bytes), earlier, control).map(Some),
+            Source::Memory(bytes) => {
+                tw::Base::new(&label, InMemory(bytes), earlier, control).map(Some)
+            }
             Source::Fetched(file) => tw::Base::new(&label, file, earlier, control).map(Some),
             Source::Path(path) => {
-                tw::Base::files(&path, name.as_deref())?.iter().for_each(|file| files.add_path(file));
+                tw::Base::files(&path, name.as_deref())?
+                    .iter()
+                    .for_each(|file| files.add_path(file));
                 tw::Base::open(&path, name.as_deref(), earlier, control)
             }
         })?;
@@ -110,21 +120,37 @@ impl Archive {
         self.0.content_len()
     }
 
-    fn read<'py>(&self, py: Python<'py>, offset: u64, size: usize, budget: Budget) -> Result<Bound<'py, PyAny>> {
+    fn read<'py>(
+        &self,
+        py: Python<'py>,
+        offset: u64,
+        size: usize,
+        budget: Budget,
+    ) -> Result<Bound<'py, PyAny>> {
         new_bytes(py, size, |room| {
             budget.run(py, |control| self.0.read_into(offset, room, control).map(|()| size))
         })
     }
 
     /// The buffers must not overlap.
-    fn read_many(&self, py: Python<'_>, mut parts: Vec<(u64, Buffer)>, budget: Budget) -> Result<()> {
+    fn read_many(
+        &self,
+        py: Python<'_>,
+        mut parts: Vec<(u64, Buffer)>,
+        budget: Budget,
+    ) -> Result<()> {
         let parts = parts.iter_mut().map(|(offset, room)| Ok((*offset, room.bytes_mut()?)));
         let parts = parts.collect::<Result<Vec<_>>>()?;
         budget.run(py, |control| self.0.read_many(parts, control))
     }
 
     /// With `checked`, each must be ready to read.
-    fn tensors<'py>(&self, py: Python<'py>, checked: bool, budget: Budget) -> Result<Bound<'py, PyAny>> {
+    fn tensors<'py>(
+        &self,
+        py: Python<'py>,
+        checked: bool,
+        budget: Budget,
+    ) -> Result<Bound<'py, PyAny>> {
         let tensors = budget.run(py, |control| self.0.tensors(control))?;
         if checked {
             tensors.iter().try_for_each(|tensor| tensor.check(self.0.content_len()))?;
@@ -132,7 +158,12 @@ impl Archive {
         Ok(pythonize(py, tensors)?)
     }
 
-    fn tensor<'py>(&self, py: Python<'py>, name: &str, budget: Budget) -> Result<Bound<'py, PyAny>> {
+    fn tensor<'py>(
+        &self,
+        py: Python<'py>,
+        name: &str,
+        budget: Budget,
+    ) -> Result<Bound<'py, PyAny>> {
         Ok(pythonize(py, &budget.run(py, |control| self.0.tensor(name, control))?)?)
     }
 }

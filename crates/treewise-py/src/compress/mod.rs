@@ -57,8 +57,9 @@ fn gunzip<'py>(
         let inflate = |output: &mut [u8]| {
             budget.run_unless(data.len().max(len) <= TINY, py, |control| {
                 // Trailing bytes make the length a wrong guess, as does a second member.
-                gzip::decompress_into(data, output, control)
-                    .map_err(|error| if has_trailing(&error) { Error::Limit(String::new()) } else { error })
+                gzip::decompress_into(data, output, control).map_err(|error| {
+                    if has_trailing(&error) { Error::Limit(String::new()) } else { error }
+                })
             })
         };
         match new_bytes(py, len, inflate) {
@@ -66,13 +67,14 @@ fn gunzip<'py>(
             outcome => return outcome,
         }
     }
-    let (content, trailing) = budget.run_under(py, control, |control| match gzip::decompress(data, control) {
-        Err(error) if has_trailing(&error) => {
-            let mut content = Vec::new();
-            gzip::decompress_members(data, &mut content, None, control).map(|_| (content, true))
-        }
-        outcome => outcome.map(|content| (content, false)),
-    })?;
+    let (content, trailing) =
+        budget.run_under(py, control, |control| match gzip::decompress(data, control) {
+            Err(error) if has_trailing(&error) => {
+                let mut content = Vec::new();
+                gzip::decompress_members(data, &mut content, None, control).map(|_| (content, true))
+            }
+            outcome => outcome.map(|content| (content, false)),
+        })?;
     if trailing {
         let message = c"the bytes that follow the gzip data were ignored";
         PyErr::warn(py, &py.get_type::<PyRuntimeWarning>(), message, 2)?;
@@ -97,10 +99,14 @@ pub fn decompress<'py>(
     let modest = Control::new().max_memory(max_size.unwrap_or(usize::MAX).min(16 << 20));
     let len = match options.decompressed_len(data, &modest) {
         Ok(len) => len,
-        Err(_) => budget.run_under(py, &control, |control| options.decompressed_len(data, control))?,
+        Err(_) => {
+            budget.run_under(py, &control, |control| options.decompressed_len(data, control))?
+        }
     };
     new_bytes(py, len, |output| {
-        budget.run_unless(len <= TINY && base.is_none(), py, |control| options.decompress_into(data, output, control))
+        budget.run_unless(len <= TINY && base.is_none(), py, |control| {
+            options.decompress_into(data, output, control)
+        })
     })
 }
 

@@ -83,7 +83,12 @@ impl Writer {
         Ok(Self { stream: Some(stream), outbox })
     }
 
-    fn write<'py>(&mut self, py: Python<'py>, data: Buffer, dtype: Option<&str>) -> Result<Bound<'py, PyBytes>> {
+    fn write<'py>(
+        &mut self,
+        py: Python<'py>,
+        data: Buffer,
+        dtype: Option<&str>,
+    ) -> Result<Bound<'py, PyBytes>> {
         let (data, element) = (data.bytes(), element(dtype)?);
         self.step(py, |stream| match element {
             Some(element) => Some(stream.as_mut()?.write_array(data, element)),
@@ -126,14 +131,25 @@ impl Reader {
 }
 
 #[pyfunction]
-fn inspect<'py>(py: Python<'py>, file: File, base: Option<&Base>, budget: Budget) -> Result<Bound<'py, PyAny>> {
+fn inspect<'py>(
+    py: Python<'py>,
+    file: File,
+    base: Option<&Base>,
+    budget: Budget,
+) -> Result<Bound<'py, PyAny>> {
     let options = Base::options(base);
     Ok(pythonize(py, &budget.run(py, |control| options.inspect(file, None, control))?)?)
 }
 
 /// Compresses all of `content` to a file that appears whole or not at all.
 #[pyfunction]
-fn compress_to(py: Python<'_>, content: File, path: PathBuf, base: Option<&Base>, budget: Budget) -> Result<()> {
+fn compress_to(
+    py: Python<'_>,
+    content: File,
+    path: PathBuf,
+    base: Option<&Base>,
+    budget: Budget,
+) -> Result<()> {
     base.map_or(Ok(()), |base| base.guard(path.clone()))?;
     let (options, existing) = (Base::options(base), path.metadata().ok());
     if existing.as_ref().is_some_and(|found| !found.is_file()) {

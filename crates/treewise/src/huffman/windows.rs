@@ -51,8 +51,12 @@ pub trait Format: Sync {
     /// The length of the window at `offset`, from 1 to [`WINDOW`].
     fn window_len(&self, offset: u64) -> usize;
     /// Compresses `window`, after the header if it is the first, and returns the length.
-    fn pack(&self, window: &[u8], place: Place, output: &mut [u8])
-    -> Result<(usize, <Self::Digest as Digest>::Part)>;
+    fn pack(
+        &self,
+        window: &[u8],
+        place: Place,
+        output: &mut [u8],
+    ) -> Result<(usize, <Self::Digest as Digest>::Part)>;
 }
 
 /// The state of one stream between calls.
@@ -159,16 +163,17 @@ pub fn pack_stream<F: Format>(
         Ok(Next { job: (len, place), last: place.last })
     };
     let sink = (writer, format.digest(), 0);
-    let (mut writer, mut digest, written) = pipeline::run(max_workers, start, sink, |(len, place), scratch, turn| {
-        let (window, output) = scratch.split(len, format.bound(len));
-        let packed = format.pack(window, place, output);
-        turn.take(|(writer, digest, written)| {
-            let (len, part) = packed?;
-            digest.append(part, &mut output[..len]);
-            *written += len as u64;
-            Ok(writer.write_all(&output[..len])?)
-        });
-    })?;
+    let (mut writer, mut digest, written) =
+        pipeline::run(max_workers, start, sink, |(len, place), scratch, turn| {
+            let (window, output) = scratch.split(len, format.bound(len));
+            let packed = format.pack(window, place, output);
+            turn.take(|(writer, digest, written)| {
+                let (len, part) = packed?;
+                digest.append(part, &mut output[..len]);
+                *written += len as u64;
+                Ok(writer.write_all(&output[..len])?)
+            });
+        })?;
     let trailer = digest.trailer();
     writer.write_all(&trailer)?;
     writer.flush()?;

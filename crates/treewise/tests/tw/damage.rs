@@ -61,7 +61,8 @@ fn reordered_missing_repeated_and_foreign_chunks_are_found() {
 
 #[test]
 fn no_misplaced_chunk_reaches_the_writer() {
-    let tensors = [("a", 1), ("b", 2), ("c", 3)].map(|(name, seed)| (name, "U8", &[MIB as u64][..], noise(MIB, seed)));
+    let tensors = [("a", 1), ("b", 2), ("c", 3)]
+        .map(|(name, seed)| (name, "U8", &[MIB as u64][..], noise(MIB, seed)));
     let (file, mut written) = (safetensors(&tensors), Vec::new());
     let mut data = compress(&file);
     let start = |seed| data.windows(32).position(|window| *window == noise(32, seed)).unwrap() - 15;
@@ -82,7 +83,11 @@ fn only_the_zeros_that_tar_adds_may_follow_a_stream() {
     for record in [512, 10_240, 20_480] {
         let data = padded(&archive, record);
         assert!(readings(&data).into_iter().all(|reading| reading.unwrap() == archive));
-        assert!(readings(&data.repeat(2)).into_iter().all(|reading| reading.unwrap() == archive.repeat(2)));
+        assert!(
+            readings(&data.repeat(2))
+                .into_iter()
+                .all(|reading| reading.unwrap() == archive.repeat(2))
+        );
         assert_refused(&data[..data.len() - 1], "zeros follow");
         assert_refused(&[&data[..], &[0; 61_440]].concat(), "zeros follow");
         assert_refused(&[&data[..], b"x"].concat(), "follows its end");

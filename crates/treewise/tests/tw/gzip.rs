@@ -60,7 +60,8 @@ fn members_and_padding_are_read_as_gzip_reads_them() {
     for trailing in [&b"x"[..], b"\x1f\x8c", b"something else"] {
         let (longer, mut restored) = ([&data[..], trailing].concat(), Vec::new());
         assert!(gzip::decompress(&longer, control).unwrap_err().to_string().contains("follows"));
-        let (_, found) = gzip::decompress_members(trickle(&longer), &mut restored, None, control).unwrap();
+        let (_, found) =
+            gzip::decompress_members(trickle(&longer), &mut restored, None, control).unwrap();
         assert!(restored == parts.concat() && found == Some(data.len() as u64));
     }
     let cut = [&data[..], b"\x1f\x8b"].concat();

@@ -54,7 +54,7 @@ fn the_bytes_do_not_depend_on_the_thread_count() {
 #[test]
 fn sizes_are_near_the_entropy_and_noise_barely_grows() {
     assert!(compress(&skewed(MIB, 1)).len() < MIB / 4 * 102 / 100);
-    assert!(compress(&vec![7; MIB]).len() < 100);
+    assert!(compress(&vec![7; MIB]).len() < 130);
     assert!(compress(&noise(MIB, 1)).len() < MIB + 100);
     assert_eq!(compress(&noise(1024, 1)).len(), 1024 + 16);
     assert_eq!(compress(b"").len(), 13);

@@ -150,7 +150,9 @@ impl<R: BufRead> Members<R> {
             let len = if more { fill(&mut rest, &mut magic)? } else { 0 };
             match &super::HEADER[..len] {
                 [] => {}
-                start if *start == magic[..len] => self.current = Some(GzDecoder::new(start.chain(rest))),
+                start if *start == magic[..len] => {
+                    self.current = Some(GzDecoder::new(start.chain(rest)))
+                }
                 _ => self.trailing = Some(self.position),
             }
         }
@@ -164,9 +166,8 @@ fn explain(error: io::Error, position: u64) -> Error {
         io::ErrorKind::UnexpectedEof => {
             InputKind::Damaged.because(format!("the gzip data is cut short at byte {position}"))
         }
-        io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => {
-            InputKind::Damaged.because(format!("the gzip data is damaged before byte {position}: {error}"))
-        }
+        io::ErrorKind::InvalidInput | io::ErrorKind::InvalidData => InputKind::Damaged
+            .because(format!("the gzip data is damaged before byte {position}: {error}")),
         _ => error.into(),
     }
 }

@@ -149,7 +149,9 @@ impl<R: Read + Seek + Send> Archive<R> {
         let jobs = self.jobs(&mut wants);
         let workers = match jobs.len() {
             0 | 1 => 1,
-            jobs if self.source.get().is_remote() => jobs.min(MAX_STREAM_WORKERS).min(parallel::threads()),
+            jobs if self.source.get().is_remote() => {
+                jobs.min(MAX_STREAM_WORKERS).min(parallel::threads())
+            }
             jobs => jobs.min(parallel::threads()),
         };
         // Jobs start in order, so that the storage sees one sweep from front to back.
@@ -163,7 +165,9 @@ impl<R: Read + Seek + Send> Archive<R> {
         };
         let work = |_| {
             let run = |job| control.check().map_err(Error::from).and_then(|()| self.run(job));
-            std::iter::from_fn(next).try_for_each(run).inspect_err(|_| lock(&queue).0 = <_>::default())
+            std::iter::from_fn(next)
+                .try_for_each(run)
+                .inspect_err(|_| lock(&queue).0 = <_>::default())
         };
         match workers {
             1 => work(0),
@@ -172,7 +176,9 @@ impl<R: Read + Seek + Send> Archive<R> {
     }
 
     pub(super) fn read_on_this_thread(&self, offset: u64, output: &mut [u8]) -> Result<()> {
-        self.jobs(&mut self.wants([(offset, output)])?).into_iter().try_for_each(|job| self.run(job))
+        self.jobs(&mut self.wants([(offset, output)])?)
+            .into_iter()
+            .try_for_each(|job| self.run(job))
     }
 
     /// The tensors in the order of their data; none unless the content is a safetensors file.
@@ -184,7 +190,8 @@ impl<R: Read + Seek + Send> Archive<R> {
         if let Some(tensors) = self.tensors.get() {
             return Ok(tensors);
         }
-        let tensors = safetensors::read_tensors(self.content_len(), |len| self.read(0..len, control))?;
+        let tensors =
+            safetensors::read_tensors(self.content_len(), |len| self.read(0..len, control))?;
         Ok(self.tensors.get_or_init(|| tensors))
     }
 
@@ -218,7 +225,10 @@ impl<R: Read + Seek + Send> Archive<R> {
     }
 
     /// Cuts `parts` by chunk, and fills at once what lies in the one that is held.
-    fn wants<'a>(&self, parts: impl IntoIterator<Item = (u64, &'a mut [u8])>) -> Result<Vec<Want<'a>>> {
+    fn wants<'a>(
+        &self,
+        parts: impl IntoIterator<Item = (u64, &'a mut [u8])>,
+    ) -> Result<Vec<Want<'a>>> {
         let held = self.partial.try_lock().ok().and_then(|held| held.clone());
         let mut wants = Vec::new();
         for (mut offset, mut rest) in parts {
@@ -251,7 +261,8 @@ impl<R: Read + Seek + Send> Archive<R> {
                 let (end, header) = &self.chunks[pair[1].chunk];
                 let span = || header.end() - self.chunks[first].1.position;
                 pair[1].chunk == pair[0].chunk
-                    || pair[1].chunk == pair[0].chunk + 1 && (end - start).max(span()) <= most as u64
+                    || pair[1].chunk == pair[0].chunk + 1
+                        && (end - start).max(span()) <= most as u64
             };
             let (len, job);
             len = 1 + wants.windows(2).take_while(joins).count();

@@ -73,7 +73,12 @@ impl<'a> BlockWriter<'a> {
     }
 
     /// Adds an array. `seen` gets all of `values`, in order and in multiples of a span.
-    pub fn array(&mut self, element: Element, values: &[u8], seen: &mut dyn FnMut(&[u8])) -> Option<()> {
+    pub fn array(
+        &mut self,
+        element: Element,
+        values: &[u8],
+        seen: &mut dyn FnMut(&[u8]),
+    ) -> Option<()> {
         if values.is_empty() {
             return Some(());
         }
@@ -97,7 +102,12 @@ impl<'a> BlockWriter<'a> {
         Some(())
     }
 
-    fn planes(&mut self, element: Element, values: &[u8], seen: &mut dyn FnMut(&[u8])) -> Option<()> {
+    fn planes(
+        &mut self,
+        element: Element,
+        values: &[u8],
+        seen: &mut dyn FnMut(&[u8]),
+    ) -> Option<()> {
         let (width, noise) = (element.width(), find_noise(element, values));
         let len = values.len() / width;
         let mut room = PlaneRoom::new(width, len);
@@ -190,7 +200,12 @@ impl<'a, 'o> BlockReader<'a, 'o> {
     }
 
     /// Fills `values` from an array. `seen` is as in [`BlockWriter::array`].
-    pub fn array(&mut self, element: Element, values: &mut [u8], seen: &mut dyn FnMut(&[u8])) -> Result<()> {
+    pub fn array(
+        &mut self,
+        element: Element,
+        values: &mut [u8],
+        seen: &mut dyn FnMut(&[u8]),
+    ) -> Result<()> {
         if values.is_empty() {
             return Ok(());
         }
@@ -229,7 +244,12 @@ impl<'a, 'o> BlockReader<'a, 'o> {
         Ok(stored)
     }
 
-    fn planes(&mut self, element: Element, values: &mut [u8], seen: &mut dyn FnMut(&[u8])) -> Result<()> {
+    fn planes(
+        &mut self,
+        element: Element,
+        values: &mut [u8],
+        seen: &mut dyn FnMut(&[u8]),
+    ) -> Result<()> {
         let width = element.width();
         let mut room = PlaneRoom::new(width, values.len() / width);
         let mut planes = [&[][..]; MAX_PLANES];

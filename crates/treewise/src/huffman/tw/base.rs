@@ -259,7 +259,12 @@ impl Bound {
     }
 
     /// Gives `work` the `len` bytes at `place`, which it [holds](Self::holds). Starts no threads.
-    pub fn with_bytes<T>(&self, place: Reference, len: usize, work: impl FnOnce(&[u8]) -> T) -> Result<T> {
+    pub fn with_bytes<T>(
+        &self,
+        place: Reference,
+        len: usize,
+        work: impl FnOnce(&[u8]) -> T,
+    ) -> Result<T> {
         let file = self.files.get(usize::from(place.file)).ok_or_else(|| missing(&self.needed))?;
         if let Content::Plain(source) = &file.content
             && let Some(bytes) = source.in_memory()
@@ -268,7 +273,9 @@ impl Bound {
         }
         let mut bytes = Spare::new(len);
         let read = match &file.content {
-            Content::Plain(source) => source.read_exact_at(place.offset, &mut bytes).map_err(Error::Io),
+            Content::Plain(source) => {
+                source.read_exact_at(place.offset, &mut bytes).map_err(Error::Io)
+            }
             Content::Compressed(archive) => archive.read_on_this_thread(place.offset, &mut bytes),
         };
         read.map_err(|error| error.in_file(format!("base {}", printable(&file.label.name))))?;

@@ -4,6 +4,7 @@ use super::array::{BlockReader, BlockWriter, Checksum, MAX_NESTING, Observer, in
 use super::base::Reference;
 use super::frame::{Header, MAX_GROWTH, Shape, damaged};
 use super::records::Records;
+use super::sample::find_noise;
 use super::spare::Spare;
 use super::{Element, delta};
 use crate::Result;
@@ -50,9 +51,16 @@ pub fn encode(draft: Draft<'_>, output: &mut [u8]) -> usize {
     let Some(len) = draft.base.and_then(|_| write(draft, MAX_NESTING, output)) else {
         return alone(output);
     };
-    // Without a base, all planes of a float but one are noise. A smaller delta needs no rival.
+    // Alone, planes of noise are stored whole, so a delta that is smaller needs no rival.
     let (width, content_len) = (draft.items.width(), draft.content.len());
-    if len <= (content_len / width * (width - 1)).max(content_len / 16) {
+    let noise = match draft.items {
+        Items::Elements(element) => {
+            find_noise(element, draft.content.get(draft.lead..).unwrap_or(&[]))
+        }
+        Items::Records(_) => <_>::default(),
+    };
+    let stored = content_len / width * noise.iter().filter(|&&noise| noise).count();
+    if len <= stored.max(content_len / 64) {
         return len;
     }
     let mut rival = Spare::new(content_len + super::frame::MAX_OVERHEAD);
@@ -147,7 +155,11 @@ pub fn decode_observed(
     bases.with_bytes(reference, content.len(), |base| {
         // The base is hashed only to tell whose fault a failure is.
         check(payload.unwrap_or_default(), Some(base), content).map_err(|damage| {
-            if stored == Some(&reference.to_bytes(base)) { damage } else { bases.differs(reference) }
+            if stored == Some(&reference.to_bytes(base)) {
+                damage
+            } else {
+                bases.differs(reference)
+            }
         })
     })?
 }
@@ -160,9 +172,9 @@ fn read(
     observe: &mut Observer<'_>,
 ) -> Result<u32> {
     let Shape { element, len, .. } = header.shape;
-    let block_count = element.filter(|_| header.version == 1).map(|element| {
-        (len / element.width()).div_ceil(PIECE) * element.width()
-    });
+    let block_count = element
+        .filter(|_| header.version == 1)
+        .map(|element| (len / element.width()).div_ceil(PIECE) * element.width());
     let mut blocks = BlockReader::new(payload, header.shape.field_len(), block_count, observe);
     let items = match element {
         Some(element) => Items::Elements(element),

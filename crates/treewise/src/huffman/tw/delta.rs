@@ -173,7 +173,12 @@ impl Partition {
 }
 
 /// Writes whole elements against as many of a base. Where they are the same, it writes nothing.
-pub fn encode(element: Element, values: &[u8], base: &[u8], blocks: &mut BlockWriter<'_>) -> Option<()> {
+pub fn encode(
+    element: Element,
+    values: &[u8],
+    base: &[u8],
+    blocks: &mut BlockWriter<'_>,
+) -> Option<()> {
     if values == base {
         return Some(());
     }
@@ -214,7 +219,12 @@ fn encode_as<const W: usize>(
 }
 
 /// Fills `values`, which are whole elements, as are those of `base`.
-pub fn decode(element: Element, blocks: &mut BlockReader<'_, '_>, base: &[u8], values: &mut [u8]) -> Result<()> {
+pub fn decode(
+    element: Element,
+    blocks: &mut BlockReader<'_, '_>,
+    base: &[u8],
+    values: &mut [u8],
+) -> Result<()> {
     if blocks.rest.is_empty() {
         values.copy_from_slice(base);
         return Ok(());

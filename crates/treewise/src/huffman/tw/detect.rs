@@ -4,9 +4,9 @@
 //! of like probes then gets a trial of every element type and alignment on a sample, and bisection
 //! finds where one group gives way to the next. All of it is in integers, so every CPU agrees.
 
-use super::Element;
 use super::chunk::Items;
 use super::records::Records;
+use super::trial::{BYTES, Guess, trial};
 use crate::simd::{Simd, compiled_for};
 
 /// There is one probe, and so at most one stretch, for this many bytes.
@@ -14,18 +14,8 @@ pub const CELL: usize = 64 << 10;
 /// The bytes that a probe compares, each with eight later ones.
 const PROBE: usize = 1024;
 const PROBE_REACH: usize = PROBE + 64;
-const TRIAL: usize = 4096;
 /// The blocks of GGUF's Q4_0, Q5_0 and Q8_0, which start with an f16 scale.
 const RECORD_WIDTHS: [usize; 3] = [18, 22, 34];
-
-/// What a stretch consists of, and where an item starts, modulo its width.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Guess {
-    pub items: Items,
-    pub phase: usize,
-}
-
-const BYTES: Guess = Guess { items: Items::Elements(Element::Byte), phase: 0 };
 
 #[derive(Clone, Copy)]
 enum Probe {
@@ -58,7 +48,8 @@ impl Probe {
             return Self::Uneven(profile);
         }
         let is_nearly_noise = counts[..8].iter().sum::<u32>() < 8 * PROBE as u32 / 64;
-        let records = (is_nearly_noise && content.len() >= CELL).then(|| records_at(content, start));
+        let records =
+            (is_nearly_noise && content.len() >= CELL).then(|| records_at(content, start));
         Self::Settled(records.flatten().unwrap_or(BYTES))
     }
 
@@ -162,78 +153,3 @@ fn boundary(content: &[u8], probe: Probe, mut like: usize, mut unlike: usize) ->
     }
     like + PROBE / 2
 }
-
-/// The element type under which a sample of `content` has the least entropy.
-fn trial(content: &[u8]) -> Guess {
-    const RUN: usize = 64;
-    // By place: each byte, and the low and high byte of the 16 rotated bits that end with it.
-    let (mut plain, mut low, mut high) = ([[0u16; 256]; 8], [[0u16; 256]; 4], [[0u16; 256]; 4]);
-    let runs = TRIAL.min(content.len() - 8) / RUN;
-    for run in 0..runs {
-        let bytes = &content[(content.len() - 8) / runs * run / 8 * 8 + 7..][..RUN + 1];
-        for at in 0..RUN {
-            let rotated = u16::from_le_bytes([bytes[at], bytes[at + 1]]).rotate_left(1);
-            plain[at % 8][usize::from(bytes[at + 1])] += 1;
-            low[at % 4][usize::from(rotated as u8)] += 1;
-            high[at % 4][usize::from(rotated >> 8)] += 1;
-        }
-    }
-    let mut best = (cost(&plain, 1, 0), BYTES);
-    for (element, rotated) in [
-        (Element::Bits16, Some(Element::Bf16)),
-        (Element::Bits32, Some(Element::F32)),
-        (Element::Bits64, None),
-    ] {
-        let (width, mut planes) = (element.width(), [0; 8]);
-        (0..width).for_each(|place| planes[place] = cost(&plain, width, place));
-        let total: u32 = planes.iter().sum();
-        let ending_at = |element, last: usize| Guess {
-            items: Items::Elements(element),
-            phase: (last + 1) % width,
-        };
-        let calmest = (0..width).rev().min_by_key(|&place| planes[place]).unwrap_or(0);
-        let mut choice = (total, ending_at(element, calmest));
-        for (element, last) in rotated.into_iter().flat_map(|e| (0..width).map(move |at| (e, at))) {
-            let others = total - planes[last] - planes[(last + width - 1) % width];
-            let total = others + cost(&low, width, last) + cost(&high, width, last);
-            if total < choice.0 {
-                choice = (total, ending_at(element, last));
-            }
-        }
-        // A wider type must gain more than the sample's noise.
-        if choice.0 < best.0 - best.0 / 64 {
-            best = choice;
-        }
-    }
-    best.1
-}
-
-/// In sixteenths of a bit, the entropy of the bytes at `place` modulo `width`. A bit more for each
-/// distinct byte makes up for how a small sample flatters noise.
-fn cost(tallies: &[[u16; 256]], width: usize, place: usize) -> u32 {
-    let mut counts = [0u16; 256];
-    for tally in tallies[place..].iter().step_by(width) {
-        counts.iter_mut().zip(tally).for_each(|(count, more)| *count += more);
-    }
-    let (total, distinct) = (counts.iter().sum::<u16>(), counts.iter().filter(|&&count| count > 0));
-    let known: u32 = counts.iter().map(|&count| N_LOG_N[usize::from(count)]).sum();
-    (N_LOG_N[usize::from(total)] + 16 * distinct.count() as u32).saturating_sub(known)
-}
-
-/// 16 n log2(n), rounded down.
-static N_LOG_N: [u32; TRIAL + 1] = {
-    let (mut table, mut n) = ([0; TRIAL + 1], 1);
-    while n <= TRIAL {
-        // Each squaring of the mantissa gives a further bit of its logarithm.
-        let (mut log, mut mantissa, mut bits) = (n.ilog2() as u64, (n as u64) << (30 - n.ilog2()), 0);
-        while bits < 16 {
-            mantissa = (mantissa * mantissa) >> 30;
-            log = 2 * log + (mantissa >> 31);
-            mantissa >>= mantissa >> 31;
-            bits += 1;
-        }
-        table[n] = ((n as u64 * log) >> 12) as u32;
-        n += 1;
-    }
-    table
-};

@@ -25,7 +25,8 @@ impl Base {
     ) -> Result<Option<Self>> {
         let open = |path: PathBuf| {
             let file = File::open(&path).map_err(Error::Io);
-            let base = file.and_then(|file| Self::new(&label(&path), file, earlier.clone(), control));
+            let base =
+                file.and_then(|file| Self::new(&label(&path), file, earlier.clone(), control));
             base.map_err(|error| naming(&path, error))
         };
         Self::join(Self::files(path, name)?.into_iter().map(open).collect::<Result<Vec<_>>>()?)
@@ -46,7 +47,8 @@ impl Base {
         let mut files = list().map_err(|error| naming(path, error.into()))?;
         if path.is_dir() {
             let name = name.map(|name| without_tw(name.as_ref()));
-            let is_model = |name: &Path| name.extension().is_some_and(|found| found == "safetensors");
+            let is_model =
+                |name: &Path| name.extension().is_some_and(|found| found == "safetensors");
             let by_tensor = name.as_deref().is_none_or(is_model);
             let own_name = |file: &Path| without_tw(file.file_name().unwrap_or_default().as_ref());
             let is_namesake = |file: &Path| Some(own_name(file)) == name;

@@ -21,7 +21,7 @@ pub const MAX_HEADER: usize = 11;
 /// The most that a chunk exceeds its content by, with its header and that header's copy.
 pub const MAX_OVERHEAD: usize = MAX_GROWTH + 2 * MAX_HEADER;
 /// More framing is not copied into an index, so that streams stay within their memory.
-pub const MAX_INDEX: usize = 8 << 20;
+pub const MAX_INDEX: usize = if cfg!(test) { 1 << 10 } else { 8 << 20 };
 pub const FOOTER_LEN: usize = 16;
 /// Stands in place of the first tag, where a list of base files follows.
 pub const BASES: u8 = 0x0f;
@@ -87,7 +87,8 @@ impl Shape {
             _ => element.is_some() || !delta,
         };
         let fits = (len > 0 || last) && len <= MAX_CHUNK && payload_len <= len + MAX_GROWTH;
-        (known && fits && shape.tag() == tag).then(|| (shape, payload_len, u32::from_le_bytes(*check)))
+        (known && fits && shape.tag() == tag)
+            .then(|| (shape, payload_len, u32::from_le_bytes(*check)))
     }
 }
 

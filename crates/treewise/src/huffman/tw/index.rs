@@ -99,3 +99,27 @@ impl Seek for Cursor<'_> {
         Ok(self.position)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+    use crate::huffman::tw::{InMemory, Writer};
+
+    #[test]
+    fn chunks_are_found_with_an_index_and_past_its_limit() {
+        // The signature takes four bytes of the index, and each of these chunks nine.
+        let most = (MAX_INDEX - 4) / 9;
+        for count in [2, most, most + 1, 2 * most] {
+            let mut writer = Writer::new(Vec::new(), None);
+            for _ in 1..count {
+                writer.write_all(b"a").and_then(|()| writer.flush()).unwrap();
+            }
+            let (file, control) = (InMemory(writer.finish().unwrap()), &Control::new());
+            let indexed = from_indexes(&file, file.0.len() as u64, None, control).unwrap();
+            assert_eq!(indexed.is_some(), count <= most);
+            assert_eq!(headers(&file, None, control).unwrap().len(), count);
+        }
+    }
+}

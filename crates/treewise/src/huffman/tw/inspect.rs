@@ -54,44 +54,48 @@ struct ChunkCost {
 }
 
 impl Options {
-/// See [`inspect`](super::inspect()).
-///
-/// # Errors
-/// As there, and if the base is not the one that the data was made against.
-pub fn inspect(&self,
-    reader: impl Read + Send,
-    expected: Option<u64>,
-    control: &Control,
-) -> Result<Inspection> {
-    let mut found = Inspection::default();
-    let (mut prefix, mut offset) = (Some(Vec::new()), 0);
-    let tally = |content: &[u8], chunks: Vec<ChunkCost>| {
-        prefix.take_if(|_| chunks.first().is_some_and(|chunk| !chunk.checked));
-        if let Some(start) = &mut prefix {
-            start.extend_from_slice(content);
-            if start.len() >= safetensors::prefix_needed(start) {
-                let tensors = safetensors::tensors(start).into_iter().flatten();
-                let free =
-                    |tensor| TensorCost { tensor, sizes: Sizes::default(), entropy_bits: 0. };
-                found.tensors = tensors.map(free).collect();
-                prefix = None;
+    /// See [`inspect`](super::inspect()).
+    ///
+    /// # Errors
+    /// As there, and if the base is not the one that the data was made against.
+    pub fn inspect(
+        &self,
+        reader: impl Read + Send,
+        expected: Option<u64>,
+        control: &Control,
+    ) -> Result<Inspection> {
+        let mut found = Inspection::default();
+        let (mut prefix, mut offset) = (Some(Vec::new()), 0);
+        let tally = |content: &[u8], chunks: Vec<ChunkCost>| {
+            prefix.take_if(|_| chunks.first().is_some_and(|chunk| !chunk.checked));
+            if let Some(start) = &mut prefix {
+                start.extend_from_slice(content);
+                if start.len() >= safetensors::prefix_needed(start) {
+                    let tensors = safetensors::tensors(start).into_iter().flatten();
+                    let free =
+                        |tensor| TensorCost { tensor, sizes: Sizes::default(), entropy_bits: 0. };
+                    found.tensors = tensors.map(free).collect();
+                    prefix = None;
+                }
             }
-        }
-        for chunk in chunks {
-            found.add(&chunk, offset);
-            offset += chunk.header.shape.len as u64;
-        }
-        Ok(())
-    };
-    let mut walker = self.walker(reader);
-    walker.base_is_optional = true;
-    let sizes = self.decode_windows(walker, expected, control, measure, tally)?;
-    Ok(Inspection { sizes, ..found })
-}}
+            for chunk in chunks {
+                found.add(&chunk, offset);
+                offset += chunk.header.shape.len as u64;
+            }
+            Ok(())
+        };
+        let mut walker = self.walker(reader);
+        walker.base_is_optional = true;
+        let sizes = self.decode_windows(walker, expected, control, measure, tally)?;
+        Ok(Inspection { sizes, ..found })
+    }
+}
 
 fn measure(header: &Header, payload: &[u8], content: &mut [u8]) -> Result<ChunkCost> {
-    let checked = !header.shape.delta || header.bases.as_ref().is_some_and(|bases| bases.has_files());
-    let mut cost = ChunkCost { header: header.clone(), entropy_bits: 0.0, layouts: Vec::new(), checked };
+    let checked =
+        !header.shape.delta || header.bases.as_ref().is_some_and(|bases| bases.has_files());
+    let mut cost =
+        ChunkCost { header: header.clone(), entropy_bits: 0.0, layouts: Vec::new(), checked };
     if !checked {
         content.fill(0);
         return Ok(cost);

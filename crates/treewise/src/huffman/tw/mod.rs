@@ -45,6 +45,7 @@ mod select;
 mod spare;
 mod storage;
 mod stream;
+mod trial;
 mod walker;
 
 use std::io::{Read, Write};
@@ -163,6 +164,10 @@ pub fn decompressed_len(input: &[u8], control: &Control) -> Result<usize> {
 ///
 /// # Errors
 /// As [`decompress_stream`], except that a delta is described as far as that needs no base.
-pub fn inspect(reader: impl Read + Send, expected: Option<u64>, control: &Control) -> Result<Inspection> {
+pub fn inspect(
+    reader: impl Read + Send,
+    expected: Option<u64>,
+    control: &Control,
+) -> Result<Inspection> {
     Options::new().inspect(reader, expected, control)
 }

@@ -52,7 +52,12 @@ impl Options {
     ///
     /// # Errors
     /// As there, and if the base cannot be read.
-    pub fn compress_into(&self, input: &[u8], output: &mut [u8], control: &Control) -> Result<usize> {
+    pub fn compress_into(
+        &self,
+        input: &[u8],
+        output: &mut [u8],
+        control: &Control,
+    ) -> Result<usize> {
         windows::pack_into(&self.plan(input), input, output, control)
     }
 
@@ -70,7 +75,12 @@ impl Options {
     ///
     /// # Errors
     /// As there, and if the base is not the one that `input` was made against.
-    pub fn decompress_into(&self, input: &[u8], output: &mut [u8], control: &Control) -> Result<usize> {
+    pub fn decompress_into(
+        &self,
+        input: &[u8],
+        output: &mut [u8],
+        control: &Control,
+    ) -> Result<usize> {
         let (len, room) = (self.claim(input)?.0, output.len());
         let output = output
             .get_mut(..len)
@@ -95,7 +105,8 @@ impl Options {
 
     /// The length that the headers add up to, and that of the last stream's base files.
     fn claim(&self, input: &[u8]) -> Result<(usize, u64)> {
-        let (mut walker, mut len, mut bases) = (Walker::new(input, self.base.as_ref()), 0usize, None);
+        let (mut walker, mut len, mut bases) =
+            (Walker::new(input, self.base.as_ref()), 0usize, None);
         while let Some((header, _)) = walker.next_in_place()? {
             (len, bases) = (len.saturating_add(header.shape.len), header.bases);
         }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::base::{Base, Bound, Reference};
 use super::chunk::{self, Draft, Items};
-use super::detect::{self, CELL, Guess};
+use super::detect::{self, CELL};
 use super::frame::{Chain, FOOTER_LEN, MAX_OVERHEAD, SIGNATURE, VERSION};
+use super::trial::Guess;
 use super::{Element, safetensors};
 use crate::Result;
 use crate::huffman::windows::{Format, Place, WINDOW};

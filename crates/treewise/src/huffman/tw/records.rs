@@ -23,7 +23,10 @@ impl Records {
         let mut room = Spare::new(values.len());
         for byte in 0..apart {
             let plane = &mut room[..values.len() / width];
-            plane.iter_mut().zip(values.chunks_exact(width)).for_each(|(to, from)| *to = from[byte]);
+            plane
+                .iter_mut()
+                .zip(values.chunks_exact(width))
+                .for_each(|(to, from)| *to = from[byte]);
             blocks.bytes(plane)?;
         }
         let rest = &mut room[..values.len() / width * (width - apart)];

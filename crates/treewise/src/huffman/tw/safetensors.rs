@@ -85,7 +85,10 @@ pub fn elements(prefix: &[u8]) -> Option<Vec<(Range<u64>, Element)>> {
 }
 
 /// The tensors, if any, of `size` bytes of content whose first bytes `read_prefix` gives.
-pub fn read_tensors(size: u64, read_prefix: impl Fn(u64) -> Result<Vec<u8>>) -> Result<Vec<Tensor>> {
+pub fn read_tensors(
+    size: u64,
+    read_prefix: impl Fn(u64) -> Result<Vec<u8>>,
+) -> Result<Vec<Tensor>> {
     match header_end(&read_prefix(size.min(SIGNATURE_LEN as u64))?) {
         Some(end) => Ok(tensors(&read_prefix(size.min(end as u64))?).unwrap_or_default()),
         None => Ok(Vec::new()),

@@ -31,7 +31,8 @@ fn common_value_of<const W: usize>(values: &[u8]) -> Option<[u8; 8]> {
     for run in 0..runs {
         let run: &[_; RUN] = values[values.len() / runs * run..].first_chunk()?;
         for (count, candidate) in counts.iter_mut().zip(candidates) {
-            *count += usize::from(run.iter().map(|value| u8::from(*value == candidate)).sum::<u8>());
+            *count +=
+                usize::from(run.iter().map(|value| u8::from(*value == candidate)).sum::<u8>());
         }
     }
     // Any value but a zero must prevail, or small numbers would be peeled off one by one.

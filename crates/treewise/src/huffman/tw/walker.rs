@@ -168,11 +168,13 @@ impl<R: BufRead> Walker<R> {
     fn expect_trailer(&mut self, expected: &[u8]) -> Result<()> {
         let (position, mut found) = (self.position, [0; 256]);
         for part in expected.chunks(found.len()) {
-            let found = &mut found[..part.len()];
-            self.read(found)?;
-            if found != part {
+            let len = fill(&mut self.reader, &mut found[..part.len()])?;
+            if found[..len] != part[..len] {
                 return Err(damaged(position, "the chunks do not fit the final index or checksum"));
+            } else if len < part.len() {
+                return Err(self.cut_short());
             }
+            self.position += len as u64;
         }
         Ok(())
     }

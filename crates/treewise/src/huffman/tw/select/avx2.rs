@@ -79,7 +79,8 @@ pub fn unpack<const W: usize>(list: &[u8], bitmap: &[Word], values: &mut [u8]) -
                 let shuffle = load(&Shuffles::<W>::UNPACKING[bits]);
                 // SAFETY: the list holds this word's elements and one more vector.
                 let packed = unsafe { _mm_loadu_si128(list.as_ptr().add(len).cast()) };
-                let merged = _mm_blendv_epi8(_mm_shuffle_epi8(packed, shuffle), load(part), shuffle);
+                let merged =
+                    _mm_blendv_epi8(_mm_shuffle_epi8(packed, shuffle), load(part), shuffle);
                 part.copy_from_slice(&bytemuck::bytes_of(&merged)[..step * W]);
                 len += bits.count_ones() as usize * W;
                 word >>= step;

@@ -70,7 +70,9 @@ pub fn pack<const W: usize>(simd: Simd, values: &[u8], bitmap: &[Word], list: &m
     let (words, mut len) = match simd.level() {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: `simd` proves that the CPU has the level.
-        level if level >= crate::simd::Level::Avx2 => unsafe { avx2::pack::<W>(values, bitmap, list) },
+        level if level >= crate::simd::Level::Avx2 => unsafe {
+            avx2::pack::<W>(values, bitmap, list)
+        },
         _ => (0, 0),
     };
     for (index, word) in bitmap.iter().enumerate().skip(words) {
@@ -83,11 +85,18 @@ pub fn pack<const W: usize>(simd: Simd, values: &[u8], bitmap: &[Word], list: &m
 }
 
 /// Replaces the selected `values` with the front of `list`, and returns how many bytes that took.
-pub fn unpack<const W: usize>(simd: Simd, list: &[u8], bitmap: &[Word], values: &mut [u8]) -> usize {
+pub fn unpack<const W: usize>(
+    simd: Simd,
+    list: &[u8],
+    bitmap: &[Word],
+    values: &mut [u8],
+) -> usize {
     let (words, mut len) = match simd.level() {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: `simd` proves that the CPU has the level.
-        level if level >= crate::simd::Level::Avx2 => unsafe { avx2::unpack::<W>(list, bitmap, values) },
+        level if level >= crate::simd::Level::Avx2 => unsafe {
+            avx2::unpack::<W>(list, bitmap, values)
+        },
         _ => (0, 0),
     };
     for (index, word) in bitmap.iter().enumerate().skip(words) {

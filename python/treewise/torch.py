@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import importlib
 import json
 import os
@@ -16,6 +17,7 @@ from treewise._tensors import safe_open
 
 __all__ = ["from_pretrained", "load_file", "load_folder", "save_file"]
 
+# These are for the model, though its configuration has fields of the same names.
 _MODEL_OPTIONS = ("attn_implementation", "dtype", "quantization_config", "torch_dtype")
 
 
@@ -103,17 +105,24 @@ def from_pretrained(
     folder = Path(folder, options.pop("subfolder", ""))
     variant = options.pop("variant", None)
     tensors = load_folder(folder, variant=variant, base=base, timeout=timeout, threads=threads)
+    remote_code = {"trust_remote_code": options.pop("trust_remote_code", None)}
     config = options.pop("config", None)
     if not isinstance(config, transformers.PretrainedConfig):
         config_class = getattr(model_class, "config_class", None) or transformers.AutoConfig
-        # These are for the model, even where the configuration has a field of the same name.
         kept = {name: options.pop(name) for name in _MODEL_OPTIONS if name in options}
         config, unused = config_class.from_pretrained(
-            config or folder, return_unused_kwargs=True, **options
+            config or folder, return_unused_kwargs=True, **remote_code, **options
         )
-        options = (
-            unused | kept | {name: options[name] for name in options.keys() & {"trust_remote_code"}}
-        )
+        options = {name: unused[name] for name in options.keys() & unused.keys()} | kept
+    if not issubclass(model_class, transformers.PreTrainedModel):
+        # An Auto class takes no state dict, but an empty model shows which class it stands for.
+        with importlib.import_module("torch").device("meta"):
+            model_class = type(model_class.from_config(copy.deepcopy(config), **remote_code))
+        if not isinstance(config, model_class.config_class):
+            config = config.get_text_config()
     if "generation_config" not in options and (folder / "generation_config.json").exists():
         options["generation_config"] = transformers.GenerationConfig.from_pretrained(folder)
-    return model_class.from_pretrained(None, config=config, state_dict=tensors, **options)
+    model = model_class.from_pretrained(None, config=config, state_dict=tensors, **options)
+    # A pipeline finds the tokenizer by this.
+    model.name_or_path = model.config.name_or_path = str(folder)
+    return model

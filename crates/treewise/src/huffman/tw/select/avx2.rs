@@ -1,27 +1,29 @@
-//! One byte shuffle, looked up by its bits of the bitmap, moves up to eight elements.
+//! One shuffle, looked up by a byte of the bitmap, moves eight elements of up to four bytes.
 //!
 //! The kernels stop before a word whose vectors would not fit. They return how many words they
 //! did, and how many bytes of the list.
 
 use std::arch::x86_64::*;
 
+use bytemuck::{bytes_of, pod_read_unaligned};
+
 use super::{OVERSHOOT, Word};
 
+/// For each byte of a bitmap, where each lane of a vector comes from. A lane is a byte, or for
+/// four-byte elements an element. Its high bit selects nothing.
 struct Shuffles<const W: usize>;
 
 impl<const W: usize> Shuffles<W> {
-    /// The elements that one shuffle moves.
-    const STEP: usize = if W == 1 { 8 } else { 16 / W };
     const PACKING: &[[u8; 16]; 256] = &Self::table(true);
     const UNPACKING: &[[u8; 16]; 256] = &Self::table(false);
 
-    /// A byte with its high bit set selects nothing.
     const fn table(packs: bool) -> [[u8; 16]; 256] {
+        let lanes = if W == 2 { 2 } else { 1 };
         let (mut table, mut bits) = ([[0x80; 16]; 256], 0);
-        while bits < 1 << Self::STEP {
+        while bits < 256 {
             let (mut spread, mut packed) = (0, 0);
-            while spread < Self::STEP * W {
-                if bits >> (spread / W) & 1 == 1 {
+            while spread < 8 * lanes {
+                if bits >> (spread / lanes) & 1 == 1 {
                     let (to, from) = if packs { (packed, spread) } else { (spread, packed) };
                     table[bits][to] = from as u8;
                     packed += 1;
@@ -42,22 +44,32 @@ fn load(bytes: &[u8]) -> __m128i {
     bytemuck::cast(vector)
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+#[target_feature(enable = "avx2,popcnt")]
 pub fn pack<const W: usize>(values: &[u8], bitmap: &[Word], list: &mut [u8]) -> (usize, usize) {
-    let (step, mut words, mut len) = (Shuffles::<W>::STEP, 0, 0);
+    let (mut words, mut len) = (0, 0);
     for (group, word) in values.chunks_exact(64 * W).zip(bitmap) {
-        let mut word = u64::from_le_bytes(*word);
-        if len + word.count_ones() as usize * W + OVERSHOOT > list.len() {
+        let count = u64::from_le_bytes(*word).count_ones() as usize;
+        if W > 4 || len + count * W + OVERSHOOT > list.len() {
             break;
         }
-        if word != 0 {
-            for part in group.chunks_exact(step * W) {
-                let bits = word as usize % (1 << step);
-                let packed = _mm_shuffle_epi8(load(part), load(&Shuffles::<W>::PACKING[bits]));
+        if count > 0 {
+            for (part, &bits) in group.chunks_exact(8 * W).zip(word) {
+                let shuffle = load(&Shuffles::<W>::PACKING[usize::from(bits)]);
                 // SAFETY: the list has room for this word's elements and one more vector.
-                unsafe { _mm_storeu_si128(list.as_mut_ptr().add(len).cast(), packed) };
+                unsafe {
+                    let target = list.as_mut_ptr().add(len);
+                    if W == 4 {
+                        let (part, shuffle) =
+                            (pod_read_unaligned(part), _mm256_cvtepi8_epi32(shuffle));
+                        _mm256_storeu_si256(
+                            target.cast(),
+                            _mm256_permutevar8x32_epi32(part, shuffle),
+                        );
+                    } else {
+                        _mm_storeu_si128(target.cast(), _mm_shuffle_epi8(load(part), shuffle));
+                    }
+                }
                 len += bits.count_ones() as usize * W;
-                word >>= step;
             }
         }
         words += 1;
@@ -65,28 +77,58 @@ pub fn pack<const W: usize>(values: &[u8], bitmap: &[Word], list: &mut [u8]) -> 
     (words, len)
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+#[target_feature(enable = "avx2,popcnt")]
 pub fn unpack<const W: usize>(list: &[u8], bitmap: &[Word], values: &mut [u8]) -> (usize, usize) {
-    let (step, mut words, mut len) = (Shuffles::<W>::STEP, 0, 0);
+    let (mut words, mut len) = (0, 0);
     for (group, word) in values.chunks_exact_mut(64 * W).zip(bitmap) {
-        let mut word = u64::from_le_bytes(*word);
-        if len + word.count_ones() as usize * W + OVERSHOOT > list.len() {
+        let count = u64::from_le_bytes(*word).count_ones() as usize;
+        if W > 4 || len + count * W + OVERSHOOT > list.len() {
             break;
         }
-        if word != 0 {
-            for part in group.chunks_exact_mut(step * W) {
-                let bits = word as usize % (1 << step);
-                let shuffle = load(&Shuffles::<W>::UNPACKING[bits]);
-                // SAFETY: the list holds this word's elements and one more vector.
-                let packed = unsafe { _mm_loadu_si128(list.as_ptr().add(len).cast()) };
-                let merged =
-                    _mm_blendv_epi8(_mm_shuffle_epi8(packed, shuffle), load(part), shuffle);
-                part.copy_from_slice(&bytemuck::bytes_of(&merged)[..step * W]);
-                len += bits.count_ones() as usize * W;
-                word >>= step;
+        let mut next = |bits: u8| {
+            let source = list.as_ptr().wrapping_add(len);
+            len += bits.count_ones() as usize * W;
+            (source, load(&Shuffles::<W>::UNPACKING[usize::from(bits)]))
+        };
+        // SAFETY: the list holds this word's elements and one more vector.
+        unsafe {
+            match W {
+                _ if count == 0 => {}
+                1 => {
+                    for (part, &bits) in group.chunks_exact_mut(8).zip(word) {
+                        let (source, shuffle) = next(bits);
+                        let spread = _mm_shuffle_epi8(_mm_loadu_si128(source.cast()), shuffle);
+                        let merged = _mm_blendv_epi8(spread, load(part), shuffle);
+                        part.copy_from_slice(&bytes_of(&merged)[..8]);
+                    }
+                }
+                2 => {
+                    for (part, &[low, high]) in group.chunks_exact_mut(32).zip(word.as_chunks().0) {
+                        let (low, high) = (next(low), next(high));
+                        let packed = _mm256_loadu2_m128i(high.0.cast(), low.0.cast());
+                        let shuffle = _mm256_set_m128i(high.1, low.1);
+                        merge(_mm256_shuffle_epi8(packed, shuffle), shuffle, part);
+                    }
+                }
+                _ => {
+                    for (part, &bits) in group.chunks_exact_mut(32).zip(word) {
+                        let (source, shuffle) = next(bits);
+                        let (packed, shuffle) =
+                            (_mm256_loadu_si256(source.cast()), _mm256_cvtepi8_epi32(shuffle));
+                        merge(_mm256_permutevar8x32_epi32(packed, shuffle), shuffle, part);
+                    }
+                }
             }
         }
         words += 1;
     }
     (words, len)
+}
+
+/// Writes the bytes of `spread` that `shuffle` selected over those of `part`.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn merge(spread: __m256i, shuffle: __m256i, part: &mut [u8]) {
+    let merged = _mm256_blendv_epi8(spread, pod_read_unaligned(part), shuffle);
+    part.copy_from_slice(bytes_of(&merged));
 }

@@ -11,7 +11,7 @@ use crate::simd::{Simd, compiled_for, marks, ones};
 pub type Word = [u8; 8];
 
 /// A list needs this much room after its end, for vectors that overshoot it.
-pub const OVERSHOOT: usize = 16;
+pub const OVERSHOOT: usize = 32;
 
 /// Calls a function whose first generic parameter is the width of an element.
 macro_rules! by_width {

@@ -18,12 +18,13 @@ import treewise
 from treewise import graph
 
 ROUNDS = 24
-WORDS = "apple bread chalk dune ember fig grape honey".split()
+WORDS = ["apple", "bread", "chalk", "dune", "ember", "fig", "grape", "honey"]
 # Words of titles, prose and formats, which mean nothing as the name of a node.
-LOADED = (
+LOADED = re.findall(
+    r"\w+",
     "order graph the is not list my edges nodes title report network error example this digraph "
-    "dependencies flowchart weight created sample vertices pairs a c p strict package"
-).split()
+    "dependencies flowchart weight created sample vertices pairs a c p strict package",
+)
 AWKWARD = ["New York", "a,b", "x;y", "# of users", 'say "hi"', "树", "a|b", "it's", "1.0", "[root]"]
 
 

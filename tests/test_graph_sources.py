@@ -58,7 +58,7 @@ def test_views_keep_their_direction_and_no_key_becomes_a_weight():
 def test_weights_follow_the_rules_of_the_command():
     with pytest.raises(treewise.InputError, match='no column or attribute "lenght"'):
         graph.Graph(made(), weight="lenght")
-    with pytest.raises(treewise.InputError, match='may be weights.*weight="capacity"'):
+    with pytest.raises(treewise.InputError, match=r'may be weights.*weight="capacity"'):
         graph.path(made(name="capacity"), 0, 3)
     assert graph.order(made(name="capacity")) == [0, 1, 2, 3]
     assert graph.path(graph.Graph(made(name="capacity"), weight="capacity"), 0, 3).length == 3.5

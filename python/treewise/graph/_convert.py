@@ -17,7 +17,7 @@ from treewise import _native
 from treewise._errors import InputError, LimitError
 
 _MAX_STREAMED_RECORDS = 1 << 21
-_READING = {
+_READING: dict[str, Any] = {
     "format": None,
     "skip": 0,
     "drop": [],
@@ -318,7 +318,7 @@ def _of_array(source: Any, wanted: Wanted) -> Built:
     fits = array.dtype.kind == "i" or array.itemsize < 8
     if fits and width == 2 and not wanted.adds_nodes():
         pairs = array.astype("=i8", "C", copy=False)
-        return Built(*_native.Graph.of_integers(pairs, wanted.undirected))
+        return Built(*_native.Graph.of_integers(pairs.data, wanted.undirected))
     return of_edges(array, wanted)
 
 

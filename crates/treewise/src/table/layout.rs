@@ -22,6 +22,12 @@ pub fn text_of(bytes: &[u8]) -> Result<Cow<'_, str>> {
     if memchr::memmem::find(text.as_bytes(), "\n\u{feff}".as_bytes()).is_some() {
         text = text.replace("\n\u{feff}", "\n").into();
     }
+    // Text copied from a chat or a page brings the fence around it. Its lines stay, empty.
+    if let Some(rest) = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"))
+        && let Some(start) = rest.find('\n').filter(|_| !rest.contains("```"))
+    {
+        text = (text[..text.len() - text.trim_start().len()].to_owned() + &rest[start..]).into();
+    }
     Ok(if text.contains('\n') { text } else { text.replace('\r', "\n").into() })
 }
 

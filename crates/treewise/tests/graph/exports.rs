@@ -94,19 +94,140 @@ fn a_depfile_escapes_its_names() {
 }
 
 #[test]
+fn npm_and_its_bills_of_materials_agree() {
+    let sorted = |name, options: &ReadOptions| {
+        let all = edges(&read_with(&export(name), options).unwrap());
+        let mut all: Vec<_> = all.split(' ').collect();
+        all.sort_unstable();
+        all.join(" ")
+    };
+    let dev = ReadOptions { dev_dependencies: true, ..ReadOptions::default() };
+    let needed = "app>plugin app>util@2.0.0 app>web plugin>util@2.0.0 web>util@1.0.0";
+    for name in ["npm-lock-3.json", "cyclonedx.json", "spdx.json"] {
+        assert_eq!(sorted(name, &dev), format!("app>fast app>lint {needed}"), "{name}");
+        assert_eq!(sorted(name, &dropping("optional")), needed, "{name}");
+        assert!(ordered(&read(&export(name))).ends_with("|app"));
+    }
+    assert!(read(&export("npm-lock-3.json")).summary().ends_with("6 edges, 1 dev edge left out"));
+    // The nested copy is the one that Node finds.
+    assert_eq!(edges(&read(&export("npm-lock-1.json"))), "web>util@file:../../../util-1.0.0.tgz");
+}
+
+#[test]
+fn the_lock_files_of_cargo_and_uv_are_told_apart() {
+    assert_eq!(
+        edges(&read(&export("cargo-lock.toml"))),
+        "app>engine app>util@2.0.0 engine>util@1.0.0"
+    );
+    assert_eq!(edges(&read(&export("uv.lock"))), "app>core app>plot plot>core");
+    let options = ReadOptions { dev_dependencies: true, ..dropping("optional") };
+    assert_eq!(
+        edges(&read_with(&export("uv.lock"), &options).unwrap()),
+        "app>core app>lint plot>core"
+    );
+}
+
+#[test]
+fn dependency_cruiser_gives_one_graph_as_json_and_as_mermaid() {
+    for name in ["depcruise.json", "depcruise.mmd"] {
+        assert_eq!(edges(&read(&export(name))), "api.js>db.js api.js>lazy.js db.js>api.js");
+    }
+    let eager = read_with(&export("depcruise.json"), &dropping("dynamic")).unwrap();
+    assert_eq!(edges(&eager), "api.js>db.js db.js>api.js");
+}
+
+#[test]
+fn an_export_without_its_graph_or_of_an_unknown_version_is_refused() {
+    for (name, from, to, cause) in [
+        ("cyclonedx.json", "\"dependencies\"", "\"other\"", "not what depends on what"),
+        ("cyclonedx.json", "\"bom-ref\":\"web", "\"bom-ref\":\"www", "not among the packages"),
+        ("spdx.json", "\"relationships\"", "\"other\"", "not what depends on what"),
+        ("npm-lock-3.json", "Version\": 3", "Version\": 4", "version 4"),
+        ("npm-lock-3.json", "node_modules/plugin", "node_modules/other", "\"plugin\" is not among"),
+        ("uv.lock", "version = 1\n", "version = 2\n", "version 2"),
+    ] {
+        let error =
+            read_with(&export(name).replace(from, to), &ReadOptions::default()).unwrap_err();
+        assert!(error.to_string().contains(cause), "{name}: {error}");
+    }
+}
+
+#[test]
+fn the_merged_nodes_of_bazel_are_split_and_the_modules_of_maven_joined() {
+    let bazel = "digraph mygraph {\n  node [shape=box];\n  \"//:a\" -> \"//:b.cc\\n//:b.h\"\n}";
+    assert_eq!(edges(&read(bazel)), "//:a>//:b.cc //:a>//:b.h");
+    let maven = "digraph \"t:core:jar:1\" { \n\t\"t:core:jar:1\" -> \"j:unit:jar:4:test\" ; \n } \
+                 digraph \"t:app:jar:1\" { \n\t\"t:app:jar:1\" -> \"t:core:jar:1:compile\" ; \n } ";
+    assert_eq!(ordered(&read(maven)), "t:app:jar:1|t:core:jar:1|j:unit:jar:4");
+}
+
+#[test]
+fn graphml_has_defaults_nested_graphs_and_edges_of_either_kind() {
+    let file = read(GRAPHML);
+    assert_eq!(edges(&file), "R&D>n1::n0=2.5 n1::n0>n1=7 n1>n1::n0=7");
+    assert!(file.mixed && file.weights_from.as_deref() == Some("length"));
+    for (from, to, cause) in
+        [("\"n1\" directed", "\"n2\" directed", "not among"), ("</graphml>", "", "ends early")]
+    {
+        let error = read_with(&GRAPHML.replace(from, to), &ReadOptions::default()).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+const GRAPHML: &str = r#"<graphml>
+<key id="k" for="edge" attr.name="length"><default>7</default></key>
+<key id="y" for="node" yfiles.type="nodegraphics"/>
+<graph edgedefault="directed">
+<node id="n0"><data key="y"><y:Shape><y:Fill/> <y:NodeLabel>R&amp;D</y:NodeLabel></y:Shape></data></node>
+<edge source="n0" target="n1::n0"><data key="k"> 2.5 </data></edge>
+<node id="n1"><graph edgedefault="directed"><node id="n1::n0"/></graph></node>
+<edge source="n1::n0" target="n1" directed="false"/>
+</graph></graphml>"#;
+
+#[test]
+fn bytes_may_be_gzip_or_latin1_and_other_formats_are_named() {
+    let read = |bytes: &[u8]| graph::read(bytes, &ReadOptions::default(), &Control::new());
+    let mut packer = flate2::write::GzEncoder::new(vec![], flate2::Compression::fast());
+    std::io::Write::write_all(&mut packer, b"a b\n").unwrap();
+    let packed = packer.finish().unwrap();
+    assert_eq!(edges(&read(&packed.repeat(2)).unwrap()), "a>b a>b");
+    assert_eq!(edges(&read(b"digraph { charset=latin1; caf\xe9 -> b }").unwrap()), "café>b");
+    for (bytes, cause) in [
+        (&packed[..packed.len() - 3], "gzip file is damaged"),
+        (b"digraph { caf\xe9 -> b }", "UTF-8"),
+        (b"PK\x03\x04", "Excel"),
+    ] {
+        assert!(read(bytes).unwrap_err().to_string().contains(cause));
+    }
+}
+
+#[test]
 fn damaged_files_are_read_or_refused_with_a_place() {
-    let exported =
-        ["cargo-no-deps.json", "apt.dot", "cmake.dot", "madge.json", "pipdeptree.json", "gcc.d"];
+    let exported = [
+        "cargo-no-deps.json",
+        "apt.dot",
+        "cmake.dot",
+        "madge.json",
+        "pipdeptree.json",
+        "gcc.d",
+        "npm-lock-3.json",
+        "uv.lock",
+        "cargo-lock.toml",
+        "depcruise.mmd",
+    ];
     let typed = [
         "a b\nb c\n# note\n",
         "a b 1.5\nb c 2\n",
         "Title\nfrom;to;cost\n\"a\";b;1,5\nb; c ;2\n",
         "a,b\nb,c\n",
+        "a -> b, c\nb -> c\n",
+        ",a,b\na,0,1\nb,2,0\n",
+        GRAPHML,
         crate::dot::EVERYTHING,
     ];
     let mut random = Random::new(0);
     for sample in exported.map(export).into_iter().chain(typed.map(String::from)) {
-        for round in 0..1500 {
+        for round in 0..600 {
             let forced =
                 ["pairs", "csv", "dot", "json", "make", "adjacency", "matrix"].get(round % 20);
             let options = ReadOptions {

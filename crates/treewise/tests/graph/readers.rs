@@ -26,6 +26,8 @@ fn every_way_to_write_two_edges_gives_them() {
         "Task ID,Task Name,Predecessors\nx,a,b\ny,b,c\nz,c,",
         "name,start,end,needs\na,May,June,b\nb,April,May,c",
         "digraph{a->b->c}",
+        "```csv\nfrom,to\na,b\nb,c\n```\n",
+        "# Plan\n```mermaid\nflowchart LR\nsubgraph one [One]\na --> b\nend\nb == so ==> c~~~a\n```",
         "digraph one { a -> b }\ndigraph two { b -> c }",
         "a b {}\nb c {'color': 'red, {dark}'}",
         "a -> b\nb→c;",
@@ -129,6 +131,34 @@ fn ordinary_lists_keep_every_line() {
         "my graph\nis not\nthe title",
     ] {
         assert_eq!(read(text).graph.edge_count(), text.lines().count(), "{text:?}");
+    }
+}
+
+#[test]
+fn an_edge_that_leads_both_ways_can_be_walked_back() {
+    for text in
+        ["Source,Target,Type\na,b,Undirected", "u,v,oneway\na,b,", "a -- b", "graph TD; a --- b"]
+    {
+        assert!(!read(text).graph.is_directed(), "{text:?}");
+    }
+    let mixed = read("u,v,oneway,km\na,b,no,2\nb,c,yes,3");
+    assert_eq!((edges(&mixed).as_str(), mixed.mixed), ("a>b=2 b>c=3 b>a=2", true));
+    assert_eq!(edges(&read("u,v,oneway\na,b,False\nb,a,False\nb,c,True")), "a>b b>a b>c");
+}
+
+#[test]
+fn the_numbers_of_a_task_table_can_be_durations() {
+    let timed = ReadOptions { durations: true, ..ReadOptions::default() };
+    let file =
+        read_with("task,needs,cost,days\na,\"b, c\",9,1.5\nb,,9,2\nc,b,9,0", &timed).unwrap();
+    let durations: Vec<_> = file.durations.iter().flatten().map(ToString::to_string).collect();
+    assert_eq!((durations.join(" ").as_str(), file.graph.is_weighted()), ("1.5 2 0", false));
+    for (text, cause) in [
+        ("task,needs,days\na,b,1", "\"b\" has no duration"),
+        ("task,needs,days\na,,1\na,,2", "durations 1 and 2"),
+        ("task,needs,duration\na,,1 day\nb,a,2 weeks", "not in day"),
+    ] {
+        assert!(read_with(text, &timed).unwrap_err().to_string().contains(cause), "{text:?}");
     }
 }
 
@@ -311,6 +341,13 @@ fn options_settle_what_the_content_leaves_open() {
     assert_eq!(with("Von,Nach\nUlm,Bonn", columns("Von", "Nach")), "Ulm>Bonn");
     assert_eq!(with("Kiel,Hof\nUlm,Bonn", columns("1", "2")), "Kiel>Hof Ulm>Bonn");
     assert_eq!(with("x,a,b\ny,b,c", columns("2", "3")), "a>b b>c");
+    let told = |name: &str| ReadOptions { format: name.parse().ok(), ..default() };
+    assert_eq!(with("0 1 0\n0 0 2\n0 0 0", told("matrix")), "0>1=1 1>2=2");
+    assert_eq!(with("[[0, 1], [0, 0]]", told("matrix")), "0>1");
+    assert_eq!(with("0 3\n3 0", ReadOptions { undirected: true, ..told("matrix") }), "0>1=3");
+    assert_eq!(with("0 -> 1 -> 2 -> NULL\n1 -> 2", told("adjacency")), "0>1 0>2 1>2");
+    assert_eq!(with("0 -> 1 -> 2\n1 -> 2", told("pairs")), "0>1 1>2 1>2");
+    assert_eq!(with("a b 1\nb c 2", told("pairs")), "a>b=1 b>c=2");
     assert_eq!(with("3 2\n1 2\n2 3", ReadOptions { skip: 1, ..default() }), "1>2 2>3");
     assert_eq!(with("source target\n3 2\n1 2\n2 3", default()), "3>2 1>2 2>3");
     assert_eq!(with("0,1,0\n0,0,1\n1,0,0", columns("1", "2")), "0>1=0 0>0=1 1>0=0");

@@ -286,7 +286,7 @@ impl<'a> Parser<'a, '_> {
             label = self.text_until(&[closer])?.trim_end_matches(['.', ' ']);
             self.rest = self.rest.trim_start_matches(is_stroke);
         }
-        let head = is_head(self.rest).then(|| self.take(1));
+        let head = (is_head(self.rest) && !style.is_empty()).then(|| self.take(1));
         if self.eat("|") {
             label = self.text_until(&["|"])?;
         }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::prefix::{MAX_SYMBOLS, check_symbols};
 use super::table::{self, SEPARATORS, Weighted, has_digit, is_separator};
 use super::{Decimal, Symbol};
-use crate::table::{Separator, Table};
+use crate::table::{Separator, Table, text_of};
 use crate::text::quoted;
 use crate::{Error, Result};
 
@@ -21,7 +21,7 @@ const JOINERS: [char; 3] = ['=', ':', '：'];
 /// # Errors
 /// If the file is none of these, a weight is negative or ambiguous, or there are too many.
 pub fn parse_weights(file: &[u8]) -> Result<Weighted> {
-    let text = crate::text::decode(file)?;
+    let text = text_of(file)?;
     let text = if text.contains('\r') {
         text.replace("\r\n", "\n").replace('\r', "\n").into()
     } else {

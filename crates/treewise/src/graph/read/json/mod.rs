@@ -37,6 +37,10 @@ pub(super) fn format(text: &str) -> Result<Format> {
         _ if has("lockfileVersion", |c| c.is_ascii_digit()) => Format::Npm,
         _ if has("workspace_root", string) && has("workspace_members", list) => Format::Cargo,
         _ if has("modules", list) && has("summary", object) => Format::DependencyCruiser,
+        _ if has("features", list) && has("geometry", object) => {
+            let cause = "this looks like GeoJSON, which is only read as a network of streets";
+            return Err(super::unsupported_at(text, 0, cause));
+        }
         _ if has("@graph", list) => {
             return Err(foreign::refusal(text, 0, "JSON-LD, such as SPDX 3"));
         }

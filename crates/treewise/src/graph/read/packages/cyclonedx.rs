@@ -1,6 +1,6 @@
 //! CycloneDX 1.2 and later, in JSON.
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 use serde::Deserialize;
 
 use super::{Builder, Name, Packages, parse, unknown_version};
@@ -35,8 +35,33 @@ struct Component<'a> {
     name: Name<'a>,
     version: Option<Name<'a>>,
     scope: Option<Name<'a>>,
+    #[serde(default)]
+    properties: Vec<Property<'a>>,
     #[serde(default, alias = "services")]
     components: Vec<Component<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Property<'a> {
+    #[serde(borrow)]
+    name: Option<Name<'a>>,
+    value: Option<Name<'a>>,
+}
+
+impl Component<'_> {
+    /// The kind of an edge that leads to it. CycloneDX says nothing of single edges.
+    fn kind(&self) -> &'static str {
+        let is_dev = |Property { name, value }: &Property| {
+            (name.as_deref(), value.as_deref())
+                == (Some("cdx:npm:package:development"), Some("true"))
+        };
+        match self.scope.as_deref() {
+            _ if self.properties.iter().any(is_dev) => "dev",
+            Some("excluded") => "dev",
+            Some("optional") => "optional",
+            _ => "normal",
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -58,8 +83,8 @@ pub(super) fn read(builder: &mut Builder) -> Result<()> {
         let cause = "this bill of materials lists components, but not what depends on what";
         return Err(InputKind::Unsupported.because(cause).on_line(1));
     }
-    let (mut all, mut optional) =
-        (Packages::new(builder, &["normal", "optional"])?, HashSet::default());
+    let mut all = Packages::new(builder, &["normal", "optional", "dev"])?;
+    let mut kinds = HashMap::default();
     while let Some(component) = pending.pop() {
         let name = match component.group.as_deref().filter(|group| !group.is_empty()) {
             Some(group) => format!("{group}/{}", &*component.name),
@@ -70,8 +95,7 @@ pub(super) fn read(builder: &mut Builder) -> Result<()> {
             Some(reference) => all.add(reference, &name, version),
             None => all.add(&format!("\0{name}@{version}"), &name, version),
         }?;
-        optional
-            .extend(component.scope.as_deref().filter(|&scope| scope != "required").map(|_| node));
+        kinds.insert(node, component.kind());
         pending.extend(component.components.iter().rev());
     }
     for Dependency { reference, depends_on } in &bom.dependencies {
@@ -83,7 +107,9 @@ pub(super) fn read(builder: &mut Builder) -> Result<()> {
             } else {
                 all.find(needed)
             }?;
-            all.link([from, to], if optional.contains(&to) { "optional" } else { "normal" });
+            // What a dev-dependency needs, it needs in the ordinary way.
+            let kind = kinds.get(&to).filter(|&kind| kinds.get(&from) != Some(kind));
+            all.link([from, to], kind.copied().unwrap_or("normal"));
         }
     }
     all.finish()

@@ -144,7 +144,7 @@ fn has_line_for_each_name(text: &str) -> bool {
 pub(super) fn could_be_adjacency(text: &str) -> bool {
     let first = content(text).next().unwrap_or(text);
     let below = &text[start_of(text, first) + first.len()..];
-    let is_head = |head: &&str| words(first).skip(1).any(|word| word == *head);
+
     let is_named = || {
         words(first).next().is_some_and(|head| {
             content(below).flat_map(|line| words(line).skip(1)).any(|word| word == head)
@@ -153,6 +153,6 @@ pub(super) fn could_be_adjacency(text: &str) -> bool {
     let width = words(first).count();
     content(below).any(|line| words(line).count() != width)
         && distinct_heads(text).is_some_and(|heads| {
-            words(first).nth(SAMPLE_LINES).is_some() || heads.iter().any(is_head) || is_named()
+            words(first).skip(1).any(|word| heads.contains(word)) || is_named()
         })
 }

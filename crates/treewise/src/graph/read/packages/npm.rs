@@ -6,8 +6,8 @@ use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
 use super::{Builder, Entries, Name, Packages, json, parse, unknown_version};
-use crate::Result;
 use crate::graph::Node;
+use crate::{Error, Result};
 
 type Needs<'a> = Entries<'a, IgnoredAny>;
 
@@ -51,6 +51,7 @@ struct Nested<'a> {
 }
 
 const MODULES: &str = "node_modules/";
+const MAX_PATH: usize = 4096;
 const FORMAT: &str = "package-lock.json";
 
 pub(super) fn read(builder: &mut Builder) -> Result<()> {
@@ -61,6 +62,9 @@ pub(super) fn read(builder: &mut Builder) -> Result<()> {
         (1..=3, None, None) => vec![],
         (version, ..) => return Err(unknown_version(builder, version)),
     };
+    if packages.iter().any(|(folder, _)| folder.len() > MAX_PATH) {
+        return Err(Error::Limit(format!("a package's folder can have at most {MAX_PATH} bytes")));
+    }
     let mut all = Packages::new(builder, &["normal", "optional", "peer", "dev"])?;
     // Copies of one version in several folders are one package.
     let mut installed = HashMap::<&str, Node>::default();

@@ -1,6 +1,7 @@
 //! Finding the header of a table of edges, or making sure that it has none.
 
 use super::cells::LIST_SEPARATORS;
+use super::sheet::MAX_COLUMNS;
 use super::{Body, Builder, Layout, Sheet, columns, quoted};
 use crate::graph::read::{Remedies, detect, doubt_at, error_at, literals};
 use crate::table::{Row, Rows, Separator, Table, is_comment, is_number, title_rows};
@@ -24,6 +25,9 @@ pub fn read(builder: &mut Builder) -> Result<()> {
 /// The table under the first row that names the two `chosen` columns, or two usual ones.
 pub fn find_header<'a>(text: &'a str, chosen: Option<&[String; 2]>) -> Result<Option<Table<'a>>> {
     let is_header = |row: &Row| {
+        if row.written() > MAX_COLUMNS {
+            return false;
+        }
         let names_ends = match chosen {
             Some(names) => names.iter().all(|name| row.position(name).is_some()),
             None => columns::ends(row).is_some(),
@@ -194,8 +198,7 @@ pub(super) fn check_row(table: &Table, row: &Row, layout: &Layout) -> Result<()>
         !layout.depends && (matches!(c, ' ' | '\t' | '.') || LIST_SEPARATORS.contains(&c))
     };
     let lacks_cells = || {
-        let weight = columns::weight(layout.attributes())
-            .or((layout.numbered && expected == 3).then_some(2));
+        let weight = layout.usual_weight();
         table.separator() == Separator::Spaces
             || !layout.names[written].is_empty()
                 && (weight.is_some_and(|at| at >= written)

@@ -1,5 +1,7 @@
 //! Which columns hold the ends of edges.
 
+use std::cell::OnceCell;
+
 use foldhash::HashSet;
 
 use super::cells::plain_list;
@@ -25,6 +27,7 @@ pub struct Layout {
     pub numbered: bool,
     /// Whether the caller picked the columns of the ends.
     pub chosen: bool,
+    usual_weight: OnceCell<Option<usize>>,
 }
 
 impl Layout {
@@ -39,6 +42,7 @@ impl Layout {
             declares_direction: false,
             numbered: false,
             chosen: false,
+            usual_weight: OnceCell::new(),
         }
     }
 
@@ -115,6 +119,12 @@ impl Layout {
 
     pub fn is_end(&self, column: usize) -> bool {
         column == self.source || self.targets.binary_search(&column).is_ok()
+    }
+
+    /// The column that holds weights unless the options say otherwise.
+    pub fn usual_weight(&self) -> Option<usize> {
+        let third = (self.numbered && self.names.len() == 3).then_some(2);
+        *self.usual_weight.get_or_init(|| columns::weight(self.attributes()).or(third))
     }
 
     /// The names of the columns, but empty for those of the ends.

@@ -9,7 +9,8 @@ use crate::graph::read::line_at;
 use crate::table::{Row, Table};
 use crate::{Error, Result};
 
-const MAX_KEYS: usize = 1 << 12;
+/// Of a header, and of all records together.
+pub const MAX_COLUMNS: usize = 1 << 12;
 
 pub struct Sheet<'a> {
     pub text: &'a str,
@@ -92,9 +93,9 @@ impl<'a> Records<'a> {
     pub fn column(&mut self, key: &str) -> Result<usize> {
         if let Some(&column) = self.columns.get(key) {
             return Ok(column);
-        } else if self.names.len() == MAX_KEYS {
+        } else if self.names.len() == MAX_COLUMNS {
             return Err(Error::Limit(format!(
-                "there can be at most {MAX_KEYS} different attributes"
+                "there can be at most {MAX_COLUMNS} different attributes"
             )));
         }
         self.columns.insert(key.into(), self.names.len());

@@ -114,6 +114,8 @@ fn a_reduction_reads_back_in_each_form() {
     assert_eq!(graph("reduce --json", dot.text(0)).json(0), edges);
     assert_eq!(graph("order", dot.text(0)).stdout, graph("order", input).stdout);
     assert_eq!(graph("reduce", "a b\nb c\na c").text(0), "a b\nb c\n");
+    let odd = json!({"edges": [["#", "a:"], ["a:", "->"], ["->", "b c"]]});
+    assert_eq!(graph("reduce --json", graph("reduce", &odd.to_string()).text(0)).json(0), odd);
     graph("reduce --undirected", "a b").refused("arrows");
 }
 

@@ -52,7 +52,7 @@ impl Verb {
             let steps = found.edges.clone();
             scope.answer(session, &found.map(|node| &names[node]), steps, |_, _| Ok(()))?;
         } else {
-            let words = Names::from_iter(names.iter().map(|name| show::row(&[name])));
+            let words = Names::from_iter(names.iter().map(word));
             output::print(|output| {
                 let mut pieces = found
                     .edges
@@ -63,4 +63,12 @@ impl Verb {
         }
         Ok(Exit::ANSWERED)
     }
+}
+
+/// A name among pairs, quoted as in JSON if it would read back as a comment, an arrow or a key.
+fn word(name: &str) -> String {
+    if name.starts_with('#') || name.ends_with(':') || !name.contains(char::is_alphanumeric) {
+        return show::name(&serde_json::Value::from(name).to_string()).into_owned();
+    }
+    show::row(&[name])
 }

@@ -82,3 +82,17 @@ fn a_change_fails_exactly_if_it_adds_a_cycle() {
         }
     }
 }
+
+#[test]
+fn version_1_of_a_baseline_of_rules_is_written_and_read() {
+    let stored = "treewise rule baseline 1
+# Each edge that lies on a known forbidden chain. A forbidden chain over any other edge is new.
+db.rows -> log
+log -> ui.theme
+";
+    let file = read(r#"{"log": ["ui.theme", "os"], "db.rows": ["log"], "ui.form": ["db.rows"]}"#);
+    let rules = [treewise::graph::Rule::layers(["ui", "db"])];
+    let baseline = Baseline::of_rules(&file.graph, &file.names, &rules, &Control::new()).unwrap();
+    assert_eq!(baseline.to_string(), stored);
+    assert_eq!(Baseline::parse(stored.as_bytes()).unwrap(), baseline);
+}

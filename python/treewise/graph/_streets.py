@@ -47,7 +47,7 @@ class Streets:
         is_path = isinstance(source, str | os.PathLike)
         if unknown := options.keys() - (_READING.keys() if is_path else ()):
             raise TypeError(f"unexpected arguments for this source: {sorted(unknown)}")
-        reading = _READING | Wanted((), undirected, weight).reading() | options
+        reading: dict[str, Any] = _READING | Wanted((), undirected, weight).reading() | options
         if is_path:
             path, drop = os.fsdecode(source), reading["drop"]
             reading["drop"] = [drop] if isinstance(drop, str) else list(drop)

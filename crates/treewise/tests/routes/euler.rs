@@ -92,15 +92,15 @@ fn a_graph_without_nodes_has_the_empty_trail() {
 #[test]
 fn large_trails_open_and_closed_start_where_asked_and_notice_a_second_part() {
     let mut random = Random::new(12);
-    for round in 0..24 {
-        let (nodes, edges) = ([3, 500, 30_000][round % 3], 40_000 + random.below(1000));
+    for round in 0..12 {
+        let (nodes, edges) = ([3, 500, 100_000][round % 3], 263_000 + random.below(1000));
         let mut stops: Vec<_> = (0..=edges).map(|_| random.below(nodes) as Node).collect();
         if round % 2 == 0 {
             stops[edges] = stops[0];
         }
         let mut ends: Vec<_> = stops.windows(2).map(|step| [step[0], step[1]]).collect();
         random.shuffle(&mut ends);
-        let direction = random_direction(&mut random);
+        let direction = [Direction::Directed, Direction::Undirected][round / 6];
         let graph = Graph::new(direction, nodes, ends.clone()).unwrap();
         let Euler::Trail(trail) = solve(&graph, Some(stops[0])) else { panic!() };
         assert_eq!(times_taken(&graph, &trail.trail, &trail.edges), vec![1; edges]);

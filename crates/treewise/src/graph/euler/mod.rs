@@ -10,7 +10,7 @@ use hierholzer::Step;
 pub use obstacle::{Imbalance, Obstacle};
 
 /// With more edges than this, splicing is faster than walking.
-const MAX_WALKED: usize = 1 << 15;
+const MAX_WALKED: usize = 1 << 18;
 
 /// A trail, or the proof that there is none. In JSON it is its content.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,7 +49,7 @@ impl<N> Euler<N> {
 }
 
 /// A trail over every edge from `start`, or from the first node where one can start. Loops and
-/// parallel edges count, nodes without edges do not. With up to 32,768 edges it is Hierholzer's
+/// parallel edges count, nodes without edges do not. With up to 262,144 edges it is Hierholzer's
 /// trail, trying edges in the order given. O(nodes + edges).
 ///
 /// ```
@@ -62,6 +62,10 @@ impl<N> Euler<N> {
 /// assert_eq!((found.trail, found.closed), (vec![2, 1, 0, 2, 3], false));
 /// # Ok::<(), treewise::Error>(())
 /// ```
+///
+/// # Errors
+/// If there is no node `start`, or `control` stops it.
+#[doc(alias("eulerian_path", "eulerian_circuit", "hierholzer"))]
 pub fn trail(graph: &Graph, start: Option<Node>, control: &Control) -> Result<Euler> {
     observed_trail(graph, start, control, &mut Unobserved)
 }

@@ -1,8 +1,8 @@
 //! Euler trails in graphs that outgrow the CPU's caches, where one walker would wait for memory at
 //! every step.
 //!
-//! Pairing the edges at each node splits the graph into closed rounds. Many walkers trace pieces of
-//! these side by side, and rounds that share a node are then spliced into one.
+//! Pairing the edges at each node splits the graph into circuits. Many walkers trace pieces of
+//! these side by side, and circuits that share a node are then spliced into one.
 
 use super::Trail;
 use crate::graph::union_find::UnionFind;
@@ -24,12 +24,12 @@ pub(super) fn trail(graph: &Graph, start: Node, finish: Node, control: &Control)
     let (real, closing) = (graph.ends().as_flattened(), [finish, start]);
     control.check_memory(4 * size_of_val(real))?;
     let partners = pair_ends(graph, real.iter().chain(&closing));
-    let (steps, round_ends) = trace_rounds(graph, &partners, control)?;
+    let (steps, circuit_ends) = trace_circuits(graph, &partners, control)?;
     drop(partners);
     let node_at = |end: usize| *real.get(end).unwrap_or(&closing[end % 2]);
     let nodes: Vec<Node> = steps.iter().map(|&end| node_at(end as usize)).collect();
     control.check()?;
-    let next = splice(graph, &nodes, &round_ends);
+    let next = splice(graph, &nodes, &circuit_ends);
     control.check()?;
 
     let (mut trail, mut edges) = (Vec::with_capacity(steps.len()), Vec::with_capacity(steps.len()));
@@ -43,7 +43,7 @@ pub(super) fn trail(graph: &Graph, start: Node, finish: Node, control: &Control)
     Ok(Trail { trail, closed: start == finish, edges })
 }
 
-/// For each end, the other end at its node by which a round goes on.
+/// For each end, the other end at its node by which a circuit goes on.
 fn pair_ends<'a>(graph: &Graph, nodes: impl Iterator<Item = &'a Node>) -> Vec<End> {
     let mut partners = Vec::with_capacity(2 * graph.edge_count() + 2);
     crate::memory::prefer_huge_pages(&partners);
@@ -62,8 +62,8 @@ fn pair_ends<'a>(graph: &Graph, nodes: impl Iterator<Item = &'a Node>) -> Vec<En
     partners
 }
 
-/// The steps of all rounds, beginning with the last edge, and where each round ends among them.
-fn trace_rounds(
+/// The steps of all circuits, beginning with the last edge, and where each circuit ends among them.
+fn trace_circuits(
     graph: &Graph,
     partners: &[End],
     control: &Control,
@@ -76,7 +76,7 @@ fn trace_rounds(
     let after = |step: End| partners[step as usize ^ 1];
     let marks = (0..last + 1).rev().step_by(PIECE as usize);
 
-    // Which way a round takes an undirected edge is not known yet, so both are traced.
+    // Which way a circuit takes an undirected edge is not known yet, so both are traced.
     let ways = if graph.is_directed() { 1 } else { 2 };
     let mut starts = marks.clone().flat_map(|edge| 2 * edge..2 * edge + ways);
     let mut pieces = vec![Vec::new(); 2 * marks.len()];
@@ -102,7 +102,7 @@ fn trace_rounds(
     }
 
     let mut taken = vec![false; last as usize + 1];
-    let (mut steps, mut round_ends) = (Vec::with_capacity(taken.len()), Vec::new());
+    let (mut steps, mut circuit_ends) = (Vec::with_capacity(taken.len()), Vec::new());
     for edge in marks.chain(0..last) {
         let (mut step, before) = (2 * edge, steps.len());
         while !taken[step as usize / 2] {
@@ -112,26 +112,26 @@ fn trace_rounds(
             steps.extend_from_slice(piece);
             step = after(steps[steps.len() - 1]);
         }
-        round_ends.extend((steps.len() > before).then_some(steps.len() as u32));
+        circuit_ends.extend((steps.len() > before).then_some(steps.len() as u32));
     }
-    Ok((steps, round_ends))
+    Ok((steps, circuit_ends))
 }
 
-/// The place of the step after each, once all rounds that meet have become one. `nodes` says where
+/// The place of the step after each, once all circuits that meet have become one. `nodes` says where
 /// each step starts.
-fn splice(graph: &Graph, nodes: &[Node], round_ends: &[u32]) -> Vec<u32> {
+fn splice(graph: &Graph, nodes: &[Node], circuit_ends: &[u32]) -> Vec<u32> {
     let mut next: Vec<u32> = (1..=nodes.len() as u32).collect();
-    let mut joined = UnionFind::new(round_ends.len());
-    // The first step to arrive at each node, and its round.
+    let mut joined = UnionFind::new(circuit_ends.len());
+    // The first step to arrive at each node, and its circuit.
     let mut arrivals = vec![(NONE, 0); graph.node_count()];
     let mut begin = 0;
-    for (round, &end) in (0..).zip(round_ends) {
+    for (circuit, &end) in (0..).zip(circuit_ends) {
         next[end as usize - 1] = begin;
         for place in begin..end {
             let arrival = &mut arrivals[nodes[next[place as usize] as usize] as usize];
             if arrival.0 == NONE {
-                *arrival = (place, round);
-            } else if arrival.1 != round && joined.union([arrival.1, round]).is_some() {
+                *arrival = (place, circuit);
+            } else if arrival.1 != circuit && joined.union([arrival.1, circuit]).is_some() {
                 next.swap(arrival.0 as usize, place as usize);
             }
         }

@@ -1,6 +1,6 @@
 //! Both ways along each edge, with all that a search reads about them side by side.
 
-use super::queue::Length;
+use super::length::Length;
 
 #[derive(Clone, Copy)]
 pub(super) struct Arc<L> {

@@ -6,8 +6,9 @@
 //! roles exchanged.
 
 use super::arcs::Arcs;
+use super::length::{Length, NARROW};
 use super::problem::{Problem, Role};
-use super::queue::{Length, NARROW, Queue};
+use super::radix_heap::RadixHeap;
 use crate::control::Meter;
 use crate::graph::Node;
 use crate::{Control, Result};
@@ -47,7 +48,7 @@ struct Residual<'a, L> {
     rates: Vec<i8>,
     /// 1 while the search runs against the arrows, with excesses and potentials negated.
     backward: u32,
-    queue: Queue<L>,
+    queue: RadixHeap<L>,
     settled: Vec<Node>,
 }
 
@@ -88,7 +89,7 @@ impl<'a, L: Length> Residual<'a, L> {
             amounts: vec![0; free.len()],
             rates: Vec::new(),
             backward: 0,
-            queue: Queue::new(),
+            queue: RadixHeap::new(),
             settled: Vec::new(),
         };
         residual.rates = (0..2 * free.len()).map(|way| residual.next_stretch(way).0).collect();

@@ -4,9 +4,9 @@
 //! perfect matching of all vertices, by paths, is the join.
 
 use super::blossom::{self, Road};
+use super::length::{Length, NARROW};
 use super::paths::Paths;
 use super::problem::{Link, Problem, Role};
-use super::queue::{Length, NARROW};
 use crate::{Control, Result};
 
 /// The most roads at one vertex. A hub is split, or each change near it would cost its degree.

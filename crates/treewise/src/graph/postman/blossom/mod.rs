@@ -9,8 +9,9 @@ mod regions;
 mod trees;
 
 use super::arcs::{Arc, Arcs};
+use super::length::Length;
 use super::paths::{Path, Paths};
-use super::queue::{Length, Queue};
+use super::radix_heap::RadixHeap;
 use crate::{Control, Result};
 use regions::{Link, NONE, Regions};
 
@@ -48,7 +49,7 @@ struct Matcher<'a, L> {
     unpaired: usize,
     /// Of each road whose slack is falling, one end is due no later than the slack runs out.
     due: Vec<L>,
-    queue: Queue<L>,
+    queue: RadixHeap<L>,
     ring: Vec<Link>,
     /// Regions that have just left a tree.
     loosened: Vec<u32>,
@@ -102,7 +103,7 @@ impl<'a, L: Length> Matcher<'a, L> {
             trees: Vec::new(),
             unpaired: 0,
             due: vec![L::NEVER; vertices],
-            queue: Queue::new(),
+            queue: RadixHeap::new(),
             ring: Vec::new(),
             loosened: Vec::new(),
             woken: Vec::new(),

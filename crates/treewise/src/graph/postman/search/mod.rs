@@ -7,6 +7,7 @@
 mod ascent;
 mod branch;
 mod improve;
+mod min_cut;
 mod prove;
 mod relaxation;
 mod separate;

@@ -180,8 +180,8 @@ impl<'a> Relaxation<'a> {
     /// Adds cuts that the last solution violates, as far as there is room. Returns how many it found.
     pub fn separate(&mut self, budget: &mut Budget) -> Result<usize, Stop> {
         self.find_replaceable();
-        let cuts = violated_cuts(&self.window, &self.passes);
-        budget.spend(40 * (self.window.links.len() + self.window.nodes.len()))?;
+        let (cuts, work) = violated_cuts(&self.window, &self.passes);
+        budget.spend(work)?;
         let (found, room) =
             (cuts.len(), self.replaceable.len() + MAX_ROWS.saturating_sub(self.rows.len()));
         cuts.into_iter().take(room).try_for_each(|cut| budget.spend(self.add_cut(cut)))?;

@@ -4,10 +4,12 @@
 //! number of times, there must be another (an odd cut); and if they do not cross it, but terminals lie
 //! on both sides, there must be two (a connectivity cut). The candidates are the clusters that
 //! Kruskal's algorithm forms, busiest links first, which finds any violation by whole numbers.
+//! If none of them is a connectivity cut, maximum flows settle whether there is one.
 
+use super::min_cut::small_cuts;
 use super::window::Window;
-use crate::graph::Node;
 use crate::graph::union_find::UnionFind;
+use crate::graph::{Direction, Graph, Node};
 
 const LEAST_VIOLATION: f64 = 0.02;
 
@@ -94,18 +96,49 @@ impl<'a> Clusters<'a> {
     }
 }
 
-/// Cuts that these spare `passes` of each link violate.
-pub(super) fn violated_cuts(window: &Window, passes: &[f64]) -> Vec<Cut> {
+/// Cuts that these spare `passes` of each link violate, and the work of finding them.
+pub(super) fn violated_cuts(window: &Window, passes: &[f64]) -> (Vec<Cut>, usize) {
     let mut links: Vec<usize> = (0..passes.len()).filter(|&link| passes[link] > 1e-6).collect();
     links.sort_by(|&a, &b| passes[b].total_cmp(&passes[a]));
     let mut cuts = Vec::new();
     Clusters::new(window, passes).sweep(&links, |cluster| cluster.is_odd.into(), &mut cuts);
+    let (odd_cuts, mut work) = (cuts.len(), 40 * (passes.len() + window.nodes.len()));
     let total = window.terminals.iter().filter(|&&is_terminal| is_terminal).count();
     if total > 1 {
         let mut clusters = Clusters::new(window, passes);
         (0..).zip(&window.components).for_each(|(node, &root)| _ = clusters.merge([node, root]));
         let demand = |cluster: &Cluster| 2 * i32::from((1..total).contains(&cluster.terminals));
         clusters.sweep(&links, demand, &mut cuts);
+        if cuts.len() == odd_cuts {
+            work += connectivity_cuts(window, passes, &links, &mut cuts);
+        }
     }
-    cuts
+    (cuts, work)
+}
+
+/// Adds to `cuts` by maximum flows over the `links` that are taken. Returns the work done.
+fn connectivity_cuts(
+    window: &Window,
+    passes: &[f64],
+    links: &[usize],
+    cuts: &mut Vec<Cut>,
+) -> usize {
+    let component = |node: Node| window.components[node as usize];
+    let ends = links.iter().map(|&link| window.graph.ends()[link].map(component));
+    let support = Graph::build(Direction::Undirected, window.graph.node_count(), ends.collect());
+    let capacities: Vec<f64> = links.iter().map(|&link| passes[link]).collect();
+    let terminals = window.graph.nodes().filter(|&node| window.terminals[node as usize]);
+    let terminals: Vec<Node> = terminals.map(component).collect();
+    // The outside comes last, if it is a terminal.
+    let sinks = [component(window.nodes.len() as Node), terminals[terminals.len() - 1]];
+    let (sets, work) = small_cuts(&support, &capacities, &terminals, &sinks, 2.0 - LEAST_VIOLATION);
+    let mut owners = vec![None; support.node_count()];
+    for set in sets {
+        set.iter().for_each(|&root| owners[root as usize] = Some(cuts.len()));
+        cuts.push(Cut { nodes: Vec::new(), demand: 2 });
+    }
+    for node in window.graph.nodes() {
+        owners[component(node) as usize].into_iter().for_each(|cut| cuts[cut].nodes.push(node));
+    }
+    8 * work
 }

@@ -1,63 +1,10 @@
-//! Whole-number lengths of two widths, and a priority queue ordered by them.
+//! A monotone priority queue ordered by lengths.
 
-use std::fmt::Debug;
-use std::ops::{Add, AddAssign, Mul, Neg, Shr, Sub, SubAssign};
+use super::length::Length;
 
-/// Below this total length, radii and potentials fit an `i64`.
-pub(super) const NARROW: i128 = 1 << 56;
-
-/// `i64` where the weights allow it, which is faster, and `i128` otherwise.
-pub(super) trait Length:
-    Copy
-    + Debug
-    + Ord
-    + From<i8>
-    + Into<i128>
-    + Add<Output = Self>
-    + Sub<Output = Self>
-    + Mul<Output = Self>
-    + Neg<Output = Self>
-    + Shr<u32, Output = Self>
-    + AddAssign
-    + SubAssign
-{
-    const ZERO: Self;
-    const NEVER: Self;
-
-    fn narrowed(length: i128) -> Self;
-    fn wrapping_minus(self, other: Self) -> Self;
-    /// The highest bit in which the two differ, counted from 1; 0 if they are equal.
-    fn parting_bit(self, other: Self) -> usize;
-}
-
-macro_rules! length {
-    ($($integer:ty),*) => {$(
-        impl Length for $integer {
-            const ZERO: Self = 0;
-            const NEVER: Self = Self::MAX;
-
-            #[inline]
-            fn narrowed(length: i128) -> Self {
-                length as Self
-            }
-
-            #[inline]
-            fn wrapping_minus(self, other: Self) -> Self {
-                self.wrapping_sub(other)
-            }
-
-            #[inline]
-            fn parting_bit(self, other: Self) -> usize {
-                (Self::BITS - (self ^ other).leading_zeros()) as usize
-            }
-        }
-    )*};
-}
-length!(i64, i128);
-
-/// A radix heap: keys are never below the last one taken, or zero. Equal keys leave in the order
+/// Keys are never below the last one taken, or zero. Equal keys leave in the order
 /// in which they came, so that searches spread evenly through ties.
-pub(super) struct Queue<L> {
+pub(super) struct RadixHeap<L> {
     last: L,
     /// Entries by the highest bit in which their key differs from `last`.
     buckets: Vec<Vec<(L, u32)>>,
@@ -66,7 +13,7 @@ pub(super) struct Queue<L> {
     taken: usize,
 }
 
-impl<L: Length> Queue<L> {
+impl<L: Length> RadixHeap<L> {
     pub fn new() -> Self {
         let buckets = vec![Vec::new(); 8 * size_of::<L>()];
         Self { last: L::ZERO, buckets, occupied: 0, taken: 0 }

@@ -211,6 +211,7 @@ def test_columns_are_obeyed(text, length, tmp_path):
     ("text", "cause"),
     [
         ("u,v,oneway\na,b,no\nb,c,maybe\n", "line 3.*maybe"),
+        ('u,v,geometry\na,b,"LINESTRING (0 0, 1 1)"\nb,c,\n', "line 3.*neither"),
         ("u,v,oneway\na,b,reversible\n", "line 2.*drop"),
         ("u,v,required\na,b,1\nb,a,\n", "line 3.*required"),
         ('u,v,geometry\na,b,"LINESTRING (0 0, 1"\n', "line 2.*cut short"),

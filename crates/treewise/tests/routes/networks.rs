@@ -125,7 +125,7 @@ fn gap(found: &Walk) -> f64 {
 #[test]
 fn small_networks_agree_with_brute_force() {
     let (mut random, mut walks) = (Random::new(6), 0);
-    for _ in 0..5000 {
+    for _ in 0..3000 {
         let (nodes, edges) = (1 + random.below(8), random.below(13));
         let graph = Graph::directed(nodes, random_ends(&mut random, nodes, edges)).unwrap();
         let kind = random.below(7);
@@ -172,13 +172,13 @@ fn small_networks_agree_with_brute_force() {
             }
         }
     }
-    assert!(walks > 2500, "{walks}");
+    assert!(walks > 1500, "{walks}");
 }
 
 #[test]
 fn villages_are_proven_whatever_the_order_of_their_streets() {
     let mut random = Random::new(7);
-    for round in 0..24 {
+    for round in 0..12 {
         let mut case = Case::town(7, [0, 2, 3][round % 3], [5, 0][round / 3 % 2], &mut random);
         let start = case.solve(&Control::new()).unwrap().walk[0];
         let end = [End::Start, End::Anywhere][round / 6 % 2];

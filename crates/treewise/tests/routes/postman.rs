@@ -164,6 +164,14 @@ fn starts_and_empty_graphs() {
 }
 
 #[test]
+fn a_walk_of_millions_of_repeats_is_whole() {
+    let corridor = (0..2100).map(|node| [node, node + 1]);
+    let ends = corridor.chain(std::iter::repeat_n([2100, 0], 2100)).collect();
+    let found = checked_walk(&Graph::directed(2101, ends).unwrap(), Some(7));
+    assert_eq!(found.length, (2100 * 2101).into());
+}
+
+#[test]
 fn a_walk_of_quadratic_length_is_refused() {
     let corridor = (0..20_000).map(|node| [node, node + 1]);
     let ends = corridor.chain(std::iter::repeat_n([20_000, 0], 20_000)).collect();

@@ -19,10 +19,10 @@ mod shortcuts;
 mod t_join;
 mod tour;
 
-use super::euler::Obstacle;
+use super::euler::{Obstacle, hierholzer};
 use super::{Edge, Graph, Node, Units, Weight};
 use crate::error::Setting;
-use crate::{Control, Error, Result};
+use crate::{Control, Error, Result, Unobserved};
 pub use network::{End, Network, Options, Way};
 use problem::{Passes, Problem, Role};
 use reach::Reach;
@@ -31,6 +31,8 @@ use tour::Step;
 /// The most steps along edges already taken that a walk can have. A directed graph can need about
 /// a quarter of the square of its edges.
 pub const MAX_REPEATS: u64 = 100_000_000;
+/// With more repeats, a directed walk ignores turns, which takes a sixth of the memory.
+const MAX_ARRANGED: u64 = 1 << 22;
 
 /// A walk, or the proof that there is none. In JSON it is its content.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -194,29 +196,31 @@ pub fn route(network: &Network, options: &Options, control: &Control) -> Result<
     };
     let passes = reduction.expand(&passes);
     let bound = if gap == 0 { Units::MAX } else { (problem.length(&passes) - gap) as Units };
-    let steps = steps(&problem, &edges, &passes, reach.start, control)?;
-    let (walk, edges) = tour::arrange(network, &steps, control)?;
+    let count: u64 = passes.as_flattened().iter().map(|&times| u64::from(times)).sum();
+    let repeats = count.saturating_sub(passes.len() as u64);
+    if repeats > MAX_REPEATS {
+        return Err(Error::Limit(format!("the walk would repeat more than {MAX_REPEATS} steps")));
+    }
+    let (walk, edges) = if repeats > MAX_ARRANGED && graph.is_directed() && network.ways.is_empty()
+    {
+        let mut times = vec![0; graph.edge_count()];
+        edges.iter().zip(&passes).for_each(|(&edge, passes)| times[edge as usize] = passes[0]);
+        let trail = hierholzer::walk(graph, reach.start, times, control, &mut Unobserved)?;
+        (trail.trail, trail.edges)
+    } else {
+        control.check_memory((count as usize).saturating_mul(tour::BYTES_PER_STEP))?;
+        tour::arrange(network, &steps(&problem, &edges, &passes, reach.start), control)?
+    };
     described(network, options, walk, edges, bound).map(Postman::Walk)
 }
 
 /// A step from the end to the `start`, and then one for each pass over an edge.
-fn steps(
-    problem: &Problem,
-    edges: &[Edge],
-    passes: &[Passes],
-    start: Node,
-    control: &Control,
-) -> Result<Vec<Step>> {
-    let count: u64 = passes.as_flattened().iter().map(|&times| u64::from(times)).sum();
-    if count > MAX_REPEATS + passes.len() as u64 {
-        return Err(Error::Limit(format!("the walk would repeat more than {MAX_REPEATS} steps")));
-    }
-    control.check_memory((count as usize).saturating_mul(tour::BYTES_PER_STEP))?;
+fn steps(problem: &Problem, edges: &[Edge], passes: &[Passes], start: Node) -> Vec<Step> {
     let taken = || problem.links.iter().zip(passes).filter(|(_, passes)| **passes != [0, 0]);
     let last = |role| taken().find(|(link, _)| link.role == role).map(|(link, _)| link.ends[0]);
     let end = last(Role::Exit).or_else(|| last(Role::Closing)).unwrap_or(start);
     let is_reversible = end == start || taken().all(|(link, _)| link.two_way || !link.is_real());
-    let mut steps = Vec::with_capacity(count as usize + 1);
+    let mut steps = Vec::with_capacity(2 * edges.len());
     steps.push(Step { edge: Edge::MAX, ends: [end, start], is_reversible });
     for ((link, passes), &edge) in problem.links.iter().zip(passes).zip(edges) {
         let ([from, to], is_reversible) = (link.ends, link.two_way);
@@ -224,7 +228,7 @@ fn steps(
             steps.extend((0..times).map(|_| Step { edge, ends, is_reversible }));
         }
     }
-    Ok(steps)
+    steps
 }
 
 /// A walk with its figures. None is shorter than `bound`, or than itself if that is less.

@@ -107,10 +107,17 @@ impl Listing {
         };
         let is_drawn: Vec<bool> = lines.iter().flatten().map(|line| !line.is_empty()).collect();
         let geometry = self.geometry(lines)?;
+        let is_measured = options.weights == Weights::Usual && !self.graph.is_weighted();
+        if is_measured && geometry.is_none() && is_drawn.contains(&true) {
+            let error = InputKind::Malformed
+                .because("this edge has neither a length nor a geometry, as others have");
+            let edge = is_drawn.iter().position(|drawn| !drawn).unwrap_or(0);
+            return Err(
+                self.locate(edge, error.remedy("to count edges", "unweighted", Setting::On))
+            );
+        }
         let edges = 0..self.graph.edge_count() as Edge;
-        if let (Some(geometry), Weights::Usual, false) =
-            (&geometry, &options.weights, self.graph.is_weighted())
-        {
+        if let Some(geometry) = geometry.as_ref().filter(|_| is_measured) {
             let measured =
                 |edge| thousandths(geometry::length(geometry.line(edge), geometry.is_on_globe));
             self.graph = self.graph.with_weights(&Vec::from_iter(edges.clone().map(measured)))?;

@@ -79,14 +79,15 @@ def batches() -> None:
 
 
 def numpy_matches(amounts: list[int], total: int) -> Any:
-    """Meet in the middle, with both halves sorted as they grow. A match is a bit mask."""
+    """Meet in the middle, on sorted halves. A match is a bit mask."""
 
     def half(part: list[int], shift: int) -> tuple[Any, Any]:
         sums = numpy.zeros(1, numpy.int64)
         for amount in part:
             sums = numpy.concatenate([sums, sums + amount])
-        order = numpy.argsort(sums)
-        return sums[order], order << shift
+        # With its subset in the low bits, a sum takes the vectorised sort, which argsort is not.
+        packed = numpy.sort(sums << len(part) | numpy.arange(len(sums)))
+        return packed >> len(part), (packed & len(sums) - 1) << shift
 
     middle = len(amounts) // 2
     (left, left_masks), (right, right_masks) = (

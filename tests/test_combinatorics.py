@@ -40,7 +40,7 @@ def test_spaces_act_as_the_lists_of_itertools(items, k):
 
 
 @pytest.mark.parametrize("k", range(19))
-def test_tuples_of_every_length(k):
+def test_a_tuple_is_refilled_only_once_it_is_dropped(k):
     rng, kept = random.Random(k), []
     expected = list(itertools.islice(itertools.combinations(range(20), k), 500))
     space = Combinations(range(20), k)[:500]
@@ -55,7 +55,8 @@ def test_tuples_of_every_length(k):
 @pytest.mark.parametrize("order", ["lexicographic", "bit-vector", "binary", "gray", "size"])
 def test_a_loop_over_subsets_matches_their_ranks(order):
     for space in (
-        Subsets("abcdef", order),
+        Product("abc", [[], [1]], "wxyz", repeat=2),
+        Subsets("abcdefghi", order),
         Subsets("aabcc", order, equal="merge")[1::2],
         Permutations("abcde"),
     ):

@@ -181,6 +181,7 @@ def many_amounts(limit: str = "5") -> None:
         ("one match, of about 20", invoices(1000, 500_000, 36, 4), True),
         ("one match, of 2 or 3", invoices(1000, 5_000_000, 3, 5), True),
         ("one match that needs the 5 with cents", (whole, 9_876_531), True),
+        ("one match that needs 50 single cents", (whole[:940] + [1] * 60, 9_000_050), True),
         ("a proven no", (whole, 9_876_550), False),
     ]:
         race_solver(case, amounts, total, exists, float(limit))

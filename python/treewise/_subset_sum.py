@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import operator
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar
 
@@ -112,10 +113,13 @@ class SubsetSum(Explained, Generic[T]):
 
     def first(self, *, timeout: float | None = None) -> tuple[T, ...]:
         """A match with the fewest items. Raises `NoSolution`, with the nearest sums, if none."""
+        started = time.perf_counter()
         for found in self._matches(self.items, timeout):
             return found
         try:
-            below, above, message = self._problem.nearest(self._budget(timeout))
+            spent, (limit, threads) = time.perf_counter() - started, self._budget(timeout)
+            left = None if limit is None else max(0.0, limit - spent)
+            below, above, message = self._problem.nearest((left, threads), spent)
             nearest = {"below": _decimal(below), "above": _decimal(above)}
         except GaveUp:
             nearest, message = None, self._problem.no_match()
@@ -128,7 +132,7 @@ class SubsetSum(Explained, Generic[T]):
 
     def nearest(self, *, timeout: float | None = None) -> tuple[Decimal | None, Decimal | None]:
         """The closest sums below and above those that match, where a subset has one."""
-        below, above, _ = self._problem.nearest(self._budget(timeout))
+        below, above, _ = self._problem.nearest(self._budget(timeout), None)
         return _decimal(below), _decimal(above)
 
     def __getstate__(self) -> dict[str, Any]:

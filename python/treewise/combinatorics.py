@@ -116,7 +116,7 @@ class Arrangements(_native.Space[A], Sequence[A]):
     def _batch_maker(
         self, dtype: DTypeLike
     ) -> Callable[[int, Callable[[Any, int], object]], NDArray[Any]]:
-        """What makes a batch of so many rows, given what fills a table of cells of so many bytes."""
+        """What makes a batch from its number of rows, and from what fills a table."""
         import numpy
 
         (family, _, counts, _), (width, axes) = self._definition(), self._layout()
@@ -313,7 +313,7 @@ class Combinations(Space[T]):
 class Permutations(Space[T]):
     """Every sequence of `k` of `items`, or of all, in the order of itertools.
 
-    In permutations of all the items, equal ones merge by default, which leaves the odds as they are.
+    In permutations of all the items, equal ones merge by default: the odds stay the same.
     """
 
     def __new__(

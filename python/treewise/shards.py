@@ -252,9 +252,9 @@ def map_reduce(
 ) -> R:
     """Calls `mapper` on consecutive, non-empty parts of `space`, and reduces the results in order.
 
-    A `folder` knows its job by the content of the space, the arguments of a `functools.partial`, and
-    a `name`; change that when the mapper's code or other data changes. `adopt` vouches that arrays
-    among the items are those that shards of version 1 were stored for.
+    A `folder` knows its job by the content of the space, the arguments of a `functools.partial`,
+    and a `name`; change that when the mapper's code or other data changes. `adopt` vouches that
+    arrays among the items are those that shards of version 1 were stored for.
     """
     count = min(shards, max(1, space.size))
     if folder is None:

@@ -93,7 +93,20 @@ pub fn run() {
     targets::<Summed, 10, 6>();
     let (ours, theirs) = (|| Space::permutations(10), || (0..black_box(10)).permutations(10));
     iterate::<Summed, 0, _, _>("Permutations of 10", ours, "itertools", theirs, Some(10.0));
+    grids_and_sizes::<Handed>();
+    grids_and_sizes::<Summed>();
     summing_alone();
+}
+
+fn grids_and_sizes<C: Consumer>() {
+    let (upto, peer, five) = (|n: u32| 0..black_box(n), "itertools", Some(5.0));
+    let theirs = || std::iter::repeat_n(upto(12), 6).multi_cartesian_product();
+    iterate::<C, 6, _, _>("A grid of 12^6", || Space::product([12; 6]), peer, theirs, five);
+    let ours = || Space::combinations_with_replacement(35, 6);
+    let theirs = || upto(35).combinations_with_replacement(6);
+    iterate::<C, 6, _, _>("6 of 35 with replacement", ours, peer, theirs, five);
+    let (ours, theirs) = (|| Space::subsets(22, SubsetOrder::Size), || upto(22).powerset());
+    iterate::<C, 0, _, _>("Subsets of 22 by size", ours, peer, theirs, five);
 }
 
 /// The floor under summing subsets: the consumer alone, on rows that are ready and in cache.

@@ -1,6 +1,7 @@
 //! `subsets --sum`.
 
 use std::io::{self, Write};
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::json;
@@ -93,7 +94,14 @@ impl Sum {
         if let Some(Sizes { fewest, most }) = sizes {
             problem = problem.sizes(fewest..=most);
         }
-        let job = Job { problem, scale, labels, session, control: session.control() };
+        let job = Job {
+            problem,
+            scale,
+            labels,
+            session,
+            control: session.control(),
+            started: Instant::now(),
+        };
         let Some((limit, explain)) = listing else { return job.count() };
         explain.deliver(session, || job.problem.explain(scale.0, &job.control))?;
         job.list(limit.map_or(u64::MAX, |limit| u64::try_from(limit).unwrap_or(u64::MAX)))
@@ -142,6 +150,7 @@ struct Job<'a> {
     labels: Labels<'a>,
     session: &'a Session,
     control: Control,
+    started: Instant,
 }
 
 impl Job<'_> {
@@ -211,7 +220,7 @@ impl Job<'_> {
 
     /// The proven no. It stands even if the search for the nearest sums gives up.
     fn no_match(&self, mut fields: serde_json::Value) -> Result<Exit> {
-        let nearest = self.problem.nearest(&self.control).ok();
+        let nearest = self.problem.nearest_soon(self.started.elapsed(), &self.control).ok();
         if self.session.json {
             let text = |sum: Option<i64>| sum.map(|sum| self.scale.text(sum));
             let sums =

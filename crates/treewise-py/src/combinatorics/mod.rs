@@ -22,7 +22,7 @@ use crate::buffer::Buffer;
 use crate::error::{Failure, InputError, Result, bad_input};
 use crate::explanation::Explanation;
 use crate::run::Budget;
-use crate::tuples::{self, Rows};
+use crate::tuples::{self, Rows, Tuples};
 
 #[pyclass(frozen, subclass, generic)]
 pub struct Space {
@@ -220,7 +220,7 @@ impl Space {
             let arguments = (this.getattr("__getitem__")?, me.ranks(py)?);
             return Ok(py.import("builtins")?.call_method1("map", arguments)?);
         }
-        Ok(tuples::arrangements(py, me.cursor(py)?, me.items.clone_ref(py))?)
+        Ok(Tuples::new(me.cursor(py)?, me.items.clone_ref(py)).into_bound_py_any(py)?)
     }
 
     fn __contains__(&self, py: Python<'_>, arrangement: &Bound<'_, PyAny>) -> Result<bool> {

@@ -1,5 +1,7 @@
 //! Subsets that reach a sum.
 
+use std::time::Duration;
+
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 use treewise::combinatorics::{self, Scale};
@@ -58,13 +60,17 @@ impl SubsetSum {
         budget.run(py, |control| self.problem.count(control)).map(Big)
     }
 
-    /// The nearest sums, and the words for a proven no.
+    /// The nearest sums, and the words for a proven no, which took `spent` seconds if it was sought.
     fn nearest(
         &self,
         py: Python<'_>,
         budget: Budget,
+        spent: Option<f64>,
     ) -> Result<(Option<String>, Option<String>, String)> {
-        let nearest = budget.run(py, |control| self.problem.nearest(control))?;
+        let nearest = budget.run(py, |control| match spent {
+            Some(seconds) => self.problem.nearest_soon(Duration::from_secs_f64(seconds), control),
+            None => self.problem.nearest(control),
+        })?;
         let text = |sum: Option<i64>| sum.map(|sum| self.scale.text(sum));
         Ok((
             text(nearest.below),

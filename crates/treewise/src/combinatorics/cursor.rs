@@ -5,7 +5,7 @@ use std::iter::FusedIterator;
 
 use super::pool::{DistinctItems, Multiplicities};
 use super::step::{Frame, Step};
-use super::{Space, unlimited};
+use super::{Space, masks, unlimited};
 use crate::{Control, Error, Result, UBig};
 
 /// A slice that skips more than this unranks each arrangement instead of stepping to it.
@@ -91,8 +91,10 @@ impl Cursor {
         Some(self.latest())
     }
 
+    /// The arrangement that [`advance`](Self::advance) last gave, or will give first. O(1).
+    #[doc(hidden)]
     #[inline]
-    fn latest(&self) -> &[u32] {
+    pub fn latest(&self) -> &[u32] {
         &self.slots[self.frame.start..self.frame.end]
     }
 
@@ -180,7 +182,7 @@ impl Cursor {
     /// Writes the next arrangements into `table` as rows of [`Space::width`] cells, each cell through
     /// `convert`, and returns how many rows: all that fit, unless the space ends first. A subset's row
     /// tells how many copies of each item it holds; any other row is the item indices.
-    pub fn fill<T>(&mut self, table: &mut [T], convert: impl Fn(u32) -> T) -> usize {
+    pub fn fill<T: Copy>(&mut self, table: &mut [T], convert: impl Fn(u32) -> T) -> usize {
         let width = self.space.width();
         if width == 0 {
             return self.by_ref().map(drop).count();
@@ -213,7 +215,25 @@ impl Cursor {
         );
     }
 
-    fn fill_tallies<T>(&mut self, table: &mut [T], convert: impl Fn(u32) -> T) {
+    fn fill_tallies<T: Copy>(&mut self, table: &mut [T], convert: impl Fn(u32) -> T) {
+        /// Masks write past their rows, and so leave the last few.
+        const LAST_ROWS: usize = 8;
+        let (width, multiset) = (self.space.width(), self.space.multiset());
+        let rows = ((table.len() / width) as u64).min(self.count - self.given) as usize;
+        let has_masks = multiset.is_distinct() && width <= masks::MAX_ITEMS;
+        if !has_masks || self.stride != Some(1) || rows < 100 {
+            return self.tally_each(table, &convert);
+        }
+        let ((first, rest), count) = (table.split_at_mut(width), rows - 1 - LAST_ROWS);
+        self.tally_each(first, &convert);
+        let last = masks::fill(self.step, width, self.latest(), count, rest, [0, 1].map(&convert));
+        let (multiset, longest) = (self.space.multiset(), self.space.longest());
+        (self.slots, self.frame) = self.step.prepare(multiset, longest, &[], last);
+        self.given += count as u64;
+        self.tally_each(&mut rest[count * width..], &convert);
+    }
+
+    fn tally_each<T>(&mut self, table: &mut [T], convert: impl Fn(u32) -> T) {
         let mut rows = table.chunks_exact_mut(self.space.width());
         let Ok(()) = self.drive::<ANY_LENGTH, Infallible>(rows.len() as u64, |arrangement| {
             write_tally(arrangement, rows.next().expect("one for each arrangement"), &convert);

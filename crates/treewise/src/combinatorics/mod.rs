@@ -24,6 +24,7 @@ mod explain;
 mod family;
 mod index;
 mod items;
+mod masks;
 #[cfg(feature = "serde")]
 mod notation;
 mod pool;

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use treewise::Random;
-use treewise::combinatorics::Space;
+use treewise::combinatorics::{Family, Space, SubsetOrder};
 use treewise::shard::Shard;
 
 use crate::{assert_fails, big, families, space};
@@ -139,4 +139,30 @@ fn far_arrangements_are_reached_by_rank() {
     assert!(space.par_iter().find_any(|order| order[39] == 38).is_some());
     assert_eq!(Space::permutations(20).unwrap().iter().count(), 2_432_902_008_176_640_000);
     assert_fails(space.unrank(-1), "negative");
+}
+
+#[test]
+fn long_batches_of_subsets_match_their_lists() {
+    let sizes = [Family::SubsetsOfSizes { fewest: 1, most: 3 }];
+    for family in SubsetOrder::ALL.map(Family::Subsets).into_iter().chain(sizes) {
+        for n in [8, 11, 63, 64] {
+            let whole = space(family, &vec![1; n]);
+            let last = whole.reversed().slice(..2100).reversed();
+            for space in [whole.slice(..2100), last] {
+                let (mut cursor, mut listed) = (space.iter(), space.iter());
+                let mut table = vec![9u8; 700 * n];
+                while let rows @ 1.. = cursor.fill(&mut table, |cell| cell as u8) {
+                    for (row, subset) in table.chunks(n).zip(listed.by_ref().take(rows)) {
+                        assert!(
+                            (0..)
+                                .zip(row)
+                                .all(|(at, &cell)| cell == u8::from(subset.contains(&at)))
+                        );
+                    }
+                    assert_eq!(cursor.next(), listed.next());
+                }
+                assert_eq!(listed.len(), 0);
+            }
+        }
+    }
 }

@@ -39,6 +39,15 @@ fn round_amounts_need_the_few_that_are_not() {
 }
 
 #[test]
+fn many_sizes_are_passed_over_for_want_of_small_change() {
+    let round = seeded(940, 5000, 4).into_iter().map(|amount| 100 * amount);
+    let problem = SubsetSum::new(round.chain([1; 60]), 9_000_050).unwrap();
+    let mut matches = problem.matches();
+    let found = matches.advance(&Control::new().max_nodes(1_000_000)).unwrap().unwrap();
+    assert_eq!((problem.sum(found), found.len()), (9_000_050, 19 + 50));
+}
+
+#[test]
 fn counts_have_any_size() {
     let count = |problem: SubsetSum| problem.count(&Control::new()).unwrap().to_string();
     let ones = SubsetSum::new([7; 200], 700).unwrap();
@@ -80,6 +89,7 @@ fn tables_are_read_as_spreadsheets_save_them() {
         ("Amount\n1200.5\n\n-3\n", None),
         ("Open invoices\n\nWho,Amount\nx,\"$1,200.50\"\ny,($3.00)\nz,\nTotal,1197.50\n", None),
         ("Nr;Betrag\r\n1;1.200,50 €\r\n2;-3,00 €\r\n;1.197,50 €\r\n", Some("betrag")),
+        ("Who,Net\na,1200.5\n\nb,-3\nc,\nd,\n", None),
         ("7\t1200.50\n8\t-3\n", Some("2")),
         ("Who,Item,Net\nTotal,fuel,1200.50\nSubtotal,,1200.50\nb,refund,-3\n", Some("Net")),
     ] {

@@ -1,6 +1,7 @@
 //! Branch and bound over the subsets of one size, largest amounts first. It can pause and resume.
 
 use super::problem::Problem;
+use super::residues::Residues;
 use super::table::SizeTable;
 use crate::control::{Meter, Stop};
 
@@ -9,6 +10,14 @@ pub enum Outcome {
     Match,
     Exhausted,
     Paused,
+}
+
+/// What prunes beyond the sums of the largest and of the smallest amounts.
+#[derive(Default)]
+pub struct Bounds {
+    pub residues: Option<Residues>,
+    /// It ends every dead branch at once.
+    pub table: Option<SizeTable>,
 }
 
 #[derive(Clone, Debug)]
@@ -30,12 +39,11 @@ impl Branch {
         Some(Self { size, chosen: Vec::new(), sum: 0, next: 0, fruitful: 0 })
     }
 
-    /// Searches on for at most `nodes`, and leaves the rest there. A `table` ends every dead branch
-    /// at once.
+    /// Searches on for at most `nodes`, and leaves the rest there.
     pub fn resume(
         &mut self,
         problem: &Problem,
-        table: Option<&SizeTable>,
+        bounds: &Bounds,
         nodes: &mut u64,
         meter: &mut Meter,
     ) -> Result<Outcome, Stop> {
@@ -47,7 +55,7 @@ impl Branch {
             if depth == self.size && self.fruitful <= depth {
                 self.fruitful = depth + 1;
                 return Ok(Outcome::Match);
-            } else if let Some(index) = self.candidate(problem, table) {
+            } else if let Some(index) = self.candidate(problem, bounds) {
                 self.chosen.push(index as u32);
                 (self.sum, self.next) = (self.sum + amounts[index], index + 1);
                 continue;
@@ -66,7 +74,7 @@ impl Branch {
 
     /// The next amount after which the rest can be neither too large nor too small.
     #[inline]
-    fn candidate(&self, problem: &Problem, table: Option<&SizeTable>) -> Option<usize> {
+    fn candidate(&self, problem: &Problem, bounds: &Bounds) -> Option<usize> {
         let rest = (self.size - self.chosen.len()).checked_sub(1)?;
         let (amounts, need) = (&problem.amounts[..], problem.high - self.sum);
         let end = amounts.len() - rest;
@@ -75,9 +83,13 @@ impl Branch {
         if *options.first()? > largest {
             index += options.partition_point(|&amount| amount > largest);
         }
-        if let Some(table) = table {
+        if let Some(table) = &bounds.table {
             let leads_on = |&index: &usize| table.latest(rest, need - amounts[index]) > index + 1;
             index = (index..table.latest(rest + 1, need).min(end)).find(leads_on)?;
+        } else if let Some(residues) = &bounds.residues
+            && !residues.allows(rest + 1, index, need, problem.slack())
+        {
+            return None;
         }
         (index < end && self.sum + problem.run(index, rest + 1) >= problem.low).then_some(index)
     }

@@ -3,7 +3,7 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::branch::{Branch, Outcome};
+use super::branch::{Bounds, Branch, Outcome};
 use super::problem::Problem;
 use super::table::Magnitudes;
 use super::{DEFAULT_NODES, TRIAL_SHARE, check_default_budget, fits_memory, meet_in_the_middle};
@@ -45,7 +45,7 @@ fn one_by_one(problem: &Problem, mut nodes: u64, control: &Control) -> Result<Op
     let (mut count, mut size, mut meter) = (0, 0, control.meter());
     while let Some(mut branch) = Branch::from_size(problem, size) {
         loop {
-            match branch.resume(problem, None, &mut nodes, &mut meter)? {
+            match branch.resume(problem, &Bounds::default(), &mut nodes, &mut meter)? {
                 Outcome::Match => count += 1,
                 Outcome::Exhausted => break,
                 Outcome::Paused => return Ok(None),

@@ -1,6 +1,6 @@
 //! The steps of branch and bound, node by node.
 
-use super::branch::{Branch, Outcome};
+use super::branch::{Bounds, Branch, Outcome};
 use super::problem::Problem;
 use super::{Scale, SubsetSum};
 use crate::picture::{Explanation, Figure, Item, Mark, Scene};
@@ -110,7 +110,7 @@ impl Story<'_> {
                     return Ok(false);
                 }
                 let (depth, last) = (branch.chosen.len(), branch.chosen.last().copied());
-                let outcome = branch.resume(problem, None, &mut 1, &mut meter)?;
+                let outcome = branch.resume(problem, &Bounds::default(), &mut 1, &mut meter)?;
                 let (sum, taken) = (self.text(branch.sum), branch.chosen.get(depth).copied());
                 let (line, active, caption) = match (outcome, taken, last) {
                     (Outcome::Match, ..) => (5, None, format!("A match: the sum is {sum}.")),

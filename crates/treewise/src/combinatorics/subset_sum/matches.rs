@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
-use super::branch::{Branch, Outcome};
+use super::branch::{Bounds, Branch, Outcome};
 use super::meet_in_the_middle::{self, bit};
 use super::problem::Problem;
+use super::residues::Residues;
 use super::table::{SizeTable, largest_match, largest_match_cost};
 use super::{DEFAULT_NODES, TRIAL_SHARE, check_default_budget};
 use crate::combinatorics::unlimited;
@@ -42,7 +43,7 @@ enum Method {
 
 struct Search {
     branch: Branch,
-    table: Option<SizeTable>,
+    bounds: Bounds,
     /// The nodes left until the next review.
     allowance: u64,
     /// The work so far: in all, at this size, and since the last match.
@@ -72,10 +73,10 @@ impl Matches {
     pub(super) fn new(problem: Problem) -> Self {
         let method = Branch::from_size(&problem, 0).map_or(Method::Finished, |branch| {
             let (allowance, [spent, spent_at_size, idle]) = (FIRST_TRIAL, [0; 3]);
-            let (table, is_reachable) = (None, false);
+            let (bounds, is_reachable) = (Bounds::default(), false);
             Method::Searching(Search {
                 branch,
-                table,
+                bounds,
                 allowance,
                 spent,
                 spent_at_size,
@@ -139,7 +140,7 @@ impl Matches {
                     Outcome::Exhausted => {
                         match Branch::from_size(problem, search.branch.size + 1) {
                             Some(branch) => {
-                                (search.branch, search.table) = (branch, None);
+                                (search.branch, search.bounds.table) = (branch, None);
                                 (search.allowance, search.spent_at_size) = (FIRST_TRIAL, 0);
                             }
                             None => self.method = Method::Finished,
@@ -169,9 +170,9 @@ impl Matches {
 
 impl Search {
     fn resume(&mut self, problem: &Problem, most: u64, control: &Control) -> Result<Outcome> {
-        let (granted, table) = (self.allowance.min(most), self.table.as_ref());
+        let granted = self.allowance.min(most);
         let mut left = granted;
-        let outcome = self.branch.resume(problem, table, &mut left, &mut control.meter());
+        let outcome = self.branch.resume(problem, &self.bounds, &mut left, &mut control.meter());
         self.allowance -= granted - left;
         self.charge(granted - left);
         if outcome == Ok(Outcome::Match) {
@@ -204,7 +205,20 @@ impl Search {
             u64::MAX => LONGEST_TRIAL,
             _ => (cost / TRIAL_SHARE).min(LONGEST_TRIAL).saturating_sub(spent),
         };
-        if any_size < meeting && any_size <= sized.saturating_add(self.spent) {
+        self.bounds.residues = self.bounds.residues.take().or_else(|| Residues::of(problem));
+        // It is only a bound, so it must be far cheaper than what would settle the matter.
+        let affordable = meeting.min(sized).min(any_size.saturating_sub(2 * self.spent)) / 4;
+        if let Some(residues) = self.bounds.residues.as_mut().filter(|known| !known.covers(size))
+            && let Some(cost) =
+                residues.cost(problem, size, control).filter(|&cost| cost < affordable)
+        {
+            self.allowance = trial(cost, self.spent_at_size);
+            if self.allowance == 0 {
+                residues.extend(problem, size, control)?;
+                self.allowance = FIRST_TRIAL;
+                self.charge(cost);
+            }
+        } else if any_size < meeting && any_size <= sized.saturating_add(self.spent) {
             self.allowance = trial(any_size, self.spent);
             if self.allowance == 0 {
                 if largest_match(problem, control)?.is_none() {
@@ -220,7 +234,7 @@ impl Search {
         } else {
             self.allowance = trial(sized, self.spent_at_size);
             if self.allowance == 0 {
-                self.table = Some(SizeTable::new(problem, size, control)?);
+                self.bounds.table = Some(SizeTable::new(problem, size, control)?);
                 self.allowance = u64::MAX;
                 self.charge(sized / 4);
             }

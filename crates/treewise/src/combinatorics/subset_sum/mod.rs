@@ -13,6 +13,7 @@ mod matches;
 mod meet_in_the_middle;
 mod nearest;
 mod problem;
+mod residues;
 #[cfg(feature = "readers")]
 mod sheet;
 mod table;
@@ -145,6 +146,18 @@ impl SubsetSum {
             below: nearest::largest_sum(&self.amounts, low - 1, self.sizes, control)?,
             above: nearest::largest_sum(&negated, -high - 1, self.sizes, control)?.map(|sum| -sum),
         })
+    }
+
+    /// The [`nearest`](Self::nearest) sums to go with a proven no that took `spent`. Unless the caller
+    /// has set a budget, they may take little longer than it did.
+    #[cfg(not(target_family = "wasm"))]
+    #[doc(hidden)]
+    pub fn nearest_soon(&self, spent: std::time::Duration, control: &Control) -> Result<Nearest> {
+        match control.is_bounded() {
+            true => self.nearest(control),
+            false => self
+                .nearest(&control.clone().timeout(4 * spent + std::time::Duration::from_secs(2))),
+        }
     }
 
     /// The least and greatest sum that match, clamped to just outside what amounts can reach.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicI64, AtomicUsize, Ordering::Relaxed};
 
-use super::branch::{Branch, Outcome};
+use super::branch::{Bounds, Branch, Outcome};
 use super::problem::{Problem, extremes};
 use super::table::{largest_match, largest_match_cost};
 use super::{Matches, meet_in_the_middle};
@@ -82,7 +82,7 @@ fn improve(mut problem: Problem, control: &Control) -> Result<(Option<i64>, bool
         let mut nodes = share.min(left);
         left -= nodes;
         loop {
-            match branch.resume(&problem, None, &mut nodes, &mut meter)? {
+            match branch.resume(&problem, &Bounds::default(), &mut nodes, &mut meter)? {
                 Outcome::Match => {
                     (best, problem.low) = (Some(branch.sum * problem.unit), branch.sum + 1)
                 }

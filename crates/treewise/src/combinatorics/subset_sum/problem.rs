@@ -22,7 +22,7 @@ pub struct Problem {
     spacing: i64,
 }
 
-fn gcd(mut a: i64, mut b: i64) -> i64 {
+pub fn gcd(mut a: i64, mut b: i64) -> i64 {
     while b != 0 {
         (a, b) = (b, a % b);
     }

@@ -110,7 +110,13 @@ fn only_numbers(text: &str) -> Result<(Table<'_>, usize)> {
             let header = table.sample().into_iter().next().filter(|row| !is_number(row.cell(0)));
             header.map_or(table.clone(), |header| table.under(&header))
         }
-        false => Table::read(text),
+        false => {
+            // An empty row further down can make the header look like a title.
+            let table = Table::read(text);
+            let first = table.sample().into_iter().next().filter(|_| table.header().is_none());
+            let header = first.filter(|row| row.filled() > 1 && !row.iter().any(is_number));
+            header.map_or(table.clone(), |header| table.under(&header))
+        }
     };
     let mut numeric = Vec::new();
     let mut rows = table.rows();

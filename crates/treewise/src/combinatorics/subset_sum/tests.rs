@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
-use super::branch::{Branch, Outcome};
+use super::branch::{Bounds, Branch, Outcome};
 use super::count::CountTable;
+use super::residues::Residues;
 use super::table::{SizeTable, largest_match};
 use super::*;
 use crate::Random;
@@ -16,9 +17,11 @@ fn problems() -> impl Iterator<Item = SubsetSum> {
         let n = if turn % 25 == 0 { 13 + random.below(4) } else { random.below(11) };
         let range = [3, 40, 3000, 1 << 30][random.below(4)];
         let (unit, lowered) =
-            ([1, 1, 5][random.below(3)], [0, 0, range / 3, range][random.below(4)]);
-        let amount =
-            |_| unit * (random.below(range) as i64 - lowered as i64) + i64::from(turn % 7 == 0);
+            ([1, 5, 10][random.below(3)], [0, 0, range / 3, range][random.below(4)]);
+        let amount = |_| {
+            unit * (random.below(range) as i64 - lowered as i64)
+                + i64::from(turn % 7 == 0 || turn % 2 == 0 && random.below(5) == 0)
+        };
         let amounts = Vec::from_iter((0..n).map(amount));
         let total = amounts.iter().filter(|_| random.below(2) == 0).sum::<i64>();
         let problem = SubsetSum::new(amounts, total + [0, 0, 1, -70][random.below(4)]).unwrap();
@@ -60,8 +63,16 @@ fn by_branching(problem: &Problem, with_tables: bool) -> Vec<Vec<u32>> {
     let (control, mut matches, mut size) = (Control::new(), Vec::new(), 0);
     while let Some(mut branch) = Branch::from_size(problem, size) {
         let table = with_tables.then(|| SizeTable::new(problem, branch.size, &control).unwrap());
+        let mut bounds = Bounds { table, residues: Residues::of(problem) };
+        bounds.residues.take_if(|residues| {
+            residues.cost(problem, branch.size, &control).is_none_or(|cost| cost > 9999)
+        });
+        bounds
+            .residues
+            .iter_mut()
+            .for_each(|it| it.extend(problem, branch.size, &control).unwrap());
         let (mut nodes, mut meter) = (u64::MAX, control.meter());
-        while branch.resume(problem, table.as_ref(), &mut nodes, &mut meter) == Ok(Outcome::Match) {
+        while branch.resume(problem, &bounds, &mut nodes, &mut meter) == Ok(Outcome::Match) {
             matches.push(positions(problem, branch.chosen.iter().map(|&index| index as usize)));
         }
         size = branch.size + 1;

@@ -137,7 +137,6 @@ impl<'a> Writer<'a> {
             }
             page.clear();
             match self.longest_prepared {
-                Some(..8) => return self.list_blocks::<8>(&mut cursor, &mut send),
                 Some(..16) => return self.list_blocks::<16>(&mut cursor, &mut send),
                 Some(..64) => return self.list_blocks::<64>(&mut cursor, &mut send),
                 _ => {}

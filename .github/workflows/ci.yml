@@ -28,6 +28,8 @@ jobs:
         with:
           python-version: "3.11"
       - run: rustup default 1.95 && rustup component add clippy rustfmt
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
       - if: runner.os == 'macOS'
         run: brew install graphviz parallel
       - if: runner.os == 'Windows'

@@ -20,6 +20,7 @@ pages! {
     puzzles: "docs/puzzles.md",
     queens: "docs/queens.md",
     routes: "docs/routes.md",
+    rust: "docs/rust.md",
     search: "docs/search.md",
     subset_sum: "docs/subset-sum.md",
     tsort: "docs/tsort.md",

@@ -40,7 +40,7 @@ pub(super) fn implied_edges(dag: &Graph, control: &Control) -> Result<Vec<Edge>>
 
     let workers = match blocks.len() as u64 * dag.edge_count() as u64 {
         0 => return Ok(Vec::new()),
-        ..MIN_PARALLEL_WORK => 1,
+        1..MIN_PARALLEL_WORK => 1,
         _ => (MAX_ROW_BYTES / size_of::<Row>() / dag.node_count()).clamp(1, parallel::threads()),
     };
     let work = |worker: usize| -> Result<Vec<Edge>, Stop> {

@@ -153,8 +153,8 @@ test("a long search leaves the page alive, and can be stopped or replaced", asyn
 });
 
 test("every control has a name", async () => {
-  for (const { id } of PAGES) {
-    await visit(tab, id);
+  for (const { id, examples } of PAGES) {
+    await visit(tab, id, Object.values(examples)[0]);
     const snapshot = await tab.locator("body").ariaSnapshot();
     assert.doesNotMatch(snapshot, /- (button|textbox|combobox|slider|spinbutton|checkbox|radio|link|img)(?! ")/, id);
   }

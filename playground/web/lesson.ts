@@ -54,6 +54,7 @@ export class Lesson {
     byId("examples").replaceChildren(
       ...examples.map(([name, one]) => button(name, () => this.edit(completed(page, one)))),
     );
+    byId("show").classList.add("blank");
     services.player.onstep = (step) => this.#writeAddress(step);
   }
 
@@ -88,6 +89,7 @@ export class Lesson {
     this.#form.showOutcome(reply.facts, reply.failure);
     if (!reply.film) return showState("mistake", sentence(reply.failure?.message ?? ""));
     byId("lines").replaceChildren(...linesFor(this.page, inForce(this.page, this.values), reply.facts));
+    byId("show").classList.remove("blank");
     player.load(reply.film, step);
     showState("done", "");
   }

@@ -119,7 +119,12 @@ export const COUNTING: Page[] = [
       ...["sum", "within"].flatMap((name) => option(name, values[name])),
     ],
     python: ({ sum, within }, facts) => {
-      const made = call("SubsetSum", `[${facts.names.join(", ")}]`, sum?.trim(), within?.trim() && `within=${within.trim()}`);
+      const made = call(
+        "SubsetSum",
+        `[${facts.names.join(", ")}]`,
+        sum?.trim(),
+        within?.trim() && `within=${within.trim()}`,
+      );
       return listed(["from treewise.combinatorics import SubsetSum", made]);
     },
   },

@@ -65,7 +65,10 @@ function graphPage({ weighted, ...parts }: Parts): Page {
         ...["undirected", "dev"].map((name) => values[name] && `${name}=True`),
       );
       const ends = [values.from, values.to].map((name) => name?.trim() && literal(name.trim()));
-      return ["from treewise import graph", call(`graph.${verb(values)}`, read, ...ends, values.reachable && "reachable=True")];
+      return [
+        "from treewise import graph",
+        call(`graph.${verb(values)}`, read, ...ends, values.reachable && "reachable=True"),
+      ];
     },
   };
 }

@@ -32,7 +32,7 @@ export const PROBLEMS: Page[] = [
       "First of six": { n: "6", limit: "1" },
       "All of four": { n: "4" },
       "First of eight": { n: "8", limit: "1" },
-      "Count twelve": { n: "12", verb: "count" },
+      "Count nine": { n: "9", verb: "count" },
     },
     verb: (values) => `queens ${values.verb}`,
     arguments: (values) => [word(values.n?.trim()), ...option("limit", values.limit), ...flag("unique", values.unique)],
@@ -99,7 +99,7 @@ export const PROBLEMS: Page[] = [
       "3×3": { start: "4 1 3/7 2 6/5 8 0" },
       "2×3, by rank": { start: "4 1 3/0 2 5", method: "dense" },
       "4×4": { start: "5 1 2 3/9 6 7 4/13 10 11 8/0 14 15 12" },
-      "5×5": { start: "6 1 3 4 5/11 2 8 9 10/12 7 0 13 15/16 17 18 14 19/21 22 23 24 20" },
+      "5×5": { start: "1 7 10 3 4/6 12 2 9 13/11 18 8 5 0/16 17 19 15 14/21 22 23 24 20" },
     },
     verb: () => "puzzle solve",
     arguments: (values) => [

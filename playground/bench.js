@@ -65,7 +65,9 @@ for (const [name, address, field, value = "", expected = ""] of EDITS) {
       input.value = typed;
       input.dispatchEvent(new Event("input", { bubbles: true }));
       const show = /** @type {HTMLElement} */ (document.getElementById("show"));
-      await new Promise((done) => new MutationObserver(done).observe(show, { attributeFilter: ["data-state"] }));
+      while (show.dataset.state === "working") {
+        await new Promise((done) => new MutationObserver(done).observe(show, { attributeFilter: ["data-state"] }));
+      }
       // A task queued from an animation frame runs once that frame is painted.
       await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
       return performance.now() - start;

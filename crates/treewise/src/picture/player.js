@@ -125,6 +125,8 @@ class Panel {
     this.slots = [];
     this.scale = 1;
     this.isNew = true;
+    /** @type {string | null} */
+    this.title = null;
     /** The scale that the reader chose, if any. @type {number | null} */
     this.zoom = null;
     /** @type {Element | null} */
@@ -132,11 +134,17 @@ class Panel {
     if (view.kind === "drawing") this.allowPanAndZoom();
   }
 
-  /** @param {PanelState} state @param {string[]} sprites @param {number[]} set What this step set. */
-  show({ title, slots }, sprites, set) {
+  /** @param {string} title */
+  setTitle(title) {
+    if (title === this.title) return;
+    this.title = title;
     part(this.element, "figcaption").textContent = title;
     this.viewport.ariaLabel = title || "Picture";
     if (this.view.kind === "drawing") this.holder.ariaLabel = title || "Picture of this step";
+  }
+
+  /** @param {number[]} slots @param {string[]} sprites @param {number[]} set What this step set. */
+  show(slots, sprites, set) {
     for (const { node } of this.slots.splice(slots.length)) node.remove();
     const stale = [...slots.keys()].filter((slot) => this.slots[slot]?.sprite !== slots[slot]);
     const parser = /** @type {Element} */ (this.holder.cloneNode());
@@ -154,7 +162,10 @@ class Panel {
     const active = [...this.holder.querySelectorAll(".tw-active")];
     const fresh = active.findLast((one) => elements.some((element) => element.contains(one)));
     this.focus?.classList.remove("tw-focus");
-    this.focus = fresh ?? active.at(-1) ?? elements.at(-1) ?? null;
+    const focus = fresh ?? active.at(-1) ?? elements.at(-1) ?? null;
+    // A row is read from its start.
+    const row = focus?.closest(".tw-slots tr");
+    this.focus = row ? (row.querySelector(".tw-active") ?? row.firstElementChild) : focus;
     this.focus?.classList.add("tw-focus");
   }
 
@@ -272,7 +283,11 @@ export class Player {
     for (const type of ["keydown", "keyup"]) {
       keys.addEventListener(type, (event) => this.onKey(/** @type {KeyboardEvent} */ (event)));
     }
-    new ResizeObserver(() => this.arrange()).observe(part(root, ".tw-figures"));
+    const onResize = () => {
+      this.arrange();
+      for (const panel of this.panels) panel.follow();
+    };
+    new ResizeObserver(onResize).observe(part(root, ".tw-figures"));
   }
 
   get last() {
@@ -343,8 +358,15 @@ export class Player {
     for (const [index, counter] of root.querySelectorAll(".tw-cost dd").entries()) {
       counter.textContent = (frame.cost[index] ?? 0).toLocaleString("en");
     }
-    this.showPanels(film.sprites, frame);
+    // Sized first and filled second, so that the browser lays a new drawing out only once.
+    this.makePanels();
     this.arrange();
+    for (const [index, panel] of this.panels.entries()) {
+      const update = frame.updates.find((one) => one.panel === index);
+      const set = update?.view || step === last ? [] : (update?.set ?? []);
+      panel.show(this.states[index]?.slots ?? [], film.sprites, set);
+    }
+    for (const panel of this.panels) panel.follow();
     this.onstep(step);
   }
 
@@ -366,8 +388,8 @@ export class Player {
     this.replayed = step + 1;
   }
 
-  /** @param {string[]} sprites @param {Frame} frame */
-  showPanels(sprites, frame) {
+  /** Gives each of `this.states` a panel, keeping those that show the same figure. */
+  makePanels() {
     const { panels, states, root } = this;
     const isKept = (/** @type {Panel} */ panel, /** @type {number} */ index) =>
       JSON.stringify(panel.view) === JSON.stringify(states[index]?.view);
@@ -380,8 +402,7 @@ export class Player {
         panels.push(panel);
         part(root, HOLDERS[state.view.kind]).append(panel.element);
       }
-      const update = frame.updates.find((one) => one.panel === index);
-      panel.show(state, sprites, update?.view || this.step === this.last ? [] : (update?.set ?? []));
+      panel.setTitle(state.title);
     }
   }
 
@@ -391,6 +412,8 @@ export class Player {
     const [figures, pictures] = [part(root, ".tw-figures"), part(root, ".tw-drawings")];
     const drawings = panels.filter(({ view }) => view.kind === "drawing");
     const tables = panels.filter(({ view }) => view.kind === "table" || view.kind === "bars");
+    part(root, ".tw-stage").classList.toggle("tw-bare", drawings.length + tables.length === 0);
+    part(root, ".tw-tables").classList.toggle("tw-several", tables.length > 1);
     const [width, height] = [figures.offsetWidth, figures.offsetHeight];
     const fitted = drawings.length <= MOST_FITTED;
     const areas = drawings.map(({ view }) => view.area);
@@ -408,7 +431,6 @@ export class Player {
     }
     const isOverview = this.step === this.last && width >= NARROW;
     for (const drawing of drawings) drawing.resize(fitted, isOverview ? OVERVIEW_SCALE : 1);
-    for (const panel of panels) panel.follow();
   }
 
   toggle() {

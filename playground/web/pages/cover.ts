@@ -40,9 +40,8 @@ export const COVER: Page = {
       format && `format=${literal(format)}`,
       secondary && `secondary=${Number(secondary)}`,
     );
-    return [
-      "from treewise.cover import Problem",
-      `list(${call(`${read}.solutions`, limit && `limit=${Number(limit)}`)})`,
-    ];
+    const solutions = call(`${read}.solutions`, limit && `limit=${Number(limit)}`);
+    // Python counts options from 0.
+    return ["from treewise.cover import Problem", `[[option + 1 for option in found] for found in ${solutions}]`];
   },
 };

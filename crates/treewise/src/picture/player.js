@@ -143,8 +143,10 @@ class Panel {
     if (this.view.kind === "drawing") this.holder.ariaLabel = title || "Picture of this step";
   }
 
-  /** @param {number[]} slots @param {string[]} sprites @param {number[]} set What this step set. */
-  show(slots, sprites, set) {
+  /** @param {number[]} slots @param {string[]} sprites */
+  fill(slots, sprites) {
+    this.focus?.classList.remove("tw-focus");
+    this.focus = null;
     for (const { node } of this.slots.splice(slots.length)) node.remove();
     const stale = [...slots.keys()].filter((slot) => this.slots[slot]?.sprite !== slots[slot]);
     const parser = /** @type {Element} */ (this.holder.cloneNode());
@@ -157,12 +159,17 @@ class Panel {
       else this.holder.append(node);
       this.slots[slot] = { sprite: slots[slot] ?? 0, node };
     }
+  }
+
+  /** Finds what the step is about. @param {number[]} set The slots and sprites that it set. */
+  findFocus(set) {
     const changed = set.filter((_, index) => index % 2 === 0).sort((a, b) => a - b);
     const elements = changed.map((slot) => this.slots[slot]?.node).filter((node) => node instanceof Element);
     const active = [...this.holder.querySelectorAll(".tw-active")];
     const fresh = active.findLast((one) => elements.some((element) => element.contains(one)));
-    this.focus?.classList.remove("tw-focus");
-    const focus = fresh ?? active.at(-1) ?? elements.at(-1) ?? null;
+    // A node tells more than the middle of a long edge.
+    const node = active.findLast((one) => one.querySelector("rect"));
+    const focus = node ?? fresh ?? active.at(-1) ?? elements.at(-1) ?? null;
     // A row is read from its start.
     const row = focus?.closest(".tw-slots tr");
     this.focus = row ? (row.querySelector(".tw-active") ?? row.firstElementChild) : focus;
@@ -363,8 +370,8 @@ export class Player {
     this.arrange();
     for (const [index, panel] of this.panels.entries()) {
       const update = frame.updates.find((one) => one.panel === index);
-      const set = update?.view || step === last ? [] : (update?.set ?? []);
-      panel.show(this.states[index]?.slots ?? [], film.sprites, set);
+      panel.fill(this.states[index]?.slots ?? [], film.sprites);
+      if (step < last) panel.findFocus(update?.view ? [] : (update?.set ?? []));
     }
     for (const panel of this.panels) panel.follow();
     this.onstep(step);

@@ -232,7 +232,7 @@ fn products_keep_their_axes_in_order() {
 fn subsets_that_reach_a_sum() {
     assert_prints("subsets list --items 0.1,0.2,0.3,0.2 --sum 0.3", "0.3|0.1 0.2|0.1 0.2|");
     assert_prints("subsets list --items -5,2,3 --sum -3 --within 1", "-5 3|-5 2|");
-    assert_prints("subsets count -n 20 --sum 30 -k 2..3", "45|");
+    assert_prints("subsets count -n 20 --sum 30 -k 2..3", "50|");
     let none = run("subsets list --items 2.5,4 --sum 3 --json").json(1);
     assert_eq!(none, json!({"nearest": {"below": "2.5", "above": "4.0"}}));
     assert_eq!(run("subsets count --items 2,4 --sum 3").text(1), "0\n");

@@ -80,7 +80,7 @@ def dense_cases(given: argparse.Namespace) -> Cases:
 
 
 SPARSE_CASES: Cases = {
-    "25x25 Sudoku": partial(problems.large_sudoku, 5, 330, 1),
+    "25x25 Sudoku": partial(problems.large_sudoku, 5, 322, 1),
     "100,000 items": partial(problems.rings, 10, 10_000),
 }
 

@@ -14,6 +14,9 @@ pub const MAX_OPTIONS: usize = 10_000_000;
 /// The most items in all options together.
 pub const MAX_ENTRIES: usize = 100_000_000;
 
+/// How many primary items of an option are updated together.
+pub const PADDING: usize = 2;
+
 /// One item of an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -70,7 +73,9 @@ pub struct Matrix {
 /// The views of a [`Matrix`] that a search needs.
 #[derive(Clone, Debug)]
 pub struct Index {
-    primaries: Csr<u32>,
+    /// Each option's primary items in pairs, so that loops over them are unrolled. The last pair is
+    /// filled up with the [`PADDING`] numbers past the primary items.
+    primaries: Csr<[u32; PADDING]>,
     columns: Csr<Cell>,
 }
 
@@ -82,9 +87,9 @@ pub struct Cell {
 }
 
 impl Index {
-    /// The primary items of `option`.
+    /// The primary items of `option`, and padding.
     #[inline(always)]
-    pub fn primaries(&self, option: u32) -> &[u32] {
+    pub fn primaries(&self, option: u32) -> &[[u32; PADDING]] {
         self.primaries.list(option)
     }
 
@@ -255,16 +260,19 @@ impl Matrix {
             self.rows.values.iter().for_each(|entry| starts[entry.item as usize + 1] += 1);
             (1..starts.len()).for_each(|item| starts[item] += starts[item - 1]);
             let (mut ends, mut values) = (starts.clone(), vec![Cell::default(); self.entries()]);
-            let mut primaries = Csr::new();
+            let (mut primaries, mut own) = (Csr::new(), Vec::new());
             for option in 0..self.options() as u32 {
                 for &Entry { item, key } in self.row(option) {
                     values[ends[item as usize] as usize] = Cell { option, key };
                     ends[item as usize] += 1;
                     if item < self.primary {
-                        primaries.values.push(item);
+                        own.push(item);
                     }
                 }
+                own.extend((self.primary..).take(own.len().wrapping_neg() % PADDING));
+                primaries.values.extend(own.as_chunks().0);
                 primaries.end_list();
+                own.clear();
             }
             Index { primaries, columns: Csr { starts, values } }
         })

@@ -233,12 +233,15 @@ impl Search {
         // Too few puzzles to go round take turns on all threads.
         let shared = batch.len() < 2 * threads;
         let search = Self { is_shared: shared, ..self.clone() };
+        let fresh = Worker::new(self.view()).sparse;
         let chunk =
             if shared { batch.len() } else { (batch.len() / (8 * threads)).min(BATCH_CHUNK) };
         let answers = parallel::map(batch.chunks(chunk.max(1)), |chunk| {
             let kept = spare().pop();
             let mut workers = kept.unwrap_or_else(|| vec![Worker::new(self.view())]);
             let answer = |forced: &Vec<usize>| {
+                // Copying is quicker than taking a whole solution back.
+                workers[0].sparse.clone_from(&fresh);
                 run(&search.clone().force(forced.iter().copied())?, &mut workers, control)
             };
             let answers: Vec<_> = chunk.iter().map(answer).collect();

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::lanes::{COVERED, Kernel, LANES, Lanes, Vectors};
 use super::squeeze::{Size, Subproblem};
-use super::{CYCLES_A_UNIT, Engine, Node, View};
+use super::{CYCLES_A_UNIT, Choice, Engine, Node, View};
 use crate::cover::matrix::Entry;
 use crate::simd::ones;
 
@@ -67,6 +67,8 @@ pub struct Dense {
     /// For each option, where its columns start in `columns`; and where its list starts.
     entries: Vec<u32>,
     starts: Vec<u32>,
+    /// For each option, the number of its primary items.
+    covers: Vec<u32>,
     /// The item in each lane.
     light: Vec<u32>,
     /// For each group of lanes, each option's row.
@@ -79,6 +81,8 @@ pub struct Dense {
     open_heavy: Vec<u32>,
     /// Room for a list of options.
     listed: Vec<u16>,
+    /// The options chosen since the latest count.
+    taken: Vec<u32>,
 }
 
 /// About the CPU cycles that a node takes, with so many `light` items, but for adding rows.
@@ -203,13 +207,17 @@ impl Dense {
             *number = end.min(*number);
             end += blocks as u32 * u32::from(is_new);
         }
+        self.covers.clear();
         self.columns.clear();
         self.columns.resize(end as usize, Block::default());
         for (option, bounds) in self.starts.windows(2).enumerate() {
             let words = &mut self.columns.as_flattened_mut()[option / 64..];
+            let mut covers = 0;
             for &start in &self.entries[bounds[0] as usize..bounds[1] as usize] {
                 words[BLOCK_WORDS * start as usize] |= 1 << (option % 64);
+                covers += u32::from((start as usize) < items * blocks);
             }
+            self.covers.push(covers);
         }
         // So far each column holds the options with its key. An item's gets those of all its
         // colours, and then a colour's becomes the rest of its item's.
@@ -281,17 +289,55 @@ impl Dense {
         }
     }
 
-    /// Fills in the counts of the level after `level`, and returns the least and its first item.
+    /// Makes the live options at `to` those at `from` that fit with `option`.
     #[inline(always)]
-    fn count_light(&mut self, vectors: impl Vectors, level: usize, option: usize) -> (u8, u32) {
+    fn take(&mut self, vectors: impl Vectors, from: usize, to: usize, option: u32) {
+        let bounds = &self.starts[option as usize..][..2];
+        let entries = &self.entries[bounds[0] as usize..bounds[1] as usize];
+        for block in 0..self.blocks {
+            let mut live = self.live[from * self.blocks + block];
+            for &start in entries {
+                live = vectors.without(live, self.columns[start as usize + block]);
+            }
+            self.live[to * self.blocks + block] = live;
+        }
+        self.taken.push(option);
+    }
+
+    /// Takes the last option of each light item that has one at `level`, as far as they fit together,
+    /// and returns the level that this leads to. One count of the rest then serves them all.
+    #[inline(always)]
+    fn take_units(&mut self, vectors: impl Vectors, level: usize) -> usize {
+        let (blocks, groups) = (self.blocks, self.groups());
+        let mut from = level;
+        for group in 0..groups {
+            for lane in ones(equal_to(vectors, self.counts[level * groups + group], 1)) {
+                let live = self.live[from * blocks..][..blocks].as_flattened();
+                let common = self
+                    .column(self.light[group * GROUP + lane])
+                    .iter()
+                    .zip(live)
+                    .map(|(a, b)| a & b);
+                if let Some((word, bits)) = common.enumerate().find(|&(_, bits)| bits != 0) {
+                    self.take(vectors, from, from + 1, 64 * word as u32 + bits.trailing_zeros());
+                    from += 1;
+                }
+            }
+        }
+        from
+    }
+
+    /// Fills in the counts at `to` from those at `from`, and returns the least and its first item.
+    #[inline(always)]
+    fn count_light(&mut self, vectors: impl Vectors, from: usize, to: usize) -> (u8, u32) {
         let (options, blocks, groups) = (self.options.len(), self.blocks, self.groups());
-        let (before, after) = self.live[level * blocks..][..2 * blocks].split_at(blocks);
-        let recount = 2 * self.levels[level + 1].options <= self.levels[level].options;
+        let recount = 2 * self.levels[to].options <= self.levels[from].options;
         let mask = if recount { 0 } else { u64::MAX };
-        let words = before.as_flattened().iter().zip(after.as_flattened());
+        let before = self.live[from * blocks..][..blocks].as_flattened();
+        let words = before.iter().zip(self.live[to * blocks..].as_flattened());
         let changed = words.take(options.div_ceil(64)).map(|(before, after)| before & mask ^ after);
         let count = list_bits(vectors, changed, &mut self.listed);
-        let (before, after) = self.counts[level * groups..][..2 * groups].split_at_mut(groups);
+        let (before, after) = self.counts[from * groups..].split_at_mut((to - from) * groups);
         let mut best = (COVERED, 0);
         for group in 0..groups {
             let rows = &self.rows[group * options..][..options];
@@ -300,16 +346,22 @@ impl Dense {
                 let row = &rows[usize::from(listed)];
                 sum = [vectors.plus(sum[0], row[0]), vectors.plus(sum[1], row[1])];
             }
-            for half in 0..2 {
-                let counts = match recount {
-                    true => vectors.plus(vectors.emptied(before[group][half]), sum[half]),
-                    false => vectors.minus(before[group][half], sum[half]),
-                };
-                after[group][half] = vectors.cover(counts, rows[option][half]);
+            let [low, high] = before[group];
+            let mut counts = match recount {
+                true => [
+                    vectors.plus(vectors.emptied(low), sum[0]),
+                    vectors.plus(vectors.emptied(high), sum[1]),
+                ],
+                false => [vectors.minus(low, sum[0]), vectors.minus(high, sum[1])],
+            };
+            for &option in &self.taken {
+                let row = &rows[option as usize];
+                counts = [vectors.cover(counts[0], row[0]), vectors.cover(counts[1], row[1])];
             }
-            let least = vectors.least(after[group]);
+            after[group] = counts;
+            let least = vectors.least(counts);
             best = if least < best.0 { (least, group) } else { best };
-            if best.0 == 0 {
+            if least == 0 {
                 return (0, 0);
             }
         }
@@ -324,27 +376,33 @@ impl Dense {
         )
     }
 
-    /// Lists the heavy items of the level after `level`, and improves on the `best` count and item.
+    /// Lists the heavy items at `to`, and improves on the `best` count and item unless that is 1.
     #[inline(always)]
-    fn count_heavy(&mut self, level: usize, option: usize, mut best: (u32, u32)) -> (u32, u32) {
-        let (width, mut kept) = (self.heavy.len(), 0);
-        let live = self.live[(level + 1) * self.blocks..][..self.blocks].as_flattened();
-        let (before, after) = self.open_heavy[level * width..][..2 * width].split_at_mut(width);
-        for &open in &before[..self.levels[level].heavy as usize] {
+    fn count_heavy(&mut self, from: usize, to: usize, mut best: (u32, u32)) -> (u32, u32) {
+        let (width, mut kept, is_forced) = (self.heavy.len(), 0, best.0 == 1);
+        let live = self.live[to * self.blocks..][..self.blocks].as_flattened();
+        let (before, after) = self.open_heavy[from * width..].split_at_mut((to - from) * width);
+        for &open in &before[..self.levels[from].heavy as usize] {
             let Heavy { item, words } = &self.heavy[open as usize];
             let column = self.columns[*item as usize * self.blocks..].as_flattened();
-            if column[option / 64] >> (option % 64) & 1 == 1 {
+            if self
+                .taken
+                .iter()
+                .any(|&option| column[option as usize / 64] >> (option % 64) & 1 == 1)
+            {
                 continue;
             }
             after[kept] = open;
             kept += 1;
-            let words = words.start as usize..words.end as usize;
-            best = best.min((count_common(&column[words.clone()], &live[words]), *item));
-            if best.0 == 0 {
-                break;
+            if !is_forced {
+                let words = words.start as usize..words.end as usize;
+                best = best.min((count_common(&column[words.clone()], &live[words]), *item));
+                if best.0 == 0 {
+                    break;
+                }
             }
         }
-        self.levels[level + 1].heavy = kept as u32;
+        self.levels[to].heavy = kept as u32;
         best
     }
 }
@@ -378,41 +436,45 @@ impl Engine for Dense {
     fn choose(
         &mut self,
         vectors: impl Vectors,
-        view: View<'_>,
-        level: usize,
-        option: u32,
+        _: View<'_>,
+        choice: Choice<'_>,
         work: &mut u64,
-    ) -> Node {
-        let (blocks, option) = (self.blocks, option as usize);
-        *work += self.node_cost / CYCLES_A_UNIT;
-        let covered = view.index.primaries(self.options[option]).len() as u32;
-        let items = self.levels[level].items - covered;
-        if items == 0 {
-            return Node::Solution;
-        }
-        let entries = &self.entries[self.starts[option] as usize..self.starts[option + 1] as usize];
-        let (before, after) = self.live[level * blocks..][..2 * blocks].split_at_mut(blocks);
-        for block in 0..blocks {
-            let mut live = before[block];
-            for &start in entries {
-                live = vectors.without(live, self.columns[start as usize + block]);
+    ) -> (Node, usize) {
+        let Choice { level, option, path, .. } = choice;
+        let (mut from, mut to) = (level, level + 1);
+        self.taken.clear();
+        self.take(vectors, from, to, option);
+        loop {
+            *work += self.node_cost / CYCLES_A_UNIT;
+            let mut items = self.levels[from].items;
+            for (&option, global) in self.taken.iter().zip(&mut path[from - level..]) {
+                *global = self.options[option as usize];
+                items -= self.covers[option as usize];
             }
-            after[block] = live;
-        }
-        let options = count_common(after.as_flattened(), after.as_flattened());
-        self.levels[level + 1] = Level { options, items, heavy: 0 };
-        let mut best = (u32::MAX, 0);
-        if !self.light.is_empty() {
-            match self.count_light(vectors, level, option) {
-                (0, item) => return Node::DeadEnd(item),
-                (COVERED, _) => {}
-                (least, item) => best = (least.into(), item),
+            if items == 0 {
+                return (Node::Solution, to - level);
             }
+            let live = self.live[to * self.blocks..][..self.blocks].as_flattened();
+            self.levels[to] = Level { options: count_common(live, live), items, heavy: 0 };
+            let light = if self.light.is_empty() {
+                (COVERED, 0)
+            } else {
+                self.count_light(vectors, from, to)
+            };
+            let mut best =
+                if light.0 == COVERED { (u32::MAX, 0) } else { (light.0.into(), light.1) };
+            if best.0 > 0 && self.levels[from].heavy > 0 {
+                best = self.count_heavy(from, to, best);
+            }
+            if light.0 != 1 {
+                return (
+                    if best.0 == 0 { Node::DeadEnd(best.1) } else { Node::Branch(best.1) },
+                    to - level,
+                );
+            }
+            self.taken.clear();
+            (from, to) = (to, self.take_units(vectors, to));
         }
-        if self.levels[level].heavy > 0 {
-            best = self.count_heavy(level, option, best);
-        }
-        if best.0 == 0 { Node::DeadEnd(best.1) } else { Node::Branch(best.1) }
     }
 
     #[inline(always)]

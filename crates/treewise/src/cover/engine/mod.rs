@@ -62,17 +62,27 @@ pub enum Node {
     Branch(u32),
 }
 
+/// Going back to `level`, and choosing `option` there.
+struct Choice<'a> {
+    level: usize,
+    option: u32,
+    /// Takes the whole problem's numbers of the options chosen, unless they lead to a dead end.
+    path: &'a mut [u32],
+    /// Whether to go on to choose options that are the last of an item.
+    takes_units: bool,
+}
+
 /// The state of a search at each level below the node where it starts.
 trait Engine {
-    /// Goes back to `level`, and from there to the next by choosing `option`. Adds its cost to `work`.
+    /// Makes a `choice`. Returns the node that it leads to, and how many options were chosen on the
+    /// way, each of which is a level. Adds its cost to `work`.
     fn choose(
         &mut self,
         vectors: impl Vectors,
         view: View<'_>,
-        level: usize,
-        option: u32,
+        choice: Choice<'_>,
         work: &mut u64,
-    ) -> Node;
+    ) -> (Node, usize);
 
     /// Visits the live options of `item` at the latest `level`, ascending.
     fn options(&self, view: View<'_>, level: usize, item: u32, visit: impl FnMut(u32));
@@ -222,10 +232,17 @@ impl<'a> Walk<'a> {
             self.checkpoint()?;
             pending.pop();
             let (level, depth) = (level as usize, base + level as usize);
-            self.scratch.path[depth] = engine.global(option);
-            self.tally.nodes += 1;
+
             observer.observe(Step::Choose { depth, option: option as usize });
-            let item = match engine.choose(vectors, view, level, option, &mut self.tally.work) {
+            let choice = Choice {
+                level,
+                option,
+                path: &mut self.scratch.path[depth..],
+                takes_units: !O::LISTENS,
+            };
+            let (node, steps) = engine.choose(vectors, view, choice, &mut self.tally.work);
+            self.tally.nodes += steps as u64;
+            let item = match node {
                 Node::Branch(item) => item,
                 Node::DeadEnd(item) => {
                     observer.observe(Step::DeadEnd { item: item as usize });
@@ -233,14 +250,14 @@ impl<'a> Walk<'a> {
                 }
                 Node::Solution => {
                     observer.observe(Step::Solution);
-                    self.record(depth + 1);
+                    self.record(depth + steps);
                     if O::LISTENS {
                         self.next_check = 0;
                     }
                     continue;
                 }
             };
-            let (level, first) = (level + 1, pending.len());
+            let (level, first) = (level + steps, pending.len());
             engine.options(view, level, item, |option| pending.push((level as u32, option)));
             let choices = pending.len() - first;
             if O::LISTENS {
@@ -251,7 +268,7 @@ impl<'a> Walk<'a> {
                 engine.gather(vectors, level, &mut rest);
                 rest.first
                     .extend(pending[first..].iter().map(|&(_, option)| engine.global(option)));
-                if let Some(flow) = self.squeeze(plan, rest, depth + 1) {
+                if let Some(flow) = self.squeeze(plan, rest, depth + steps) {
                     pending.truncate(first);
                     flow?;
                     continue;

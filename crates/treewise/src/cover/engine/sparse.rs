@@ -2,8 +2,8 @@
 
 use super::lanes::Vectors;
 use super::squeeze::{Size, Subproblem};
-use super::{Engine, Node, View};
-use crate::cover::matrix::{Cell, Index};
+use super::{Choice, Engine, Node, View};
+use crate::cover::matrix::{Cell, Index, PADDING};
 use crate::simd::{compiled_for, marks, ones};
 
 /// Added to the count of a primary item while it is covered.
@@ -29,9 +29,9 @@ pub struct Sparse {
     /// Up to `removed`, the options that are not live, in the order of their removal.
     trail: Vec<u32>,
     removed: usize,
-    /// Up to `unit_count`, items that have come down to one option since the last undoing.
+    /// Items that have come down to one option since the last undoing.
     units: Vec<u32>,
-    unit_count: usize,
+
     chosen: Vec<u32>,
     /// For each chosen option, the values of `removed` and `open` before it.
     marks: Vec<(u32, u32)>,
@@ -46,7 +46,7 @@ pub struct Sparse {
 impl Sparse {
     pub fn new(View { matrix, index, .. }: View<'_>) -> Self {
         let (primary, options) = (matrix.primary(), matrix.options());
-        let counts: Vec<_> = matrix
+        let mut counts: Vec<_> = matrix
             .primary_items()
             .map(|at| {
                 index.column(at).iter().map(|cell| share(cell.option)).fold(0, u64::wrapping_add)
@@ -54,18 +54,17 @@ impl Sparse {
             .collect();
         let mut units: Vec<_> = matrix.primary_items().rev().collect();
         units.retain(|&item| counts[item as usize] as u32 == 1);
-        let unit_count = units.len();
-        units.resize(primary + 1, 0);
+        // The padding counts as covered, however many options are subtracted.
+        counts.extend([u64::from(COVERED + COVERED / 2); PADDING]);
         Self {
             live: vec![true; options],
             counts,
-            least: vec![STALE; primary.div_ceil(BLOCK)],
+            least: vec![STALE; (primary + PADDING).div_ceil(BLOCK)],
             least_at: 0,
             users: vec![0; matrix.items() - primary],
-            trail: vec![0; options + 1],
+            trail: vec![0; options],
             removed: 0,
             units,
-            unit_count,
             chosen: Vec::new(),
             marks: Vec::new(),
             open: primary,
@@ -150,55 +149,62 @@ impl Sparse {
 
     /// Chooses a live `option`. Returns an item that this leaves without options, if any.
     #[inline(always)]
-    pub fn push(&mut self, View { matrix, index, .. }: View<'_>, option: u32) -> Option<u32> {
-        self.chosen.push(option);
-        self.marks.push((self.removed as u32, self.open as u32));
-        let (live, trail) = (&mut self.live[..], &mut self.trail[..]);
-        let (counts, units) = (&mut self.counts[..], &mut self.units[..]);
-        let (start, mut end) = (self.removed, self.removed + 1);
-        (live[option as usize], trail[start]) = (false, option);
-        for &entry in matrix.row(option) {
-            let column = index.column(entry.item);
-            if let Some(count) = counts.get_mut(entry.item as usize) {
-                *count ^= u64::from(COVERED);
-                self.open -= 1;
-                if *count as u32 == COVERED + 1 {
-                    continue;
+    pub fn push(&mut self, view: View<'_>, option: u32) -> Option<u32> {
+        self.push_while(view, option, false)
+    }
+
+    /// As [`push`](Self::push), and then if it `takes_units`, for each item's last option in turn.
+    #[inline(always)]
+    fn push_while(
+        &mut self,
+        View { matrix, index, .. }: View<'_>,
+        mut option: u32,
+        takes_units: bool,
+    ) -> Option<u32> {
+        let Self { live, counts, users, trail, units, chosen, marks, .. } = self;
+        let (users, primary, mut open) = (&mut users[..], matrix.primary(), self.open);
+        let mut removal =
+            Removal { index, live, counts, trail, removed: self.removed, units, uncoverable: None };
+        loop {
+            chosen.push(option);
+            marks.push((removal.removed as u32, open as u32));
+            let row = matrix.row(option);
+            for entry in row {
+                match (entry.item as usize).checked_sub(primary) {
+                    Some(secondary) => users[secondary] += 1,
+                    None => {
+                        removal.counts[entry.item as usize] ^= u64::from(COVERED);
+                        open -= 1;
+                    }
                 }
+            }
+            removal.remove(option);
+            for &entry in row {
+                match (entry.item as usize).checked_sub(primary) {
+                    Some(secondary) if users[secondary] > 1 => {}
+                    Some(_) if entry.is_coloured() => {
+                        removal.remove_all(entry.item, |key| key != entry.key)
+                    }
+                    Some(_) => removal.remove_all(entry.item, |_| true),
+                    None => match removal.counts[entry.item as usize] {
+                        count if count as u32 == COVERED => {}
+                        count if count as u32 == COVERED + 1 => {
+                            removal.remove((count >> 32) as u32)
+                        }
+                        _ => removal.remove_all(entry.item, |_| true),
+                    },
+                }
+            }
+            if takes_units
+                && removal.uncoverable.is_none()
+                && let Some((_, only)) = next_unit(removal.units, removal.counts)
+            {
+                option = only;
             } else {
-                let users = &mut self.users[entry.item as usize - counts.len()];
-                *users += 1;
-                if *users > 1 {
-                    continue;
-                }
-            }
-            let spared = if entry.is_coloured() { entry.key } else { u32::MAX };
-            for cells in column.chunks(64) {
-                let clashes = |cell: &Cell| live[cell.option as usize] & (cell.key != spared);
-                let clashing =
-                    cells.iter().rev().fold(0, |bits, cell| 2 * bits + u64::from(clashes(cell)));
-                for place in ones(clashing) {
-                    let removed = cells[place].option;
-                    (live[removed as usize], trail[end]) = (false, removed);
-                    end += 1;
-                }
+                (self.removed, self.open) = (removal.removed, open);
+                return removal.uncoverable;
             }
         }
-        let (mut unit_count, mut uncoverable) = (self.unit_count, u32::MAX);
-        for &removed in &trail[start..end] {
-            for &item in index.primaries(removed) {
-                let count = counts[item as usize].wrapping_sub(share(removed));
-                counts[item as usize] = count;
-                if count as u32 <= 1 {
-                    units[unit_count] = item;
-                    unit_count += (count & 1) as usize;
-                    uncoverable =
-                        std::hint::select_unpredictable(count as u32 == 0, item, uncoverable);
-                }
-            }
-        }
-        (self.removed, self.unit_count) = (end, unit_count);
-        (uncoverable != u32::MAX).then_some(uncoverable)
     }
 
     /// Takes back all but the first `depth` chosen options.
@@ -211,19 +217,25 @@ impl Sparse {
         let (live, counts) = (&mut self.live[..], &mut self.counts[..]);
         for &option in &self.trail[removed as usize..self.removed] {
             live[option as usize] = true;
-            for &item in index.primaries(option) {
-                counts[item as usize] = counts[item as usize].wrapping_add(share(option));
+            for items in index.primaries(option) {
+                for item in *items {
+                    counts[item as usize] = counts[item as usize].wrapping_add(share(option));
+                }
             }
         }
-        for entry in self.chosen[depth..].iter().flat_map(|&option| matrix.row(option)) {
-            match counts.get_mut(entry.item as usize) {
-                Some(count) => *count ^= u64::from(COVERED),
-                None => self.users[entry.item as usize - counts.len()] -= 1,
+        let (primary, users) = (matrix.primary(), &mut self.users[..]);
+        for &option in &self.chosen[depth..] {
+            for entry in matrix.row(option) {
+                match (entry.item as usize).checked_sub(primary) {
+                    Some(secondary) => users[secondary] -= 1,
+                    None => counts[entry.item as usize] ^= u64::from(COVERED),
+                }
             }
         }
         self.chosen.truncate(depth);
         self.marks.truncate(depth);
-        (self.removed, self.open, self.unit_count) = (removed as usize, open as usize, 0);
+        (self.removed, self.open) = (removed as usize, open as usize);
+        self.units.clear();
         self.unchanged = self.unchanged.min(depth);
     }
 
@@ -232,11 +244,14 @@ impl Sparse {
     fn date_least(&mut self, index: &Index, removed: usize) {
         let changed = &self.trail[removed.min(self.least_at)..removed.max(self.least_at)];
         self.least_at = removed;
-        if 32 * changed.len() > self.counts.len() {
+        if 8 * changed.len() > self.counts.len() {
             return self.least.fill(STALE);
         }
-        for &item in changed.iter().flat_map(|&option| index.primaries(option)) {
-            self.least[item as usize / BLOCK] = STALE;
+        let least = &mut self.least[..];
+        for &option in changed {
+            for items in index.primaries(option) {
+                items.iter().for_each(|&item| least[item as usize / BLOCK] = STALE);
+            }
         }
     }
 
@@ -245,12 +260,8 @@ impl Sparse {
         if self.open == 0 {
             return Node::Solution;
         }
-        while self.unit_count > 0 {
-            self.unit_count -= 1;
-            let item = self.units[self.unit_count];
-            if self.counts[item as usize] as u32 == 1 {
-                return Node::Branch(item);
-            }
+        if let Some((item, _)) = next_unit(&mut self.units, &self.counts) {
+            return Node::Branch(item);
         }
         self.date_least(view.index, self.removed);
         let mut from = 0;
@@ -265,6 +276,63 @@ impl Sparse {
         let start = BLOCK * position(&self.least, fewest).expect("it is the least of these");
         let item = start + position(&self.counts[start..], fewest).expect("it is in its block");
         Node::Branch(item as u32)
+    }
+}
+
+/// An item with one option left, and that option.
+#[inline(always)]
+fn next_unit(units: &mut Vec<u32>, counts: &[u64]) -> Option<(u32, u32)> {
+    while let Some(item) = units.pop() {
+        let count = counts[item as usize];
+        if count as u32 == 1 {
+            return Some((item, (count >> 32) as u32));
+        }
+    }
+    None
+}
+
+/// The parts of a [`Sparse`] that removing options changes.
+struct Removal<'a> {
+    index: &'a Index,
+    live: &'a mut [bool],
+    counts: &'a mut [u64],
+    trail: &'a mut [u32],
+    removed: usize,
+    units: &'a mut Vec<u32>,
+    uncoverable: Option<u32>,
+}
+
+impl Removal<'_> {
+    #[inline(always)]
+    fn remove(&mut self, option: u32) {
+        (self.live[option as usize], self.trail[self.removed]) = (false, option);
+        self.removed += 1;
+        for items in self.index.primaries(option) {
+            for item in *items {
+                let count = self.counts[item as usize].wrapping_sub(share(option));
+                self.counts[item as usize] = count;
+                if count as u32 <= 1 {
+                    match count & 1 {
+                        0 => self.uncoverable = Some(item),
+                        _ => self.units.push(item),
+                    }
+                }
+            }
+        }
+    }
+
+    /// Removes the live options of `item` whose keys `clash`.
+    #[inline(always)]
+    fn remove_all(&mut self, item: u32, clash: impl Fn(u32) -> bool) {
+        for cells in self.index.column(item).chunks(64) {
+            // Which are live follows no pattern, so they are found without a branch.
+            let goes = |cell: &Cell| self.live[cell.option as usize] & clash(cell.key);
+            for place in
+                ones(cells.iter().rev().fold(0, |bits, cell| 2 * bits + u64::from(goes(cell))))
+            {
+                self.remove(cells[place].option);
+            }
+        }
     }
 }
 
@@ -294,18 +362,24 @@ impl Engine for Sparse {
         &mut self,
         _: impl Vectors,
         view: View<'_>,
-        level: usize,
-        option: u32,
+        choice: Choice<'_>,
         work: &mut u64,
-    ) -> Node {
-        self.undo_to(view, self.root + level);
+    ) -> (Node, usize) {
+        let Choice { level, option, path, takes_units } = choice;
+        let depth = self.root + level;
+        self.undo_to(view, depth);
         let before = self.removed;
-        let uncoverable = self.push(view, option);
-        *work += 2 + (self.removed - before) as u64 / 4;
-        match uncoverable {
+        let uncoverable = self.push_while(view, option, takes_units);
+        let steps = self.chosen.len() - depth;
+        *work += (steps + (self.removed - before) / 4) as u64;
+        let node = match uncoverable {
             Some(item) => Node::DeadEnd(item),
-            None => self.branch(view),
-        }
+            None => {
+                path[..steps].copy_from_slice(&self.chosen[depth..]);
+                self.branch(view)
+            }
+        };
+        (node, steps)
     }
 
     #[inline(always)]

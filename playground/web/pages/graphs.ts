@@ -54,14 +54,15 @@ function graphPage({ weighted, ...parts }: Parts): Page {
     ],
     python: (values) => {
       const unweighted = values.unweighted || !weighted;
+      const isStreets = parts.id === "postman";
       const read = call(
-        "graph.read",
+        isStreets ? "graph.Streets" : "graph.read",
         literal(fileName(values)),
         ...["format", "names"].map((name) => keyword(name, values[name])),
         values.columns && `columns=(${members(values.columns).map(literal).join(", ")})`,
         values.skip && `skip=${Number(values.skip)}`,
         values.drop && `drop=${literal(members(values.drop))}`,
-        unweighted ? "weighted=False" : keyword("weight", values.weight),
+        unweighted ? (isStreets ? "weight=None" : "weighted=False") : keyword("weight", values.weight),
         ...["undirected", "dev"].map((name) => values[name] && `${name}=True`),
       );
       const ends = [values.from, values.to].map((name) => name?.trim() && literal(name.trim()));

@@ -99,7 +99,7 @@ fn checking_names_two_queens() {
 fn every_verb_explains_itself_before_the_same_answer() {
     for (arguments, status, step) in [
         ("count 4", 0, "Squares tried: 60"),
-        ("list 4 --limit 1", 0, "Solutions: 1"),
+        ("list 4 --limit 1", 0, "Solutions listed: 1"),
         ("solve 6 --seed 2", 0, "open squares in"),
         ("check", 1, "2:4 and 3:3"),
     ] {

@@ -66,8 +66,8 @@ def dense_cases(given: argparse.Namespace) -> Cases:
         "Langford 13": partial(problems.langford, 13),
         "Langford 14": partial(problems.langford, 14),
         "13 queens": partial(problems.queens, 13),
-        "Steiner triples on 13": partial(problems.steiner_triples, 13, [*lines, (1, 3, 5)]),
-        "graceful 12-cycle": partial(problems.graceful_cycle, 12),
+        "Steiner triples on 13": partial(problems.steiner_triples, 13, lines),
+        "graceful 16-cycle": partial(problems.graceful_cycle, 16),
         "graph colouring": partial(problems.graph_colourings, 70, 275, 4, 1),
     }
     if given.words:

@@ -65,10 +65,9 @@ impl TextProblem {
             Some(Format::Matrix) => return as_matrix(),
             Some(Format::Dlx) => dlx::read(&text)?,
             None => match dlx::read(&text) {
-                Ok(problem) if problem.option_count() == 0 => match as_matrix() {
-                    Ok(matrix) => return Ok(matrix),
-                    Err(_) => problem,
-                },
+                Ok(problem) if problem.option_count() == 0 && grid::has_shape(&text) => {
+                    return as_matrix();
+                }
                 Ok(problem)
                     if problem.items().iter().all(|item| grid::is_bits(item))
                         && as_matrix().is_ok() =>

@@ -328,7 +328,8 @@ mod linux {
         let script = "mkdir -p m/sub m/empty; ln -s ../a m/x.safetensors; cp a m/sub/y.bin
             echo {} > m/config.json; echo small > m/args.bin; treewise compress -c a > m/z.tw
             treewise compress -r m -o out; rm out/sub/y.bin.tw; treewise compress -r m -o out
-            treewise compress -r m --base out; treewise decompress -r m.tw --base m -o back
+            cp m/z.tw out; treewise compress -r m --base out; rm out/z.tw
+            treewise decompress -r m.tw --base m -o back
             diff -r m back; treewise decompress -rt out >&2; find out -type f | LC_ALL=C sort";
         let listed =
             "out/args.bin\nout/config.json\nout/sub/y.bin.tw\nout/x.safetensors.tw\nout/z.tw.tw\n";

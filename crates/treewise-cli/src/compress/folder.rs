@@ -61,7 +61,12 @@ pub fn tasks(files: &Files, action: &Action) -> Result<Vec<Task>> {
             _ => (Action::Copy, path.clone()),
         };
         let folder = path.parent().unwrap_or(Path::new(""));
-        let bases = files.base.iter().map(|base| base.join(folder));
+        // Compressed data has nothing in common with a base.
+        let bases = files
+            .base
+            .iter()
+            .filter(|_| !has(&output, &["tw"]) || !has(path, &["tw"]))
+            .map(|base| base.join(folder));
         let is_there = |(base, given): &(PathBuf, &PathBuf)| base.exists() || !given.exists();
         tasks.push(Task {
             input: Some(root.join(path)),

@@ -37,7 +37,9 @@ impl ReadAt for Fetcher {
                 let room = buffer.split_off_mut(..piece.bytes().len());
                 let room =
                     room.ok_or_else(|| io::Error::other("the file gave more than was asked"))?;
-                room.copy_from_slice(piece.bytes());
+                // Meanwhile, another thread can start its read.
+                let bytes = piece.bytes();
+                py.detach(|| room.copy_from_slice(bytes));
                 io::Result::Ok(room.len())
             })?;
             if len == 0 {

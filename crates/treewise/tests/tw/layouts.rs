@@ -19,6 +19,9 @@ fn arrays_at_any_alignment_are_found_without_their_types() {
             .flat_map(|v| f64::from(f32::from_le_bytes(*v)).to_le_bytes())
             .collect()
     };
+    // Multiplying by a mask leaves each zero its sign.
+    let mut masked = pruned(400_000, 2, 90, 7);
+    masked.chunks_mut(2).zip(noise(400_000, 8)).for_each(|(value, sign)| value[1] |= sign & 0x80);
     let arrays = [
         (weights(200_000, 4, 1), Element::F32),
         (weights(150_000, 4, 2), Element::F32),
@@ -26,6 +29,7 @@ fn arrays_at_any_alignment_are_found_without_their_types() {
         (skewed(300_000, 4), Element::Byte),
         (pruned(400_000, 2, 90, 5), Element::Bf16),
         (doubles(weights(60_000, 4, 6)), Element::Bits64),
+        (masked, Element::Bf16),
     ];
     let told = |(array, element): &(Vec<u8>, _)| {
         tw::compress(array, Some(*element), &Control::new()).unwrap().len()

@@ -23,7 +23,7 @@ const VERSION_2: [(&[u8], usize, u32); 8] = [
     (include_bytes!("samples/2-empty.tw"), 0, 0x0000_0000),
     // Every element type, runs and an index.
     (include_bytes!("samples/2-model.tw"), 7_209, 0xbb90_14b3),
-    // Detected bf16 with a lead, and zeros of both signs.
+    // Eight-byte elements with sparse planes.
     (include_bytes!("samples/2-sparse.tw"), 18_003, 0xdbf1_09a7),
     // Long fields, several pieces, and bitmaps of bitmaps.
     (include_bytes!("samples/2-long.tw"), 1_100_000, 0xb77b_b072),

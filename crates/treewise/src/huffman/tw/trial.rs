@@ -79,7 +79,10 @@ impl Sample {
         let mut sample = Self { plain, low, high, zeros: [0; TRIAL / RUN] };
         let runs = TRIAL.min(content.len() - 8) / RUN;
         for run in 0..runs {
-            let bytes = &content[(content.len() - 8) / runs * run / 8 * 8 + 7..][..RUN + 1];
+            let start = (content.len() - 8) / runs * run / 8 * 8 + 7;
+            let bytes: &[u8; RUN + 1] = content[start..].first_chunk().expect("a whole run");
+            // Zeros of either sign go into bitmaps.
+            let bytes = bytes.map(|byte| if byte == 0x80 { 0 } else { byte });
             for at in 0..RUN {
                 let rotated = u16::from_le_bytes([bytes[at], bytes[at + 1]]).rotate_left(1);
                 sample.plain[at % 8][usize::from(bytes[at + 1])] += 1;

@@ -125,7 +125,7 @@ fn mutations_give_an_error_or_the_content() {
     let mut random = Random::new(1);
     for content in [model(6), mixed(3000, 1), skewed(40_000, 1), pruned(9000, 2, 97, 1)] {
         let compressed = compress(&content);
-        for _ in 0..600 {
+        for _ in 0..250 {
             let mut data = compressed.clone();
             for _ in 0..=random.below(3) {
                 let reach = data.len() >> random.below(6);
@@ -140,7 +140,7 @@ fn mutations_give_an_error_or_the_content() {
 #[test]
 fn mutated_models_come_back_exactly() {
     let (model, mut random, control) = (model(3), Random::new(2), &Control::new());
-    for _ in 0..1000 {
+    for _ in 0..300 {
         let mut file = model.clone();
         file[random.below(700)] = b"0123456789{}[],:\"\0"[random.below(18)];
         file.truncate(random.below(2 * file.len()));

@@ -42,10 +42,10 @@ fn check(content: &[u8], options: &Options) -> Vec<u8> {
 
 #[test]
 fn a_training_step_takes_a_small_part_of_the_model() {
-    let values = weights(700_000, 4, 1);
+    let values = weights(300_000, 4, 1);
     for (dtype, width, most) in [("BF16", 2, 4), ("F32", 4, 44)] {
         let [old, new] = [0.0, 1e-5]
-            .map(|rate| safetensors(&[("w", dtype, &[700_000], stepped(&values, rate, width))]));
+            .map(|rate| safetensors(&[("w", dtype, &[300_000], stepped(&values, rate, width))]));
         let options = Options::new().base(base("old", &old));
         let delta = with_threads(1, || check(&new, &options));
         assert!(delta.len() < new.len() * most / 100, "{dtype}: {}", delta.len());

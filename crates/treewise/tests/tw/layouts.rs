@@ -36,11 +36,13 @@ fn arrays_at_any_alignment_are_found_without_their_types() {
     };
     let (typed, mut file) = (arrays.iter().map(told).sum::<usize>(), Vec::new());
     for (index, array) in arrays.iter().enumerate() {
-        let found = check(&[&vec![1; index][..], &array.0].concat(), None).len();
+        let found = compress(&[&vec![1; index][..], &array.0].concat()).len();
         assert!(found < told(array) * 101 / 100, "{index}: {found} against {}", told(array));
         file.extend(b"a name of odd length.".iter().chain(&array.0));
     }
-    assert!(check(&file, None).len() < typed * 101 / 100);
+    let compressed = compress(&file);
+    assert!(compressed.len() < typed * 101 / 100);
+    assert!(tw::decompress(&compressed, &Control::new()).unwrap() == file);
 }
 
 #[test]

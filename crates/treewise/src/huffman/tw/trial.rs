@@ -149,7 +149,7 @@ static N_LOG_N: [u32; TRIAL + 1] = {
         while bits < 16 {
             mantissa = (mantissa * mantissa) >> 30;
             log = 2 * log + (mantissa >> 31);
-            mantissa >>= mantissa >> 31;
+            mantissa /= 1 + (mantissa >> 31);
             bits += 1;
         }
         table[n] = ((n as u64 * log) >> 12) as u32;

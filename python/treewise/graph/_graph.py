@@ -9,8 +9,10 @@ from typing import Any, Literal
 
 from treewise import _native
 from treewise._errors import InputError
-from treewise.graph import _convert as converting
-from treewise.graph._convert import Built, Wanted
+from treewise.graph._built import Built, Wanted, of_file, rebuilt
+from treewise.graph._convert import convert
+from treewise.graph._edges import of_edges
+from treewise.graph._matrices import of_matrix
 
 Source = Any
 """Edges, a mapping, a table, a matrix, another library's graph, a path, or a `Graph`."""
@@ -49,7 +51,7 @@ class Graph:
         cls, edges: Iterable[Any], *, nodes: Iterable[Hashable] = (), undirected: bool = False
     ) -> Graph:
         """From `(source, target)` or `(source, target, weight)`, even if they form a square."""
-        return cls._built(converting.of_edges(edges, Wanted(nodes, undirected, "weight")))
+        return cls._built(of_edges(edges, Wanted(nodes, undirected, "weight")))
 
     @classmethod
     def from_matrix(
@@ -59,7 +61,7 @@ class Graph:
 
         `matrix[a][b]` weighs the edge from `a` to `b`. 0 means no edge, unless infinity does.
         """
-        return cls._built(converting.of_matrix(matrix, labels, Wanted((), undirected, "weight")))
+        return cls._built(of_matrix(matrix, labels, Wanted((), undirected, "weight")))
 
     @classmethod
     def _of(cls, native: _native.Graph, nodes: list[Any]) -> Graph:
@@ -124,8 +126,8 @@ class Graph:
 
 def _build(source: Source, wanted: Wanted) -> Built:
     if isinstance(source, Graph):
-        return converting.rebuilt(source._like(source._compact, source._nodes), wanted)
-    return converting.convert(source, wanted)
+        return rebuilt(source._like(source._compact, source._nodes), wanted)
+    return convert(source, wanted)
 
 
 def as_graph(source: Source, undirected: bool = False, weight: str | None = None) -> Graph:
@@ -174,4 +176,4 @@ def read(
         "names": names,
         "dev": dev,
     }
-    return Graph._built(converting.of_file(os.fsdecode(path), options, timeout))
+    return Graph._built(of_file(os.fsdecode(path), options, timeout))

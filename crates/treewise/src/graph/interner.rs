@@ -1,4 +1,4 @@
-//! Numbers for names, by first mention.
+//! A string interner: numbers for names, by first mention.
 
 use std::hash::{BuildHasher, Hasher};
 use std::hint::select_unpredictable;
@@ -136,18 +136,18 @@ impl Interner {
 
     /// The number of `name`, which is the next one if the name is new.
     pub fn number(&mut self, name: &[u8]) -> Node {
-        self.make_room(1);
+        self.reserve_slots(1);
         let short = short_key(name, 0, SHORT.min(name.len()));
         let (key, hash) = match name.len() {
             ..=SHORT => (short, self.short_hash(short)),
             _ => self.long_key(name),
         };
-        self.find_or_add(key, hash, name)
+        self.find_or_insert(key, hash, name)
     }
 
     /// The [`Interner::number`] of each of up to [`BATCH`] `words` of `text`, then zeros.
     pub fn numbers(&mut self, text: &[u8], words: &[Range<usize>]) -> [Node; BATCH] {
-        self.make_room(words.len());
+        self.reserve_slots(words.len());
         reserve(&mut self.names.keys, words.len());
         let mut batch = Batch::EMPTY;
         self.recognise(text, words, &mut batch);
@@ -156,7 +156,7 @@ impl Interner {
             let unknown = marks(&nodes.map(|node| u8::from(node == UNKNOWN)), |flag| flag != 0);
             for place in ones(unknown) {
                 let at = 64 * stretch + place;
-                nodes[place] = self.find_or_add(keys[at], hashes[at], &text[words[at].clone()]);
+                nodes[place] = self.find_or_insert(keys[at], hashes[at], &text[words[at].clone()]);
             }
         }
         batch.nodes
@@ -164,7 +164,7 @@ impl Interner {
 
     /// The numbers of up to [`BATCH`] `words`, with [`UNKNOWN`] for new ones and a few others.
     pub fn known_numbers(&mut self, text: &[u8], words: &[Range<usize>]) -> [Node; BATCH] {
-        self.make_room(words.len());
+        self.reserve_slots(words.len());
         let mut batch = Batch::EMPTY;
         self.recognise(text, words, &mut batch);
         batch.nodes
@@ -249,7 +249,7 @@ impl Interner {
     }
 
     #[inline(always)]
-    fn find_or_add(&mut self, key: Key, hash: u32, name: &[u8]) -> Node {
+    fn find_or_insert(&mut self, key: Key, hash: u32, name: &[u8]) -> Node {
         let low = self.slots.len() as u32 - 1;
         let mut at = hash & low;
         loop {
@@ -269,7 +269,7 @@ impl Interner {
 
     /// Keeps the table less than half full with `more` names in it.
     #[inline]
-    fn make_room(&mut self, more: usize) {
+    fn reserve_slots(&mut self, more: usize) {
         let needed = 2 * (self.names.len() + more + 1);
         if needed > self.slots.len() {
             self.grow(needed.next_power_of_two() << u32::from(needed < SMALL));

@@ -54,12 +54,19 @@ impl Sorted {
 /// assert!(sorted.order().eq([b"a", b"b", b"c"]));
 /// # Ok::<(), treewise::Error>(())
 /// ```
+///
+/// # Errors
+/// If the number of names is odd, the input is too large or cannot be read, or time runs out.
+#[doc(alias = "topological sort")]
 pub fn tsort(input: impl Read, control: &Control) -> Result<Sorted> {
     sort(read_pairs(input, STREAMED, control)?, control)
 }
 
 /// As [`tsort`]. A regular file shows its size at once, so it may have
 /// [`MAX_INPUT_BYTES`](super::MAX_INPUT_BYTES), and its text is never held whole.
+///
+/// # Errors
+/// As [`tsort`].
 pub fn tsort_file(file: File, control: &Control) -> Result<Sorted> {
     let size = file.metadata().map_or(0, |found| if found.is_file() { found.len() } else { 0 });
     check_size(size)?;
@@ -120,7 +127,7 @@ fn read_pairs(
     }
     pairs.add(&text, control)?;
     if pairs.single.is_some() {
-        return Err(Error::invalid("input contains an odd number of tokens"));
+        return Err(crate::InputKind::Malformed.because("input contains an odd number of tokens"));
     }
     Ok((pairs.interner.into_names(), pairs.ends))
 }

@@ -44,10 +44,9 @@ impl<'t> Numbers<'t> {
     #[inline]
     pub fn parse(&mut self, cell: &str) -> Result<Numeral> {
         let may_group = matches!(cell.as_bytes(), [.., b'.', _, _, _]);
-        match may_group || !Numeral::is_spelled_by(cell) {
-            true => self.parse_formatted(cell),
-            false => Numeral::parse(cell, self.noun),
-        }
+        let is_plain =
+            Numeral::is_spelled_by(cell) && (!may_group || self.is_decimal(0) == Some(true));
+        if is_plain { Numeral::parse(cell, self.noun) } else { self.parse_formatted(cell) }
     }
 
     fn parse_formatted(&mut self, cell: &str) -> Result<Numeral> {
@@ -103,7 +102,10 @@ fn usage(table: &Table, column: Option<usize>) -> Usage {
     let (mut usage, mut rows) = (Usage::default(), table.rows());
     while rows.advance().unwrap_or(false) {
         let cells = rows.iter().skip(column.unwrap_or(0)).take(column.map_or(usize::MAX, |_| 1));
-        for written in cells.filter_map(Written::of) {
+        // Once a decimal point has shown, numbers without other marks add nothing.
+        let has_point = usage.decimal[0];
+        let is_news = |cell: &&str| !(has_point && Numeral::is_spelled_by(cell));
+        for written in cells.filter(is_news).filter_map(Written::of) {
             written.decimal.into_iter().for_each(|mark| usage.decimal[mark] = true);
             written.grouping.into_iter().for_each(|mark| usage.grouping[mark] = true);
         }

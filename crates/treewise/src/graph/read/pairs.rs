@@ -116,7 +116,9 @@ fn odd_line(text: &str, start: usize, count: usize) -> Error {
     let error = error_at(text, start, format!("expected {found}"));
     if stray::could_be_adjacency(text) {
         error.or_format("if each line is a node and its neighbors", "adjacency")
-    } else if content(&text[..start]).next().is_none() && content(text).nth(1).is_some() {
+    } else if content(&text[..start]).next().is_none()
+        && content(text).skip(1).take(3).any(|line| words(line).nth(1).is_some())
+    {
         error.or_skip("if this is a title or count", line_at(text, start))
     } else {
         error

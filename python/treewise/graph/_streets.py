@@ -12,7 +12,7 @@ from typing import Any
 
 from treewise import _native
 from treewise._errors import InputError
-from treewise.graph._convert import _READING, Wanted
+from treewise.graph._built import READING, Wanted
 from treewise.graph._graph import Graph, Source, as_graph
 
 Row = tuple[Any, Any, Mapping[Any, Any]]
@@ -45,9 +45,9 @@ class Streets:
         **options: Any,
     ) -> None:
         is_path = isinstance(source, str | os.PathLike)
-        if unknown := options.keys() - (_READING.keys() if is_path else ()):
+        if unknown := options.keys() - (READING.keys() if is_path else ()):
             raise TypeError(f"unexpected arguments for this source: {sorted(unknown)}")
-        reading: dict[str, Any] = _READING | Wanted((), undirected, weight).reading() | options
+        reading: dict[str, Any] = READING | Wanted((), undirected, weight).reading() | options
         if is_path:
             path, drop = os.fsdecode(source), reading["drop"]
             reading["drop"] = [drop] if isinstance(drop, str) else list(drop)

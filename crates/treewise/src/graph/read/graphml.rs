@@ -234,7 +234,8 @@ impl<'a> Parser<'a, '_> {
                 Event::Eof => return Err(self.error("the file ends early")),
                 _ => continue,
             };
-            if !complete && !(value.is_empty() && piece.trim().is_empty()) {
+            let is_indentation = value.is_empty() && piece.trim().is_empty();
+            if !complete && !is_indentation {
                 value += piece;
             }
         }

@@ -67,7 +67,8 @@ def blank_tasks(made):
 
 
 def wide_tasks(made):
-    table = pandas.DataFrame([[a, *made[a]] for a in made])
+    most = max(len(made[a]) for a in made)
+    table = pandas.DataFrame([[a, *made[a]] + [None] * (most - len(made[a])) for a in made])
     return table.set_axis(["task"] + ["depends on"] * (table.shape[1] - 1), axis=1)
 
 

@@ -152,9 +152,12 @@ def steiner_triples(points: int, fixed: list[tuple[int, int, int]]) -> Problem:
 def graceful_cycle(n: int) -> Problem:
     """Labels 0 to `n` for the nodes of a cycle, such that its edges have differences 1 to `n`."""
     letters = "0123456789abcdefghijklmnopqrstuvwxyz"
+
+    def labelled(node: int, label: int) -> list[str]:
+        return [f"v{node}:{letters[label]}", f"l{label}:{letters[node]}"]
+
     options = [
-        [f"e{u}", f"d{abs(a - b)}"]
-        + [f"v{u}:{letters[a]}", f"v{v}:{letters[b]}", f"l{a}:{letters[u]}", f"l{b}:{letters[v]}"]
+        [f"e{u}", f"d{abs(a - b)}", *labelled(u, a), *labelled(v, b)]
         for u, v in ((u, (u + 1) % n) for u in range(n))
         for a, b in product(range(n + 1), repeat=2)
         if a != b and (abs(a - b) < n or (u, a) == (0, 0))

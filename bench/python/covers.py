@@ -105,7 +105,7 @@ def against_xcover(name: str, problem: problems.Problem) -> None:
 
     primary, secondary, options = problem
     coloured = any(":" in item for option in options for item in option)
-    assert list(xcover.covers([["a"]]))
+    assert list(xcover.covers(problems.dominoes(2, 4)[2]))
     as_dicts = [
         {item: colour or None for item, _, colour in (word.partition(":") for word in option)}
         for option in options

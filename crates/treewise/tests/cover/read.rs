@@ -47,7 +47,7 @@ fn a_matrix_is_the_same_however_it_is_written() {
         assert_eq!(rows(&problem), [vec![0, 2], vec![1], vec![0, 1]], "{text:?}");
     }
     assert_eq!(read(texts[9]).unwrap().option_text(0), "Ada: a c");
-    assert_eq!(rows(&read(",0,1\n0,1,0\n1,0,1\n").unwrap()), [[0], [1]]);
+
     assert_eq!(rows(&read("a,b\n1,0\n0,1\n").unwrap()), [[0], [1]]);
     assert_eq!(rows(&read("1,1,1\n").unwrap()), [[0, 1, 2]]);
     let options = ReadOptions { secondary: 1, ..ReadOptions::default() };
@@ -86,6 +86,7 @@ fn malformed_text_is_refused_at_its_line() {
         ("1 l 1\n0 1 0\n", "line 1: \"l\" is neither 0 nor 1"),
         ("Roster\n\n1,l,O\n0,1,0\n", "line 3: this is neither a row of 0 and 1 nor a header"),
         ("l 0 1\n0 1 0\n0 1 1\n", "line 2: this row starts with 0 or 1"),
+        (",0,1\n0,1,0\n1,0,1\n", "line 2: "),
         ("1,0,1\n0,,1\n", "line 2: \"\" is neither 0 nor 1"),
         ("a,b,c\n1,0,1\n0,1\n", "line 3: a cell is empty"),
         ("[[1,0],[2,0]]\n\n", "row 2 is not 2 columns of 0 and 1"),

@@ -77,8 +77,7 @@ impl<'a> Layout<'a> {
         let table = table(text);
         let (mut rows, mut above): (_, Option<(Row, bool)>) = (table.rows(), None);
         let written = table.sample().iter().rfind(|row| is_data(row)).map_or(0, Row::written);
-        // What pandas writes above two columns.
-        let is_header = |row: &Row| row.iter().eq(["", "0", "1"]);
+
         while rows.advance()? {
             let bits = rows.iter().filter(|cell| bit(cell).is_some()).count();
             let is_row = is_data(&rows) && rows.written() == written
@@ -88,7 +87,7 @@ impl<'a> Layout<'a> {
                 is_comment(rows.raw()) && rows.cell(0) != "#" || rows.raw().starts_with("# ");
             let counts_up =
                 rows.filled() > 2 && is_numbering(rows.iter().filter(|cell| !cell.is_empty()));
-            if is_row && !is_note && !counts_up && !is_header(&rows) {
+            if is_row && !is_note && !counts_up {
                 return Self::starting(&table, above, rows.row())
                     .map_err(|error| rows.locate(error));
             }

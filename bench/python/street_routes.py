@@ -143,7 +143,7 @@ def highs(streets: list[Street], seconds: float) -> tuple[list[tuple[float, floa
             border = [c for node in part for c in leaving[node] if arcs[c][1] not in part]
             add(1, highspy.kHighsInf, border)
         apart.clear()
-        solver.setOptionValue("time_limit", solver.getRunTime() + left)
+        solver.setOptionValue("time_limit", left)
         solver.run()
         bound = max(bound, solver.getInfo().mip_dual_bound)
         if any(length <= bound + 1e-6 for _, length in walks) or not apart:

@@ -1,5 +1,5 @@
 use treewise::graph::euler::{self, Euler, Obstacle};
-use treewise::graph::{Graph, Node};
+use treewise::graph::{Direction, Graph, Node};
 use treewise::{Control, Error, Random};
 
 use crate::{FAR, distances, random_direction, random_ends, times_taken};

@@ -36,7 +36,7 @@ def test_every_kind_of_source(tmp_path):
 
 def test_a_doubtful_file_names_the_argument_that_settles_it(tmp_path):
     (tmp_path / "g").write_text("Build order\nlib app\n")
-    with pytest.raises(treewise.InputError, match='pass skip=1; .* pass format="pairs"'):
+    with pytest.raises(treewise.InputError, match=r'pass skip=1; .* pass format="pairs"'):
         graph.order(tmp_path / "g")
     assert graph.order(graph.read(tmp_path / "g", skip=1)) == ["lib", "app"]
 

@@ -101,7 +101,7 @@ class SubsetSum(Explained, Generic[T]):
             table, filled = numpy.zeros((rows, width), numpy.uint8), 0
             try:
                 while filled < rows and (
-                    more := matches.fill(table[filled:], rows - filled, width)
+                    more := matches.fill(table[filled:].data, rows - filled, width)
                 ):
                     filled += more
             except GaveUp:

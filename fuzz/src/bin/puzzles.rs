@@ -9,6 +9,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let Ok(puzzle) = Puzzle::parse(written, None, None) else { continue };
         let (start, goal) = (puzzle.start(), puzzle.goal());
         assert_eq!(&Board::parse(&start.to_string(), None).unwrap(), start);
-        assert_eq!(Puzzle::parse(&format!("{start:#}\n\n{goal:#}"), None, Some(start.size())).unwrap(), puzzle);
+        assert_eq!(
+            Puzzle::parse(&format!("{start:#}\n\n{goal:#}"), None, Some(start.size())).unwrap(),
+            puzzle
+        );
     }
 });

@@ -91,7 +91,7 @@ fn assert_is_right(family: Family, counts: &[usize]) {
         assert_eq!(space.rank(arrangement).unwrap(), big(rank), "{space:?}");
         // A space changes its method once it has been used a few times.
         assert_eq!(fresh().rank(arrangement).unwrap(), big(rank), "{space:?}");
-        assert_eq!(fresh().unrank(&big(rank)).unwrap(), *arrangement, "{space:?}");
+        assert_eq!(fresh().unrank(big(rank)).unwrap(), *arrangement, "{space:?}");
         let next: Vec<_> = space.slice(big(rank)..).iter().take(3).collect();
         assert_eq!(next, expected[rank..expected.len().min(rank + 3)], "{space:?}");
     }

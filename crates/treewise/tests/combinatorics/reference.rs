@@ -38,7 +38,7 @@ fn ranks_of_permutations() {
     ] {
         let space = Space::permutations(text.len()).unwrap();
         assert_eq!(space.rank(&digits(text)).unwrap(), big(rank));
-        assert_eq!(space.unrank(&big(rank)).unwrap(), digits(text));
+        assert_eq!(space.unrank(big(rank)).unwrap(), digits(text));
     }
     let descending: Vec<u32> = (0..13).rev().collect();
     let rank = Space::permutations(13).unwrap().rank(&descending).unwrap();
@@ -63,8 +63,8 @@ fn known_sizes() {
 #[test]
 fn errors_name_the_cause() {
     let space = Space::permutations(3).unwrap();
-    assert_fails(space.unrank(&big(6)), "rank 6 is past the end: the size of the space is 6");
-    assert_fails(space.unrank(&big(10).pow(500)), "rank about 1.000e500 is past the end");
+    assert_fails(space.unrank(big(6)), "rank 6 is past the end: the size of the space is 6");
+    assert_fails(space.unrank(big(10).pow(500)), "rank about 1.000e500 is past the end");
     assert_fails(space.rank(&[0, 1]), "its length is 2, and must be 3");
     assert_fails(space.rank(&[0, 1, 3]), "no item with the index 3");
     assert_fails(space.rank(&[1, 0, 1]), "index 1 occurs 2 times");

@@ -17,7 +17,7 @@ fn large_spaces() -> Vec<Space> {
         Space::combinations(100, 30).unwrap(),
         Space::combinations(Pool::Repeated(vec![2; 60]), 30).unwrap(),
         Space::subsets(70, SubsetOrder::Binary).unwrap(),
-        Space::permutations(30).unwrap().step_by(&big(3)).unwrap(),
+        Space::permutations(30).unwrap().step_by(big(3)).unwrap(),
     ]
 }
 

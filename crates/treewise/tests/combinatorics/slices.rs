@@ -22,7 +22,7 @@ fn slices_of_slices_act_like_those_of_a_list() {
         for _ in 0..3 {
             let (start, end) = (random.below(list.len() / 4 + 2), list.len() + 2 - random.below(3));
             let stride = [1, 1, 2, 3, 70][random.below(5)];
-            part = part.slice(big(start)..big(end)).step_by(&big(stride)).unwrap();
+            part = part.slice(big(start)..big(end)).step_by(big(stride)).unwrap();
             list = list.into_iter().take(end).skip(start).step_by(stride).collect();
             if random.below(3) == 0 {
                 part = part.reversed();
@@ -39,7 +39,7 @@ fn slices_of_slices_act_like_those_of_a_list() {
     let space = Space::permutations(3).unwrap();
     assert_eq!(*space.slice(big(1)..=big(2)).size(), big(2));
     assert_eq!(*space.slice(big(4)..big(2)).size(), big(0));
-    assert_fails(space.step_by(&big(0)), "cannot be 0");
+    assert_fails(space.step_by(big(0)), "cannot be 0");
 }
 
 #[test]

@@ -41,8 +41,7 @@ fn no_step_moves_more_than_one_queen() {
 fn a_count_or_list_never_shows_another_answer() {
     let control = Control::new();
     for (n, unique, expected) in [(6, true, "1"), (6, false, "4"), (13, false, "73712")] {
-        let mut options = CountOptions::default();
-        options.unique = unique;
+        let options = CountOptions { unique, ..Default::default() };
         let counted = count_with(n, &options, &control).unwrap();
         let told = explain_count(n, unique, &counted, &control).unwrap();
         assert_eq!(told.answer, [expected]);

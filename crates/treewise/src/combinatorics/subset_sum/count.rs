@@ -77,7 +77,8 @@ impl CountTable {
         let bits = n.min(problem.most.saturating_mul((n + 1).ilog2() as usize + 1));
         if !problem.limits_size {
             let Magnitudes { amounts, low, high, .. } = Magnitudes::of(problem);
-            return Self { amounts, wanted: Vec::from_iter([low..high + 1]), by_size: false, bits };
+            let wanted = std::iter::once(low..high + 1).collect();
+            return Self { amounts, wanted, by_size: false, bits };
         }
         // Lowering every amount by the least lowers all sums of one size alike.
         let least = problem.amounts.last().copied().unwrap_or(0);

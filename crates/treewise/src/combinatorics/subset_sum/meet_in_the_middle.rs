@@ -46,7 +46,7 @@ pub fn search(
     sink: &(dyn Fn(&[Found]) -> ControlFlow<()> + Sync),
 ) -> Result<bool> {
     let n = problem.amounts.len();
-    let bytes = 3 * 16 << Half::long_count(n.div_ceil(2));
+    let bytes = (3 * 16) << Half::long_count(n.div_ceil(2));
     control.check_memory(bytes)?;
     // A sum on the left matches a need on the right: the top of the interval less a sum.
     let amounts = |side| problem.amounts.iter().enumerate().skip(side).step_by(2);

@@ -82,7 +82,10 @@ fn by_branching(problem: &Problem, with_tables: bool) -> Vec<Vec<u32>> {
 
 fn by_meeting(problem: &Problem) -> Vec<Vec<u32>> {
     let all = Mutex::new(Vec::new());
-    let sink = |found: &[_]| ControlFlow::Continue(all.lock().unwrap().extend_from_slice(found));
+    let sink = |found: &[_]| {
+        all.lock().unwrap().extend_from_slice(found);
+        ControlFlow::Continue(())
+    };
     assert!(meet_in_the_middle::search(problem, &Control::new(), &sink).unwrap());
     let mut all = all.into_inner().unwrap();
     all.sort_by_key(|&(subset, _)| (subset.count_ones(), !subset));

@@ -38,6 +38,7 @@ const MAX_ARRANGED: u64 = 1 << 22;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[cfg_attr(feature = "serde", serde(untagged))]
+#[allow(clippy::large_enum_variant, reason = "a call returns one, and callers match on it")]
 pub enum Postman<N = Node> {
     /// There is one.
     Walk(Walk<N>),

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 mod table;
 
-pub use table::{figure, row, survey};
+pub use table::{figure, print_sent, row, survey};
 
 /// Whether to run the cases of `group`: all do, unless the command line names some.
 pub fn wanted(group: &str) -> bool {
@@ -109,7 +109,7 @@ pub fn python_rows(script: &str, arguments: &[&str]) {
     command.envs(time.map(|time| ("BENCH_SECONDS", time.as_secs_f64().to_string())));
     let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
     for line in BufReader::new(child.stdout.take().unwrap()).lines() {
-        table::print_sent(&line.unwrap());
+        print_sent(&line.unwrap());
     }
     assert!(child.wait().unwrap().success(), "{command:?}");
 }

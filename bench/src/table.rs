@@ -46,7 +46,7 @@ pub fn survey(feature: &str, through: &str, peer: &str, seconds: [(f64, f64); 3]
 }
 
 /// Prints a row that `python/harness.py` sent as a line of JSON.
-pub(crate) fn print_sent(line: &str) {
+pub fn print_sent(line: &str) {
     if let Ok((feature, peer, seconds)) = serde_json::from_str::<(String, String, _)>(line) {
         return survey(&feature, "Python", &peer, seconds);
     }

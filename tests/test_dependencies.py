@@ -116,10 +116,11 @@ def test_durations_follow_their_tasks_into_packages(tmp_path):
     assert (plan.path, plan.length) == (["b", "c"], 3.5)
 
 
-def test_no_length_is_rounded():
-    for weight in 49854061449806448911, Decimal("0.12345678901234567890123"):
-        assert graph.path([(1, 2, weight)], 1, 2).length == weight
-        assert graph.cut([(1, 1, weight)]).cost == weight
+def test_a_whole_length_is_exact_and_any_other_is_a_float():
+    assert graph.path([(1, 2, 49854061449806448911)], 1, 2).length == 49854061449806448911
+    assert graph.cut([(1, 1, 49854061449806448911)]).cost == 49854061449806448911
+    assert graph.path([(1, 2, Decimal("0.1")), (2, 3, 0.2)], 1, 3).length == 0.3
+    assert type(graph.path([(1, 2, 1 / 3), (2, 3, 1000 / 7)], 1, 3).length) is float
 
 
 def test_a_reduction_gives_dot_and_heeds_its_timeout():

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// The most threads that the command and the Python package start.
 #[doc(hidden)]
@@ -97,7 +97,7 @@ impl Control {
 
     /// Gives up `limit` from now. Bare WebAssembly has no clock, and so lacks this method.
     #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
-    pub fn timeout(mut self, limit: Duration) -> Self {
+    pub fn timeout(mut self, limit: std::time::Duration) -> Self {
         self.deadline = Instant::now().checked_add(limit);
         self
     }
@@ -253,6 +253,8 @@ impl Drop for Meter<'_> {
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
 
     #[test]

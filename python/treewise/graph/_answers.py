@@ -1,14 +1,13 @@
 """What the verbs return. Fields are those of the command's JSON."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import Any
 
 from treewise._errors import CycleError
 from treewise._explained import Explained
 
-Number = int | float | Decimal
-"""An exact length or cost. It is a `Decimal` only where a `float` would lose digits."""
+Number = int | float
+"""A length or cost: exact if it is whole, and else the nearest float to the exact sum."""
 
 _SHOWN_NODES = 20
 

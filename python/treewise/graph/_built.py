@@ -49,14 +49,14 @@ class Wanted(NamedTuple):
 class Built(NamedTuple):
     """The fields of a `Graph`."""
 
-    compact: _native.Graph
+    csr: _native.Graph
     nodes: list[Any]
     sources: tuple[str, ...] = ()
     mixed: bool = False
     durations: dict[Any, str] | str | None = None
 
     def weighted_edges(self) -> list[tuple[Any, ...]]:
-        edges, weights = self.compact.edges(self.nodes), self.compact.weights()
+        edges, weights = self.csr.edges(self.nodes), self.csr.weights()
         if weights is None:
             return list(edges)
         return [(*ends, weight) for ends, weight in zip(edges, weights, strict=True)]
@@ -72,15 +72,15 @@ def build(edges: Iterable[Any], wanted: Wanted, depends: bool = False) -> Built:
 
 
 def rebuilt(built: Built, wanted: Wanted) -> Built:
-    undirected, depends, _ = built.compact.shape()
+    undirected, depends, _ = built.csr.shape()
     again = build(built.weighted_edges(), wanted.after(built.nodes, undirected), depends)
-    return built._replace(compact=again.compact, nodes=again.nodes)
+    return built._replace(csr=again.csr, nodes=again.nodes)
 
 
 def of_file(source: str | bytes, options: dict[str, Any], timeout: float | None = None) -> Built:
     """From a path, or from the content of a file."""
     found = _native.graph_read(source, READING | options, (timeout, None))
-    compact, nodes, mixed, times, why_untimed = found
+    csr, nodes, mixed, times, why_untimed = found
     durations = why_untimed if times is None else dict(zip(nodes, times, strict=True))
     sources = (os.path.abspath(source),) if isinstance(source, str) else ()
-    return Built(compact, nodes, sources, mixed, durations)
+    return Built(csr, nodes, sources, mixed, durations)

@@ -84,13 +84,13 @@ def _rules(layers: _Layers, forbid: _Forbidden) -> _Rules:
 
 def _explain_cycles(graph: Graph, known: bytes | None, timeout: float | None) -> Explanation:
     grouped = isinstance(graph, Packages)
-    return _native.explain_cycles(graph._compact, graph._nodes, known, grouped, (timeout, None))
+    return _native.explain_cycles(graph._csr, graph._nodes, known, grouped, (timeout, None))
 
 
 def _explain_check(
     graph: Graph, rules: _Rules, known: bytes | None, timeout: float | None
 ) -> Explanation:
-    return _native.explain_check(graph._compact, graph._nodes, rules, known, (timeout, None))
+    return _native.explain_check(graph._csr, graph._nodes, rules, known, (timeout, None))
 
 
 def cycles(
@@ -103,7 +103,7 @@ def cycles(
     """Each tangle with its shortest cycle. With a `baseline` file, only those with a new cycle."""
     graph = as_graph(source, undirected)
     known = _read_baseline(baseline, graph)
-    tangles, *blame = _native.graph_cycles(graph._compact, graph._nodes, known, (timeout, None))
+    tangles, *blame = _native.graph_cycles(graph._csr, graph._nodes, known, (timeout, None))
     found = Cycles(Tangle(*fields) for fields in tangles)
     found.culprits, found.alternatives, found.optimal = blame
     return found._explained_by(_explain_cycles, graph, known)
@@ -126,7 +126,7 @@ def check(
     if not any(rules):
         raise InputError("there is no rule to check; pass layers= or forbid=")
     known = _read_baseline(baseline, graph)
-    broken = _native.graph_check(graph._compact, graph._nodes, rules, known, (timeout, None))
+    broken = _native.graph_check(graph._csr, graph._nodes, rules, known, (timeout, None))
     found = Violations(Violation(*fields) for fields in broken)
     return found._explained_by(_explain_check, graph, rules, known)
 
@@ -148,6 +148,6 @@ def save_baseline(
         raise InputError("there is no graph to save a baseline of")
     old = _read_baseline(path if os.path.isfile(path) else os.devnull, graph) or b""
     text = _native.graph_baseline(
-        graph._compact, graph._nodes, rules if any(rules) else None, old, (timeout, None)
+        graph._csr, graph._nodes, rules if any(rules) else None, old, (timeout, None)
     )
     _native.write_whole(path, text, list(graph._sources))

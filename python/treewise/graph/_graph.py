@@ -25,7 +25,7 @@ class Graph:
     another, and `None` ignores weights from any source.
     """
 
-    _compact: _native.Graph
+    _csr: _native.Graph
     _nodes: list[Any]
     _sources: tuple[str, ...] = ()
     """The files that it was read from, which no output may replace."""
@@ -74,7 +74,7 @@ class Graph:
         return graph
 
     def _take(self, built: Built) -> None:
-        self._compact, self._nodes, self._sources, self._mixed, self._durations = built
+        self._csr, self._nodes, self._sources, self._mixed, self._durations = built
 
     def _like(self, native: _native.Graph, nodes: list[Any]) -> Built:
         """Another graph that comes from the same file."""
@@ -88,11 +88,11 @@ class Graph:
     @property
     def edges(self) -> list[tuple[Any, Any]]:
         """The edges as given. An answer's edge numbers point into this."""
-        return self._compact.edges(self._nodes)
+        return self._csr.edges(self._nodes)
 
     def reversed(self) -> Graph:
         """The same graph with every arrow turned."""
-        return Graph._built(self._like(self._compact.reversed(), self._nodes))
+        return Graph._built(self._like(self._csr.reversed(), self._nodes))
 
     def _number(self, node: Hashable) -> int:
         try:
@@ -108,10 +108,10 @@ class Graph:
             raise InputError(f"the graph has no node {node!r}", facts) from None
 
     def _weighted_edges(self) -> Iterable[tuple[Any, ...]]:
-        return Built(self._compact, self._nodes).weighted_edges()
+        return Built(self._csr, self._nodes).weighted_edges()
 
     def __getstate__(self) -> tuple[Any, ...]:
-        undirected, depends, _ = self._compact.shape()
+        undirected, depends, _ = self._csr.shape()
         parts = self._weighted_edges(), self._nodes, False, depends, undirected, True
         return *parts, self._sources, self._mixed, self._durations
 
@@ -119,19 +119,19 @@ class Graph:
         self._take(Built(*_native.Graph.build(*state[:6]), *state[6:]))
 
     def __repr__(self) -> str:
-        undirected, _, edges = self._compact.shape()
+        undirected, _, edges = self._csr.shape()
         kind = "undirected" if undirected else "directed"
         return f"<Graph, {kind}, {len(self._nodes)} nodes, {edges} edges>"
 
 
 def _build(source: Source, wanted: Wanted) -> Built:
     if isinstance(source, Graph):
-        return rebuilt(source._like(source._compact, source._nodes), wanted)
+        return rebuilt(source._like(source._csr, source._nodes), wanted)
     return convert(source, wanted)
 
 
 def as_graph(source: Source, undirected: bool = False, weight: str | None = None) -> Graph:
-    if isinstance(source, Graph) and not (undirected and not source._compact.shape()[0]):
+    if isinstance(source, Graph) and not (undirected and not source._csr.shape()[0]):
         return source
     return Graph._built(_build(source, Wanted((), undirected, weight)))
 

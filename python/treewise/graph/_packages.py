@@ -24,7 +24,7 @@ class Packages(Graph):
     def behind(self, source: str, target: str) -> list[tuple[Any, Any]]:
         """The original edges from one package to another."""
         ends = [self._number(source), self._number(target)]
-        return self._grouping.behind(self._members._compact, self._members._nodes, ends)
+        return self._grouping.behind(self._members._csr, self._members._nodes, ends)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return group, (self._members, self._depth)
@@ -32,7 +32,7 @@ class Packages(Graph):
 
 def _merged(members: Graph, depth: int, merge: str) -> Packages:
     native, names, grouping = _native.graph_group(
-        members._compact, members._nodes, max(depth, 0), merge
+        members._csr, members._nodes, max(depth, 0), merge
     )
     packages = Packages.__new__(Packages)
     packages._take(members._like(native, names))
@@ -84,7 +84,7 @@ def subgraph(
     whole = as_graph(source, undirected, "weight")
     if isinstance(whole, Packages):
         raise InputError("take the subgraph first, and group that")
-    kept = _native.graph_filter(whole._compact, whole._nodes, _listed(only), _listed(exclude))
+    kept = _native.graph_filter(whole._csr, whole._nodes, _listed(only), _listed(exclude))
     return Graph._built(whole._like(*kept))
 
 

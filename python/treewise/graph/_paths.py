@@ -55,7 +55,7 @@ class Schedule(Explained):
 
 
 def _explain_path(graph: Graph, ends: _Ends, timeout: float | None) -> Explanation:
-    return _native.explain_path(graph._compact, graph._nodes, ends, (timeout, None))
+    return _native.explain_path(graph._csr, graph._nodes, ends, (timeout, None))
 
 
 def path(
@@ -69,7 +69,7 @@ def path(
     """A shortest path from any start to any goal, by weight if any. Raises `NoSolution`."""
     graph = for_shortest_paths(source, undirected)
     ends = numbers(graph, start), numbers(graph, goal)
-    nodes, length = _native.graph_path(graph._compact, graph._nodes, ends, (timeout, None))
+    nodes, length = _native.graph_path(graph._csr, graph._nodes, ends, (timeout, None))
     if length is None:
         error = NoSolution(f"no path leads from {start!r} to {goal!r}", {"reachable": nodes})
         raise error._explained_by(_explain_path, graph, ends)
@@ -87,9 +87,7 @@ def all_paths(
     """Every shortest `path`, lazily, with their number. Raises `NoSolution`."""
     graph = for_shortest_paths(source, undirected)
     ends = numbers(graph, start), numbers(graph, goal)
-    paths, count, length = _native.graph_all_paths(
-        graph._compact, graph._nodes, ends, (timeout, None)
-    )
+    paths, count, length = _native.graph_all_paths(graph._csr, graph._nodes, ends, (timeout, None))
     if length is None:
         path(graph, start, goal, timeout=timeout)  # Raises, with the proof.
     return Paths(int.from_bytes(count, "little"), length, paths)._explained_by(
@@ -105,7 +103,7 @@ def _durations(graph: Graph, durations: Mapping[Any, Any]) -> list[str]:
 
 
 def _explain_critical(graph: Graph, times: list[str] | None, timeout: float | None) -> Explanation:
-    return _native.explain_critical(graph._compact, graph._nodes, times, (timeout, None))
+    return _native.explain_critical(graph._csr, graph._nodes, times, (timeout, None))
 
 
 def critical(
@@ -121,7 +119,7 @@ def critical(
         if not durations.keys() <= set(graph._nodes):
             graph = Graph(graph, nodes=durations)
         times = _durations(graph, durations)
-    nodes, *rest = _native.graph_critical(graph._compact, graph._nodes, times, (timeout, None))
+    nodes, *rest = _native.graph_critical(graph._csr, graph._nodes, times, (timeout, None))
     if not rest:
         raise cycle_error(nodes)._explained_by(_explain_critical, graph, times)
     found = Schedule(nodes, rest[0], {task: Task(*fields) for task, fields in rest[1]})

@@ -93,7 +93,7 @@ class Walk(Explained):
 
 
 def _explain(graph: Graph, verb: str, start: int | None, timeout: float | None) -> Explanation:
-    return _native.explain_route(graph._compact, graph._nodes, verb, start, (timeout, None))
+    return _native.explain_route(graph._csr, graph._nodes, verb, start, (timeout, None))
 
 
 def _no_route(nodes: list[Any], sentence: str, proof: dict[str, Any]) -> NoSolution:
@@ -118,7 +118,7 @@ def euler(
     graph = as_graph(source, undirected)
     number = None if start is None else graph._number(start)
     fields, obstacle = _native.graph_euler(
-        graph._compact, graph._nodes, number, graph._mixed, (timeout, None)
+        graph._csr, graph._nodes, number, graph._mixed, (timeout, None)
     )
     if obstacle:
         raise _no_route(graph._nodes, *obstacle)._explained_by(_explain, graph, "euler", number)

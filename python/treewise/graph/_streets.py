@@ -62,7 +62,7 @@ class Streets:
                 raise InputError(
                     "this graph has each two-way edge twice; pass its path, or graph.Streets(path)"
                 )
-            self._native, self._nodes = _native.Streets.of_graph(graph._compact), graph._nodes
+            self._native, self._nodes = _native.Streets.of_graph(graph._csr), graph._nodes
             self._sources = graph._sources
 
     @property

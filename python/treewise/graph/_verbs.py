@@ -17,7 +17,7 @@ from treewise.graph._packages import Nodes, Packages, numbers
 def _explain(
     graph: Graph, verb: str, given: list[int] | None, timeout: float | None
 ) -> Explanation:
-    return graph._compact.explain(graph._nodes, verb, given, (timeout, None))
+    return graph._csr.explain(graph._nodes, verb, given, (timeout, None))
 
 
 def _begin(source: Source, start: Nodes, undirected: bool) -> tuple[Graph, list[int] | None]:
@@ -39,7 +39,7 @@ def order(
         ranks = [0] * len(keys)
         for rank, node in enumerate(sorted(range(len(keys)), key=keys.__getitem__)):
             ranks[node] = rank
-    found, nodes = graph._compact.order(graph._nodes, ranks, (timeout, None))
+    found, nodes = graph._csr.order(graph._nodes, ranks, (timeout, None))
     if not found:
         raise cycle_error(nodes)._explained_by(_explain, graph, "order", ranks)
     return Order(nodes)._explained_by(_explain, graph, "order", ranks)
@@ -48,7 +48,7 @@ def order(
 def layers(source: Source, *, timeout: float | None = None) -> Groups:
     """What can run side by side: each node in its earliest layer. Raises `CycleError`."""
     graph = as_graph(source)
-    found, nodes = graph._compact.layers(graph._nodes, (timeout, None))
+    found, nodes = graph._csr.layers(graph._nodes, (timeout, None))
     if not found:
         raise cycle_error(nodes)._explained_by(_explain, graph, "layers", None)
     return Groups(nodes)._explained_by(_explain, graph, "layers", None)
@@ -57,7 +57,7 @@ def layers(source: Source, *, timeout: float | None = None) -> Groups:
 def components(source: Source, *, undirected: bool = False) -> list[list[Any]]:
     """The strong components, in an order that respects every edge between two of them."""
     graph = as_graph(source, undirected)
-    return graph._compact.components(graph._nodes)
+    return graph._csr.components(graph._nodes)
 
 
 @dataclass(frozen=True)
@@ -72,20 +72,20 @@ class Reduction(Explained):
 
     def dot(self) -> str:
         """Every node and these edges, as Graphviz input."""
-        return self._graph._compact.reduction_dot(self._graph._nodes)
+        return self._graph._csr.reduction_dot(self._graph._nodes)
 
 
 def reduce(source: Source, *, timeout: float | None = None) -> Reduction:
     """The transitive reduction: only the edges that no other path implies."""
     graph = as_graph(source)
-    edges, minimal, kept = graph._compact.reduce(graph._nodes, (timeout, None))
+    edges, minimal, kept = graph._csr.reduce(graph._nodes, (timeout, None))
     return Reduction(edges, minimal, kept, graph)._explained_by(_explain, graph, "reduce", None)
 
 
 def cut(source: Source, *, undirected: bool = False, timeout: float | None = None) -> Cut:
     """The cheapest edges to remove to end all cycles. Past the budget, a good cut, not proven."""
     graph = as_graph(source, undirected, "weight")
-    found = Cut(*graph._compact.cut(graph._nodes, (timeout, None)))
+    found = Cut(*graph._csr.cut(graph._nodes, (timeout, None)))
     verb = "package_cut" if isinstance(graph, Packages) else "cut"
     return found._explained_by(_explain, graph, verb, None)
 
@@ -93,7 +93,7 @@ def cut(source: Source, *, undirected: bool = False, timeout: float | None = Non
 def dfs(source: Source, start: Nodes = None, *, undirected: bool = False) -> Visits:
     """Depth-first search from each `start`, or over everything."""
     graph, starts = _begin(source, start, undirected)
-    return Visits(*graph._compact.dfs(graph._nodes, starts))._explained_by(
+    return Visits(*graph._csr.dfs(graph._nodes, starts))._explained_by(
         _explain, graph, "dfs", starts
     )
 
@@ -104,14 +104,14 @@ def events(
     """The steps of `dfs`: `("discover", node)`, `("finish", node)`, and `(kind, a, b)` for each
     edge, where the kind is `"tree"`, `"back"`, `"forward"` or `"cross"`."""
     graph, starts = _begin(source, start, undirected)
-    steps: list[tuple[Any, ...]] = graph._compact.events(graph._nodes, starts)
+    steps: list[tuple[Any, ...]] = graph._csr.events(graph._nodes, starts)
     return steps
 
 
 def bfs(source: Source, start: Nodes = None, *, undirected: bool = False) -> Groups:
     """The levels of a breadth-first search from each `start`, or from every root."""
     graph, starts = _begin(source, start, undirected)
-    return Groups(graph._compact.bfs(graph._nodes, starts))._explained_by(
+    return Groups(graph._csr.bfs(graph._nodes, starts))._explained_by(
         _explain, graph, "bfs", starts
     )
 

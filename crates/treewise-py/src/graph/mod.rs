@@ -46,14 +46,12 @@ fn pairs<'py>(nodes: &Nodes<'py>, ends: &[[Node; 2]]) -> PyResult<Vec<(Object<'p
         .collect()
 }
 
-/// An `int`, a `float` that prints as exactly this weight, or else a `Decimal`.
+/// An `int`, or else the nearest `float`. The exact sum of floats is seldom one, and a `Decimal`
+/// would not mix with the caller's own.
 fn number(py: Python<'_>, weight: Weight) -> PyResult<Object<'_>> {
-    if let Some(whole) = weight.whole() {
-        return whole.into_bound_py_any(py);
-    }
-    match weight.to_lossless_f64() {
-        Some(float) => float.into_bound_py_any(py),
-        None => py.import("decimal")?.call_method1("Decimal", (weight.to_string(),)),
+    match weight.whole() {
+        Some(whole) => whole.into_bound_py_any(py),
+        None => weight.to_f64().into_bound_py_any(py),
     }
 }
 

@@ -12,24 +12,17 @@ use treewise::Control;
 use treewise::graph::euler::{self, Euler, Obstacle};
 use treewise::graph::postman::{self, End, Options, Postman, Walk};
 use treewise::graph::streets::{self, Position, RouteFormat};
-use treewise::graph::{Names, Node, Weight, explain};
+use treewise::graph::{Names, Node, explain};
 
 use super::reading::Reading;
 use super::sized::run_budgeted;
-use super::{Graph, Nodes, Object, names, objects, pairs};
+use super::{Graph, Nodes, Object, names, number, objects, pairs};
 use crate::error::{Result, bad_input};
 use crate::explanation::Explanation;
 use crate::run::Budget;
 
 /// An answer, or else the sentence and the fields of the proof that there is none.
 type Answer<'py> = (Option<Object<'py>>, Option<(String, Object<'py>)>);
-
-/// An `int`, or else the nearest `float`: the lengths of a map are floats, whose exact sum is none.
-fn number(py: Python<'_>, length: Weight) -> PyResult<Object<'_>> {
-    length
-        .whole()
-        .map_or_else(|| length.to_f64().into_bound_py_any(py), |whole| whole.into_bound_py_any(py))
-}
 
 /// In the fields, nodes are still numbers.
 fn obstructed<'py>(nodes: &Nodes<'py>, obstacle: Obstacle, hints: &str) -> Result<Answer<'py>> {

@@ -49,7 +49,7 @@ impl Weight {
     }
 
     /// The `f64` that prints as exactly this decimal, if there is one. O(1).
-    pub fn to_lossless_f64(self) -> Option<f64> {
+    pub(super) fn to_lossless_f64(self) -> Option<f64> {
         Some(self.to_f64()).filter(|&float| Self::try_from(float).is_ok_and(|back| back == self))
     }
 }

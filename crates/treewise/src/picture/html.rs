@@ -36,8 +36,8 @@ pub fn colour_rules() -> String {
 
 /// Holds the still picture until the script replaces it.
 pub fn player(explanation: &Explanation) -> String {
-    // Only these two can end a script element early.
-    let film = film::json(explanation).replace("</", r"<\/").replace("<!", r"\u003c!");
+    // Without a `<`, it is no markup even where a notebook strips the script's tags.
+    let film = film::json(explanation).replace('<', r"\u003c");
     format!(
         r#"<div class="treewise-embedded">
 <style>

@@ -69,7 +69,7 @@ fn queues_are_shown_in_the_order_they_are_taken() {
 fn of_a_large_graph_the_cycle_is_drawn_and_the_rest_is_counted() {
     let chain: String = (0..5000).map(|node| format!("{node} {}\n", node + 1)).collect();
     let (NamedGraph { graph, names, .. }, control) =
-        (read(&(chain + "5000 x x y y x")), Control::new());
+        (read(&(chain + "5000 x\nx y\ny x")), Control::new());
     let order = explain::order(&graph, &names, First::Source, None, &control).unwrap();
     assert_eq!(order.steps.len() as u64 + order.steps_left_out, 1 + 2 * 5001);
     let cycles = explain::cycles(&graph, &names, &graph::cycles(&graph, &control).unwrap());

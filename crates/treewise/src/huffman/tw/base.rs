@@ -33,7 +33,7 @@ const MAX_NAME: usize = u8::MAX as usize;
 /// new[400] ^= 1;
 /// let options = Options::new().base(Base::new("old", InMemory(old), None, &control)?);
 /// let delta = options.compress(&new, &control)?;
-/// assert!(delta.len() < 200);
+/// assert!(delta.len() < new.len() / 100);
 /// assert_eq!(options.decompress(&delta, &control)?, new);
 /// assert!(tw::decompress(&delta, &control).is_err());
 /// # Ok::<(), treewise::Error>(())

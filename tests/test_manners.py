@@ -162,6 +162,8 @@ def test_the_package_and_its_command_have_one_version():
 
 
 def test_the_stubs_match_the_native_module(tmp_path):
-    command = [sys.executable, "-m", "mypy.stubtest", "treewise._native"]
+    # The stubs are a file for each part, of what is one module when it runs.
+    (tmp_path / "allowed").write_text("treewise._native.__all__\ntreewise._native._[a-z]+\n")
+    command = [sys.executable, "-m", "mypy.stubtest", "--allowlist", "allowed", "treewise._native"]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     assert done.returncode == 0, done.stdout

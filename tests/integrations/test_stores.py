@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import fsspec
 import numpy
 import pytest
@@ -23,6 +26,16 @@ def test_zarr_stores_arrays_by_their_type(tmp_path, options):
         zarr.create_array(tmp_path, data=values, chunks=(100, 250), overwrite=True, **options)
         assert (zarr.open_array(tmp_path)[7:, 200:] == values[7:, 200:]).all()
     assert zarr.open_array(tmp_path).nbytes_stored() < 0.85 * VALUES.nbytes
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"compressors": {"name": "treewise"}}, {"compressors": {"id": "treewise"}, "zarr_format": 2}],
+)
+def test_an_array_opens_without_an_import(tmp_path, options):
+    zarr.create_array(tmp_path, data=numpy.arange(100), **options)
+    script = f"import zarr; print(zarr.open_array({str(tmp_path)!r})[:].sum())"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "4950\n"
 
 
 def test_zarr_stores_text(tmp_path):

@@ -487,16 +487,19 @@ export class Player {
 
 /** Sets the address without a new entry in the history, as seldom as browsers demand. */
 export const replaceHash = (() => {
-  let wanted = "";
+  let known = location.hash;
+  let wanted = known;
   let waiting = false;
   const flush = () => {
-    waiting = location.hash !== wanted;
+    // An address that the reader has just changed stays: its event is still on its way.
+    waiting = location.hash === known && known !== wanted;
     if (!waiting) return;
     history.replaceState(null, "", wanted);
+    known = wanted = location.hash;
     setTimeout(flush, 350);
   };
   addEventListener("hashchange", () => {
-    wanted = location.hash;
+    known = wanted = location.hash;
   });
   return (/** @type {string} */ hash) => {
     wanted = hash;

@@ -209,7 +209,10 @@ fn each_limit_is_refused_as_one() {
         (Codebook::new((0_u32..).zip(0_u32..), Method::Textbook).map(drop), "2097152 symbols"),
         (parse_weights(b"a,1\nb,1e400").map(drop), "line 2: the weight"),
         (parse_weights(&[b"1", &[b','; 9 << 20][..], b"2"].concat()).map(drop), "4194304 cells"),
-        (parse_weights(&[b"1", &[b','; 1 << 20][..], b"2\n"].concat().repeat(9)).map(drop), "8388608 cells"),
+        (
+            parse_weights(&[b"1", &[b','; 1 << 20][..], b"2\n"].concat().repeat(9)).map(drop),
+            "8388608 cells",
+        ),
         (
             Code::from_weights(&vec!["1e-399".parse().unwrap(); 400_000], Method::Textbook)
                 .map(drop),

@@ -1,7 +1,7 @@
 //! 64-bit Arm.
 
 #[cfg_attr(not(feature = "full"), allow(unused_imports))]
-pub use super::portable::{copy_non_temporal, materialize, move_mask};
+pub use super::portable::{materialize, move_mask};
 use crate::simd::Level;
 
 /// Whether this CPU has the instructions of `level`.

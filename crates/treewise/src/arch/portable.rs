@@ -20,11 +20,6 @@ pub fn move_mask(bytes: [u8; 8]) -> u64 {
     (u64::from_le_bytes(bytes) & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56
 }
 
-/// An ordinary copy.
-pub fn copy_non_temporal(source: &[u8], target: &mut [u8]) {
-    target.copy_from_slice(source);
-}
-
 /// An optimisation barrier that only x86 needs.
 #[inline(always)]
 pub fn materialize(_: &mut u64, _: &mut *mut u8) {}

@@ -56,25 +56,6 @@ pub fn move_mask(bytes: [u8; 16]) -> u64 {
     unsafe { _mm_movemask_epi8(bytemuck::cast(bytes)) as u64 }
 }
 
-/// Copies to memory that will not be read soon. Ordinary stores would first load all of it.
-pub fn copy_non_temporal(source: &[u8], target: &mut [u8]) {
-    assert_eq!(source.len(), target.len());
-    // SAFETY: any bytes are a valid vector.
-    let (head, vectors, tail) = unsafe { target.align_to_mut::<__m128i>() };
-    let (start, rest) = source.split_at(head.len());
-    let (middle, end) = rest.split_at(size_of_val(vectors));
-    head.copy_from_slice(start);
-    tail.copy_from_slice(end);
-    // SAFETY: every x86-64 CPU has SSE2, `vectors` is aligned, and the fence comes before any
-    // other access to it.
-    unsafe {
-        for (vector, bytes) in vectors.iter_mut().zip(middle.as_chunks::<16>().0) {
-            _mm_stream_si128(vector, _mm_loadu_si128(bytes.as_ptr().cast()));
-        }
-        _mm_sfence();
-    }
-}
-
 /// An optimisation barrier: both values are computed by now. The compiler would otherwise defer
 /// their additions, and run out of x86's few registers.
 #[inline(always)]

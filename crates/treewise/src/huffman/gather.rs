@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use super::machine::{copy_past_cache, room};
+use super::buffers::room;
 use super::pipeline::{Pool, lock};
 use crate::{Result, parallel};
 
@@ -38,7 +38,7 @@ pub fn gather<Job, Note: Send>(
             let (len, note) = make(job, room(&mut buffer, max_part))?;
             lock(&parts).parked.insert(index, (buffer, len, note));
             for (buffer, place) in std::iter::from_fn(|| lock(&parts).place_next()) {
-                copy_past_cache(&buffer[..place.len()], place);
+                place.copy_from_slice(&buffer[..place.len()]);
                 SPARE_BUFFERS.give_back(buffer, 4 * threads);
             }
         }

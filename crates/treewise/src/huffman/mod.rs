@@ -6,8 +6,8 @@ pub mod gzip;
 pub mod lengths;
 pub mod tw;
 
+mod buffers;
 mod gather;
-mod machine;
 mod packer;
 mod pipeline;
 mod windows;

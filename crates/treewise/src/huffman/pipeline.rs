@@ -9,7 +9,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::machine::Scratch;
+use super::buffers::Scratch;
 use crate::{Error, Result, parallel};
 
 /// Eight workers outrun any disk or pipe, and keep the buffers of a stream under 48 MiB.

@@ -2,8 +2,8 @@
 
 use std::io::{self, Read, Write};
 
+use super::buffers::{Scratch, result_buffer};
 use super::gather::gather;
-use super::machine::{Scratch, result_buffer};
 use super::pipeline::{self, Next};
 use crate::{Control, Error, Result, parallel};
 

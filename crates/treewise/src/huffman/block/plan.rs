@@ -102,28 +102,8 @@ fn ascending<'a>(counts: &[u32; 256], keys: &'a mut [u32; 256]) -> &'a [u32] {
             }
         }
     }
-    sort(&mut keys[..seen]);
+    keys[..seen].sort_unstable();
     &keys[..seen]
-}
-
-/// Sorts keys whose bytes ascend. Where they are many, most counts are small and can be buckets.
-fn sort(keys: &mut [u32]) {
-    const BUCKETS: usize = 64;
-    if keys.len() < BUCKETS / 2 {
-        return keys.sort_unstable();
-    }
-    let bucket = |key: u32| (key as usize >> 8).min(BUCKETS - 1);
-    let (mut places, mut sorted, mut start) = ([0u16; BUCKETS], [0; 256], 0);
-    keys.iter().for_each(|&key| places[bucket(key)] += 1);
-    places.iter_mut().for_each(|place| start += std::mem::replace(place, start));
-    let large = usize::from(places[BUCKETS - 1]);
-    for &key in keys.iter() {
-        let place = &mut places[bucket(key)];
-        sorted[usize::from(*place as u8)] = key;
-        *place += 1;
-    }
-    keys.copy_from_slice(&sorted[..keys.len()]);
-    keys[large..].sort_unstable();
 }
 
 fn sum(weights: &[u32]) -> usize {

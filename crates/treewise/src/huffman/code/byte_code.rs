@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::bits::{Bits, MAX_PUT, Writer};
 use super::prefix::{BATCH, Code};
 use super::{in_parts, lanes};
-use crate::huffman::machine::result_buffer;
+use crate::huffman::buffers::result_buffer;
 use crate::huffman::packer::{self, Packer};
 use crate::simd::{Simd, compiled_for};
 use crate::{Control, Error, InputKind, Result};

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, BufReader, Chain, Read, Write};
 
 use flate2::bufread::GzDecoder;
 
-use crate::huffman::machine::{Growing, Scratch, result_buffer};
+use crate::huffman::buffers::{Growing, Scratch, result_buffer};
 use crate::huffman::pipeline::{self, Next};
 use crate::huffman::windows::{Sizes, WINDOW, fill};
 use crate::{Control, Error, InputKind, Result};

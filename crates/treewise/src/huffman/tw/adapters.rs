@@ -7,7 +7,7 @@ use super::frame::Chain;
 use super::plan::Plan;
 use super::walker::Walker;
 use super::{Element, Options, safetensors};
-use crate::huffman::machine::room;
+use crate::huffman::buffers::room;
 use crate::huffman::windows::{Digest, Format, Packing, WINDOW};
 use crate::{Control, Error, Result};
 

@@ -9,7 +9,7 @@ use super::frame::{Header, MAX_CHUNK};
 use super::spare::Spare;
 use super::storage::{ReadAt, Seeking, slice_at};
 use super::{Options, Tensor, chunk, index, safetensors};
-use crate::huffman::machine::{result_buffer, room};
+use crate::huffman::buffers::{result_buffer, room};
 use crate::huffman::pipeline::{MAX_STREAM_WORKERS, lock};
 use crate::{Control, Error, InputKind, Result, parallel};
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::chunk;
 use super::frame::{Header, MAX_CHUNK};
 use super::walker::Walker;
-use crate::huffman::machine::Growing;
+use crate::huffman::buffers::Growing;
 use crate::huffman::pipeline::MAX_STREAM_WORKERS;
 use crate::huffman::windows::{WINDOW, fill};
 use crate::{Control, Result, parallel};

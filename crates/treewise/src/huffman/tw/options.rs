@@ -3,7 +3,7 @@
 use super::plan::{self, Plan};
 use super::walker::Walker;
 use super::{Base, Element, batch};
-use crate::huffman::machine::result_buffer;
+use crate::huffman::buffers::result_buffer;
 use crate::huffman::windows;
 use crate::{Control, Error, Result};
 

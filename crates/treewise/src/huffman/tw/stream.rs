@@ -6,7 +6,7 @@ use super::batch::{Batch, STAGE};
 use super::frame::Header;
 use super::walker::Walker;
 use super::{Options, Sizes, chunk, safetensors};
-use crate::huffman::machine::Scratch;
+use crate::huffman::buffers::Scratch;
 use crate::huffman::pipeline::{self, MAX_STREAM_WORKERS, Next};
 use crate::huffman::windows;
 use crate::{Control, Result};

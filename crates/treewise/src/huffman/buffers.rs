@@ -1,6 +1,5 @@
-//! The compressors' buffers, and copying between them.
+//! The compressors' buffers.
 
-pub use crate::arch::copy_non_temporal as copy_past_cache;
 use crate::{Control, Error, Result};
 
 /// A new buffer for a result, within the memory budget. Its pages cost nothing until written.

@@ -231,3 +231,16 @@ def test_renaming_nodes_never_changes_how_a_file_is_read(name, tmp_path):
         # To the byte, one such edge alone is an empty graph in DOT.
         is_dot = re.fullmatch(rb"(di)?graph \w+ \{\}\s*", path.read_bytes())
         assert is_dot or outcome(path) == expected, path.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("code,name,predecessors\nA10,Dig,\nA20,Pour,A10\n", 'cells of "code", not of "name"'),
+        ("id,name,predecessors\n1,Dig,\n2,Pour,1FS\n", "no dependency is a cell of"),
+    ],
+)
+def test_dependencies_that_go_by_another_column_are_refused(tmp_path, table, cause):
+    (tmp_path / "plan.csv").write_text(table)
+    with pytest.raises(ValueError, match=cause):
+        graph.order(tmp_path / "plan.csv")

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use foldhash::HashSet;
 
-use super::cells::plain_list;
+use super::cells::{MISSING, plain_list};
 use super::{Records, Sheet, columns};
 use crate::graph::First;
 use crate::text::quoted;
@@ -138,7 +138,7 @@ impl Layout {
         let is_other =
             |&column: &usize| !self.is_end(column) && columns::is_subject(&self.names[column]);
         let others: Vec<_> = (0..self.names.len()).filter(is_other).collect();
-        if others.is_empty() {
+        if self.names.len() == self.targets.len() + 1 {
             return Ok(self.source);
         }
         let (mut needed, mut named) = (HashSet::default(), vec![0; self.names.len()]);
@@ -150,6 +150,7 @@ impl Layout {
             );
             Ok(true)
         })?;
+        needed.retain(|name| !name.is_empty() && !MISSING.contains(&name.as_str()));
         sheet.scan(|record| {
             record.for_each(|column, cell| {
                 named
@@ -159,7 +160,28 @@ impl Layout {
             });
             Ok(true)
         })?;
-        let best = others.into_iter().chain([self.source]).max_by_key(|&column| named[column]);
-        Ok(best.unwrap_or(self.source))
+        let subjects = others.iter().copied().chain([self.source]);
+        let best = subjects.max_by_key(|&column| named[column]).unwrap_or(self.source);
+        if named[best] > 0 || needed.is_empty() {
+            return Ok(best);
+        }
+        // No dependency has a row. They may all be outside the table, or go by another column.
+        let weight = columns::weight(self.attributes());
+        let names_all = |&column: &usize| {
+            !self.is_end(column) && Some(column) != weight && named[column] >= needed.len()
+        };
+        let source = quoted(&self.names[self.source]);
+        let cause = match ((0..self.names.len()).find(names_all), others.first()) {
+            (Some(column), _) => format!(
+                "the dependencies are cells of {}, not of {source}; if that column names the tasks, call it id",
+                quoted(&self.names[column])
+            ),
+            (None, Some(&other)) => format!(
+                "no dependency is a cell of {source} or of {}; write them without lags, or remove the column that they do not mean",
+                quoted(&self.names[other])
+            ),
+            (None, None) => return Ok(best),
+        };
+        Err(InputKind::Ambiguous.because(cause))
     }
 }

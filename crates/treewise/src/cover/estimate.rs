@@ -117,7 +117,7 @@ impl Search {
     ///
     /// # Errors
     /// If the budget runs out first.
-    #[cfg(feature = "files")]
+    #[cfg(all(feature = "files", not(all(target_family = "wasm", target_os = "unknown"))))]
     pub fn seconds(&self, estimate: &Estimate, control: &Control) -> Result<f64> {
         use std::time::{Duration, Instant};
 

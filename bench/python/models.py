@@ -24,7 +24,7 @@ WIDTHS = {"bf16": 2, "f16": 2, "f32": 4}
 NAMES = {"bf16": "bfloat16", "f16": "float16", "f32": "float32"}
 
 
-def best(work, seconds=0.2):
+def best(work, seconds=1.0):
     started, least = time.perf_counter(), float("inf")
     while time.perf_counter() - started < seconds:
         result = None
@@ -185,15 +185,15 @@ def load(path):
     with tempfile.TemporaryDirectory() as folder:
         packed, copy = treewise.compress(Path(path).read_bytes()), Path(folder, "model.tw")
         copy.write_bytes(packed)
-        theirs, expected = best(lambda: touched(safetensors.torch.load_file(path)), 0.5)
-        ours, found = best(lambda: touched(treewise.torch.load_file(copy)), 0.5)
+        theirs, expected = best(lambda: touched(safetensors.torch.load_file(path)))
+        ours, found = best(lambda: touched(treewise.torch.load_file(copy)))
     assert found.keys() == expected.keys() and all(found[k].equal(expected[k]) for k in found)
     print(f"warm: {ours * 1e3:.0f} ms, safetensors {theirs * 1e3:.0f} ms ({ours / theirs:.2f}x)")
     for rate in (1e9, 250e6):
         # safetensors cannot read a file object, so it is charged only the time of the transfer.
         floor = Path(path).stat().st_size / rate
         ours, found = best(
-            lambda rate=rate: touched(treewise.torch.load_file(Slow(packed, rate))), 0.7
+            lambda rate=rate: touched(treewise.torch.load_file(Slow(packed, rate))), 2.0
         )
         assert all(found[k].equal(expected[k]) for k in expected)
         print(

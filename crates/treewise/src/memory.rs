@@ -3,6 +3,16 @@
 #[cfg_attr(not(feature = "full"), allow(unused_imports))]
 pub use crate::arch::prefetch;
 
+/// Starts to load as many bytes, from 16 KiB further on, for work that passes over a tile several
+/// times. The CPU's own guess runs ahead only during the first pass.
+#[cfg(feature = "huffman")]
+#[inline(always)]
+pub fn prefetch_later(bytes: &[u8]) {
+    (0..bytes.len())
+        .step_by(64)
+        .for_each(|at| prefetch(bytes.as_ptr().wrapping_add((16 << 10) + at)));
+}
+
 /// Asks for huge pages behind a large vector's whole capacity, best before it is first written.
 /// They take far fewer page faults and address translations.
 #[inline]

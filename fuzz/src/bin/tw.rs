@@ -10,7 +10,7 @@ use treewise::huffman::tw::{Base, InMemory, Options};
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let control = Control::new().max_memory(8 << 20);
     // The base of the seeds that are deltas.
-    let base = InMemory(include_bytes!("../../../crates/treewise/tests/tw/samples/model.tw"));
+    let base = InMemory(include_bytes!("../../../crates/treewise/tests/tw/samples/2-base.tw"));
     let options = Options::new().base(Base::new("model", base, None, &control).unwrap());
     let whole = options.decompress(data, &control);
     if matches!(whole, Err(treewise::Error::GaveUp(_))) {

@@ -55,6 +55,23 @@ fn a_training_step_takes_a_small_part_of_the_model() {
 }
 
 #[test]
+fn rows_that_hardly_moved_and_zeros_that_stayed_cost_little() {
+    let old = pruned(200 * 768, 4, 10, 1);
+    let [far, near] = [1e-3, 1e-8].map(|rate| stepped(&old, rate, 4));
+    let size = |moves_far: fn(usize) -> bool| {
+        let rows =
+            (0..200).map(|row| &(if moves_far(row) { &far } else { &near })[3072 * row..][..3072]);
+        let mut new = rows.collect::<Vec<_>>().concat();
+        let zeros = new.chunks_mut(4).zip(old.chunks(4)).filter(|(_, old)| old == &[0; 4]);
+        zeros.for_each(|(new, _)| new.fill(0));
+        check(&new, &Options::new().element(Element::F32).base(base("old", &old))).len()
+    };
+    let (far, near, both) = (size(|_| true), size(|_| false), size(|row| row % 2 == 0));
+    assert!(far < old.len() * 60 / 100 && near < old.len() * 17 / 100, "{far} {near}");
+    assert!(2 * both < (far + near) * 115 / 100, "{far} {near} {both}");
+}
+
+#[test]
 fn tensors_are_matched_across_order_shards_and_compression() {
     let tensor = |name, shape, seed| (name, "F32", shape, weights(20_000, 4, seed));
     let [a, b, c] =

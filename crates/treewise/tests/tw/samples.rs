@@ -32,9 +32,9 @@ const VERSION_2: [(&[u8], usize, u32); 8] = [
     // A delta by name against `model.tw`, in every element type.
     (include_bytes!("samples/2-delta.tw"), 7_209, 0xe200_2dc8),
     // The base of the next.
-    (include_bytes!("samples/2-base.tw"), 8_400, 0xb2f0_71e4),
-    // A delta by position, in eight classes.
-    (include_bytes!("samples/2-classes.tw"), 8_400, 0xd51d_4b9a),
+    (include_bytes!("samples/2-base.tw"), 16_221, 0xb120_5f66),
+    // A bitmap of changes in classes, grids of each float with escapes, and plain differences.
+    (include_bytes!("samples/2-moves.tw"), 16_221, 0x89e3_62e5),
 ];
 
 #[test]

@@ -23,6 +23,7 @@ mod decode;
 mod encode;
 mod histogram;
 mod kernels;
+mod masked;
 mod plan;
 mod planes;
 mod split;
@@ -30,6 +31,7 @@ mod split;
 pub use decode::Decoder;
 pub use encode::Encoder;
 pub(crate) use histogram::{histogram, sample};
+pub(crate) use masked::{MASKED, MaskedReader, MaskedWriter};
 
 use crate::{Error, InputKind, Result};
 

@@ -6,14 +6,14 @@ use super::Element;
 use super::frame::{read_field, write_field};
 use super::planes::{self, MAX_PLANES};
 use super::sample::{common_value, find_noise, is_sparse};
-use super::select::{self, OVERSHOOT, by_width, mark_others, pack, unpack};
+use super::select::{self, Background, OVERSHOOT, by_width, mark, pack, unpack};
 use super::spare::Spare;
 use crate::huffman::block::{Decoder, Encoder, Layout};
 use crate::simd::Simd;
 use crate::{Error, InputKind, Result};
 
 /// Content is hashed in spans, each while it is in the cache for splitting or joining.
-const SPAN: usize = 64 << 10;
+pub const SPAN: usize = 64 << 10;
 /// The first byte of a block in [`Layout::Stored`].
 const STORED: u8 = 0;
 /// Plus the width, the first byte of the block that opens a sparse array.
@@ -96,10 +96,18 @@ impl<'a> BlockWriter<'a> {
         if values.is_empty() || self.sparse(Element::Byte, values)? {
             return Some(());
         }
-        let field = self.free.split_off_mut(..self.field_len)?;
-        let len = self.encoder.encode(values, self.free).ok()?;
-        write_field(self.free.split_off_mut(..len)?.len(), field);
-        Some(())
+        let encoder = &mut self.encoder;
+        sized(&mut self.free, self.field_len, |room| encoder.encode(values, room).ok())
+    }
+
+    /// Adds what `fill` writes, after its length, which `fill` returns.
+    pub fn sized(&mut self, fill: impl FnOnce(&mut [u8]) -> Option<usize>) -> Option<()> {
+        sized(&mut self.free, self.field_len, fill)
+    }
+
+    /// Adds a length.
+    pub fn field(&mut self, len: usize) -> Option<()> {
+        self.free.split_off_mut(..self.field_len).map(|field| write_field(len, field))
     }
 
     fn planes(
@@ -139,7 +147,7 @@ impl<'a> BlockWriter<'a> {
         let (fill, len) = (&fill[..width], values.len() / width);
         let mut bitmap = Spare::new(8 * len.div_ceil(64));
         let words = bitmap.as_chunks_mut().0;
-        by_width!(width, mark_others(simd, values, fill, words));
+        by_width!(width, mark(simd, values, Background::filled(fill, &mut [0; _]), words));
         let others = select::count(simd, words);
         if !is_sparse(width, len, len - others) || width == 1 && others == 0 {
             return Some(false);
@@ -156,10 +164,21 @@ impl<'a> BlockWriter<'a> {
 
     /// Adds a block that starts with `tag`, and returns the room for its other `len` bytes.
     fn block(&mut self, tag: u8, len: usize) -> Option<&'a mut [u8]> {
-        write_field(1 + len, self.free.split_off_mut(..self.field_len)?);
+        self.field(1 + len)?;
         self.put(&[tag])?;
         self.free.split_off_mut(..len)
     }
+}
+
+fn sized(
+    free: &mut &mut [u8],
+    field_len: usize,
+    fill: impl FnOnce(&mut [u8]) -> Option<usize>,
+) -> Option<()> {
+    let field = free.split_off_mut(..field_len)?;
+    let len = fill(free)?;
+    write_field(free.split_off_mut(..len)?.len(), field);
+    Some(())
 }
 
 /// Is shown the name of each block's layout, and the bytes that it holds.
@@ -286,24 +305,22 @@ impl<'a, 'o> BlockReader<'a, 'o> {
         let mut list = Spare::new(others + OVERSHOOT);
         self.array(element, &mut list[..others], &mut |_| {})?;
         self.nesting += 1;
-        by_width!(width, fill_with(values, fill));
-        by_width!(width, unpack(simd, &list, words, values));
+        by_width!(width, unpack(simd, &list, words, Background::filled(fill, &mut [0; _]), values));
         Ok(())
     }
 
-    fn next(&mut self) -> Result<&'a [u8]> {
+    /// A length.
+    pub fn field(&mut self) -> Result<usize> {
+        self.take(self.field_len).map(read_field)
+    }
+
+    /// The bytes that follow their length.
+    pub fn next(&mut self) -> Result<&'a [u8]> {
         self.left = self.left.map(|left| left - 1);
         let len = match self.left {
             Some(0) => self.rest.len(),
-            _ => read_field(self.take(self.field_len)?),
+            _ => self.field()?,
         };
         self.take(len)
-    }
-}
-
-fn fill_with<const W: usize>(values: &mut [u8], fill: &[u8]) {
-    match fill.iter().all(|&byte| byte == fill[0]) {
-        true => values.fill(fill[0]),
-        false => values.as_chunks_mut::<W>().0.fill(fill.try_into().expect("one element")),
     }
 }

@@ -199,8 +199,9 @@ fn read(
             }
         }
         (Items::Elements(element), Some(base)) => {
-            delta::decode(element, &mut blocks, &base[whole], middle)?;
-            checksum.add(middle);
+            delta::decode(element, &mut blocks, &base[whole], middle, &mut |span| {
+                checksum.add(span)
+            })?;
         }
         (Items::Records(records), _) => {
             records.decode(&mut blocks, middle)?;

@@ -57,15 +57,6 @@ impl Element {
         }
     }
 
-    /// The type of the same width whose planes are plain bytes.
-    pub(super) fn unrotated(self) -> Self {
-        match self {
-            Self::Bf16 => Self::Bits16,
-            Self::F32 => Self::Bits32,
-            plain => plain,
-        }
-    }
-
     /// How to split the dtype `name`, and the bits in one of its values.
     pub(super) fn of_dtype(name: &str) -> Option<(Self, u64)> {
         let named = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));

@@ -7,7 +7,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::{bytes_of, pod_read_unaligned};
 
-use super::{OVERSHOOT, Word};
+use super::{Background, OVERSHOOT, Word};
+use crate::memory::prefetch_later;
 
 /// For each byte of a bitmap, where each lane of a vector comes from. A lane is a byte, or for
 /// four-byte elements an element. Its high bit selects nothing.
@@ -52,6 +53,7 @@ pub fn pack<const W: usize>(values: &[u8], bitmap: &[Word], list: &mut [u8]) -> 
         if W > 4 || len + count * W + OVERSHOOT > list.len() {
             break;
         }
+        prefetch_later(group);
         if count > 0 {
             for (part, &bits) in group.chunks_exact(8 * W).zip(word) {
                 let shuffle = load(&Shuffles::<W>::PACKING[usize::from(bits)]);
@@ -78,13 +80,21 @@ pub fn pack<const W: usize>(values: &[u8], bitmap: &[Word], list: &mut [u8]) -> 
 }
 
 #[target_feature(enable = "avx2,popcnt")]
-pub fn unpack<const W: usize>(list: &[u8], bitmap: &[Word], values: &mut [u8]) -> (usize, usize) {
+pub fn unpack<const W: usize>(
+    list: &[u8],
+    bitmap: &[Word],
+    background: Background<'_>,
+    values: &mut [u8],
+) -> (usize, usize) {
     let (mut words, mut len) = (0, 0);
     for (group, word) in values.chunks_exact_mut(64 * W).zip(bitmap) {
         let count = u64::from_le_bytes(*word).count_ones() as usize;
         if W > 4 || len + count * W + OVERSHOOT > list.len() {
             break;
         }
+        prefetch_later(group);
+        let (others, part) = (&background.at::<W>(words)[..64 * W], if W == 1 { 8 } else { 32 });
+        let parts = group.chunks_exact_mut(part).zip(others.chunks_exact(part));
         let mut next = |bits: u8| {
             let source = list.as_ptr().wrapping_add(len);
             len += bits.count_ones() as usize * W;
@@ -93,29 +103,28 @@ pub fn unpack<const W: usize>(list: &[u8], bitmap: &[Word], values: &mut [u8]) -
         // SAFETY: the list holds this word's elements and one more vector.
         unsafe {
             match W {
-                _ if count == 0 => {}
                 1 => {
-                    for (part, &bits) in group.chunks_exact_mut(8).zip(word) {
+                    for ((part, others), &bits) in parts.zip(word) {
                         let (source, shuffle) = next(bits);
                         let spread = _mm_shuffle_epi8(_mm_loadu_si128(source.cast()), shuffle);
-                        let merged = _mm_blendv_epi8(spread, load(part), shuffle);
+                        let merged = _mm_blendv_epi8(spread, load(others), shuffle);
                         part.copy_from_slice(&bytes_of(&merged)[..8]);
                     }
                 }
                 2 => {
-                    for (part, &[low, high]) in group.chunks_exact_mut(32).zip(word.as_chunks().0) {
+                    for (parts, &[low, high]) in parts.zip(word.as_chunks().0) {
                         let (low, high) = (next(low), next(high));
                         let packed = _mm256_loadu2_m128i(high.0.cast(), low.0.cast());
                         let shuffle = _mm256_set_m128i(high.1, low.1);
-                        merge(_mm256_shuffle_epi8(packed, shuffle), shuffle, part);
+                        merge(_mm256_shuffle_epi8(packed, shuffle), shuffle, parts);
                     }
                 }
                 _ => {
-                    for (part, &bits) in group.chunks_exact_mut(32).zip(word) {
+                    for (parts, &bits) in parts.zip(word) {
                         let (source, shuffle) = next(bits);
                         let (packed, shuffle) =
                             (_mm256_loadu_si256(source.cast()), _mm256_cvtepi8_epi32(shuffle));
-                        merge(_mm256_permutevar8x32_epi32(packed, shuffle), shuffle, part);
+                        merge(_mm256_permutevar8x32_epi32(packed, shuffle), shuffle, parts);
                     }
                 }
             }
@@ -125,10 +134,10 @@ pub fn unpack<const W: usize>(list: &[u8], bitmap: &[Word], values: &mut [u8]) -
     (words, len)
 }
 
-/// Writes the bytes of `spread` that `shuffle` selected over those of `part`.
+/// Fills `part` with the bytes of `spread` that `shuffle` selected, and else those of `others`.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn merge(spread: __m256i, shuffle: __m256i, part: &mut [u8]) {
-    let merged = _mm256_blendv_epi8(spread, pod_read_unaligned(part), shuffle);
+fn merge(spread: __m256i, shuffle: __m256i, (part, others): (&mut [u8], &[u8])) {
+    let merged = _mm256_blendv_epi8(spread, pod_read_unaligned(others), shuffle);
     part.copy_from_slice(bytes_of(&merged));
 }

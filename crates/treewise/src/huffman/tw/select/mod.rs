@@ -15,38 +15,74 @@ pub const OVERSHOOT: usize = 32;
 
 /// Calls a function whose first generic parameter is the width of an element.
 macro_rules! by_width {
-    ($width:expr, $function:ident($($argument:expr),*)) => {
+    ($width:expr, $($function:ident)::+($($argument:expr),*)) => {
         match $width {
-            1 => $function::<1>($($argument),*),
-            2 => $function::<2>($($argument),*),
-            4 => $function::<4>($($argument),*),
-            _ => $function::<8>($($argument),*),
+            1 => $($function)::+::<1>($($argument),*),
+            2 => $($function)::+::<2>($($argument),*),
+            4 => $($function)::+::<4>($($argument),*),
+            _ => $($function)::+::<8>($($argument),*),
         }
     };
 }
 pub(super) use by_width;
 
-/// Sets the bit of each element of `values` that is not `fill`.
-pub fn mark_others<const W: usize>(simd: Simd, values: &[u8], fill: &[u8], bitmap: &mut [Word]) {
-    let fill: [u8; W] = fill.try_into().expect("the fill is one element");
-    let (groups, rest) = values.as_chunks::<W>().0.as_chunks::<64>();
+/// What the elements that a bitmap does not select are equal to.
+#[derive(Clone, Copy)]
+pub struct Background<'a> {
+    bytes: &'a [u8],
+    /// How far each word's elements lie from the last's, in elements.
+    stride: usize,
+}
+
+impl<'a> Background<'a> {
+    /// These elements, each in its place.
+    pub fn of(elements: &'a [u8]) -> Self {
+        Self { bytes: elements, stride: 64 }
+    }
+
+    /// One element, which `room` is filled with.
+    pub fn filled(element: &[u8], room: &'a mut [u8; 64 * 8]) -> Self {
+        room.chunks_exact_mut(element.len()).for_each(|place| place.copy_from_slice(element));
+        Self { bytes: room, stride: 0 }
+    }
+
+    /// The elements from those of word `index` on.
+    #[inline(always)]
+    fn at<const W: usize>(self, index: usize) -> &'a [u8] {
+        &self.bytes[index * self.stride * W..]
+    }
+}
+
+/// Sets the bit of each element of `values` that is not that of the `background`.
+pub fn mark<const W: usize>(
+    simd: Simd,
+    values: &[u8],
+    background: Background<'_>,
+    bitmap: &mut [Word],
+) {
+    #[inline(always)]
+    fn unequal<const W: usize>(values: &[[u8; W]], others: &[[u8; W]]) -> Word {
+        let mut flags = [0; 64];
+        for ((flag, value), other) in flags.iter_mut().zip(values).zip(others) {
+            *flag = u8::MAX * u8::from(value != other);
+        }
+        marks(&flags, |flag| flag > 127).to_le_bytes()
+    }
+    let groups = values.as_chunks::<W>().0.chunks(64).enumerate();
     compiled_for(
         simd,
         #[inline(always)]
         || {
-            for (word, group) in bitmap.iter_mut().zip(groups) {
-                let mut flags = [0; 64];
-                for (flag, value) in flags.iter_mut().zip(group) {
-                    *flag = u8::MAX * u8::from(*value != fill);
-                }
-                *word = marks(&flags, |flag| flag > 127).to_le_bytes();
+            for (word, (index, values)) in bitmap.iter_mut().zip(groups) {
+                let others = background.at::<W>(index).as_chunks::<W>().0;
+                // Whole groups get a loop of fixed length.
+                *word = match values.first_chunk::<64>().zip(others.first_chunk::<64>()) {
+                    Some((values, others)) => unequal(values, others),
+                    None => unequal(values, others),
+                };
             }
         },
     );
-    if !rest.is_empty() {
-        let word = rest.iter().rev().fold(0, |word, value| word << 1 | u64::from(*value != fill));
-        bitmap[groups.len()] = word.to_le_bytes();
-    }
 }
 
 /// How many bits are set.
@@ -84,24 +120,27 @@ pub fn pack<const W: usize>(simd: Simd, values: &[u8], bitmap: &[Word], list: &m
     len
 }
 
-/// Replaces the selected `values` with the front of `list`, and returns how many bytes that took.
+/// Fills the selected `values` from the front of `list`, and the others from the `background`.
+/// Returns how many bytes of the list that took.
 pub fn unpack<const W: usize>(
     simd: Simd,
     list: &[u8],
     bitmap: &[Word],
+    background: Background<'_>,
     values: &mut [u8],
 ) -> usize {
     let (words, mut len) = match simd.level() {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: `simd` proves that the CPU has the level.
         level if level >= crate::simd::Level::Avx2 => unsafe {
-            avx2::unpack::<W>(list, bitmap, values)
+            avx2::unpack::<W>(list, bitmap, background, values)
         },
         _ => (0, 0),
     };
-    for (index, word) in bitmap.iter().enumerate().skip(words) {
+    for (index, (group, word)) in values.chunks_mut(64 * W).zip(bitmap).enumerate().skip(words) {
+        group.copy_from_slice(&background.at::<W>(index)[..group.len()]);
         for bit in ones(u64::from_le_bytes(*word)) {
-            values[(64 * index + bit) * W..][..W].copy_from_slice(&list[len..][..W]);
+            group[bit * W..][..W].copy_from_slice(&list[len..][..W]);
             len += W;
         }
     }
@@ -125,13 +164,18 @@ mod tests {
                 }
                 let kept: Vec<_> = values.chunks(width).filter(|value| *value != fill).collect();
                 let mut bitmap = vec![[9; 8]; len.div_ceil(64)];
-                by_width!(width, mark_others(simd, &values, fill, &mut bitmap));
+                let room = &mut [0; _];
+                let background = Background::filled(fill, room);
+                by_width!(width, mark(simd, &values, background, &mut bitmap));
                 assert_eq!(count(simd, &bitmap), kept.len());
                 let mut list = vec![0; kept.len() * width + OVERSHOOT];
                 let packed = by_width!(width, pack(simd, &values, &bitmap, &mut list));
                 assert_eq!(list[..packed], kept.concat());
-                let mut restored = fill.repeat(len);
-                assert_eq!(by_width!(width, unpack(simd, &list, &bitmap, &mut restored)), packed);
+                let mut restored = vec![7; len * width];
+                assert_eq!(
+                    by_width!(width, unpack(simd, &list, &bitmap, background, &mut restored)),
+                    packed
+                );
                 assert_eq!(restored, values);
             }
         }

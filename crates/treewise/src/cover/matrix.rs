@@ -14,9 +14,6 @@ pub const MAX_OPTIONS: usize = 10_000_000;
 /// The most items in all options together.
 pub const MAX_ENTRIES: usize = 100_000_000;
 
-/// How many primary items of an option are updated together.
-pub const PADDING: usize = 2;
-
 /// One item of an option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entry {
@@ -74,8 +71,8 @@ pub struct Matrix {
 #[derive(Clone, Debug)]
 pub struct Index {
     /// Each option's primary items in pairs, so that loops over them are unrolled. The last pair is
-    /// filled up with the [`PADDING`] numbers past the primary items.
-    primaries: Csr<[u32; PADDING]>,
+    /// filled up with the number past the primary items.
+    primaries: Csr<[u32; 2]>,
     columns: Csr<Cell>,
 }
 
@@ -89,7 +86,7 @@ pub struct Cell {
 impl Index {
     /// The primary items of `option`, and padding.
     #[inline(always)]
-    pub fn primaries(&self, option: u32) -> &[[u32; PADDING]] {
+    pub fn primaries(&self, option: u32) -> &[[u32; 2]] {
         self.primaries.list(option)
     }
 
@@ -269,7 +266,7 @@ impl Matrix {
                         own.push(item);
                     }
                 }
-                own.extend((self.primary..).take(own.len().wrapping_neg() % PADDING));
+                own.resize(own.len().next_multiple_of(2), self.primary);
                 primaries.values.extend(own.as_chunks().0);
                 primaries.end_list();
                 own.clear();

@@ -1,13 +1,17 @@
 //! Any problem, in linear memory: a flag for each option, a count for each item, and a trail to undo.
 
+use std::hint::select_unpredictable;
+
 use super::lanes::Vectors;
 use super::squeeze::{Size, Subproblem};
 use super::{Choice, Engine, Node, View};
-use crate::cover::matrix::{Cell, Index, PADDING};
+use crate::cover::matrix::{Cell, Entry, Index, Matrix};
 use crate::simd::{compiled_for, marks, ones};
 
-/// Added to the count of a primary item while it is covered.
+/// Added to the count of a primary item while it is covered, and to a chosen option on the trail.
 const COVERED: u32 = 1 << 31;
+
+const NO_ITEM: u32 = u32::MAX;
 
 /// The items whose least count is remembered together.
 const BLOCK: usize = 256;
@@ -29,8 +33,9 @@ pub struct Sparse {
     /// Up to `removed`, the options that are not live, in the order of their removal.
     trail: Vec<u32>,
     removed: usize,
-    /// Items that have come down to one option since the last undoing.
+    /// Up to `unit_count`, the items that have come down to one option since the last undoing.
     units: Vec<u32>,
+    unit_count: usize,
 
     chosen: Vec<u32>,
     /// For each chosen option, the values of `removed` and `open` before it.
@@ -54,17 +59,20 @@ impl Sparse {
             .collect();
         let mut units: Vec<_> = matrix.primary_items().rev().collect();
         units.retain(|&item| counts[item as usize] as u32 == 1);
-        // The padding counts as covered, however many options are subtracted.
-        counts.extend([u64::from(COVERED + COVERED / 2); PADDING]);
+        let unit_count = units.len();
+        units.resize(primary + 1, 0);
+        // The padding never runs out of options, however many are subtracted.
+        counts.push(u64::from(COVERED / 2));
         Self {
             live: vec![true; options],
             counts,
-            least: vec![STALE; (primary + PADDING).div_ceil(BLOCK)],
+            least: vec![STALE; (primary + 1).div_ceil(BLOCK)],
             least_at: 0,
             users: vec![0; matrix.items() - primary],
             trail: vec![0; options],
             removed: 0,
             units,
+            unit_count,
             chosen: Vec::new(),
             marks: Vec::new(),
             open: primary,
@@ -87,7 +95,13 @@ impl Sparse {
 
     /// The live options of `item`, if it is primary and not covered.
     pub fn count(&self, item: usize) -> Option<u32> {
-        self.counts.get(item).map(|&count| count as u32).filter(|&count| count < COVERED)
+        self.items().get(item).map(|&count| count as u32).filter(|&count| count < COVERED)
+    }
+
+    /// The counts, without the padding.
+    #[inline(always)]
+    fn items(&self) -> &[u64] {
+        &self.counts[..self.counts.len() - 1]
     }
 
     /// Makes the current node level 0, and returns its depth.
@@ -121,7 +135,7 @@ impl Sparse {
         }
         let last = self.live.len() - last.len()..self.live.len();
         into.options.extend(last.filter(|&option| self.live[option]).map(|option| option as u32));
-        let open = (0..).zip(&self.counts).filter(|&(_, &count)| (count as u32) < COVERED);
+        let open = (0..).zip(self.items()).filter(|&(_, &count)| (count as u32) < COVERED);
         into.items.extend(open.map(|(item, _)| item));
     }
 
@@ -162,47 +176,24 @@ impl Sparse {
         takes_units: bool,
     ) -> Option<u32> {
         let Self { live, counts, users, trail, units, chosen, marks, .. } = self;
-        let (users, primary, mut open) = (&mut users[..], matrix.primary(), self.open);
+        let (removed, unit_count, mut open) = (self.removed, self.unit_count, self.open);
         let mut removal =
-            Removal { index, live, counts, trail, removed: self.removed, units, uncoverable: None };
+            Removal { index, live, counts, trail, removed, units, unit_count, uncoverable: NO_ITEM };
         loop {
             chosen.push(option);
             marks.push((removal.removed as u32, open as u32));
-            let row = matrix.row(option);
-            for entry in row {
-                match (entry.item as usize).checked_sub(primary) {
-                    Some(secondary) => users[secondary] += 1,
-                    None => {
-                        removal.counts[entry.item as usize] ^= u64::from(COVERED);
-                        open -= 1;
-                    }
-                }
-            }
-            removal.remove(option);
-            for &entry in row {
-                match (entry.item as usize).checked_sub(primary) {
-                    Some(secondary) if users[secondary] > 1 => {}
-                    Some(_) if entry.is_coloured() => {
-                        removal.remove_all(entry.item, |key| key != entry.key)
-                    }
-                    Some(_) => removal.remove_all(entry.item, |_| true),
-                    None => match removal.counts[entry.item as usize] {
-                        count if count as u32 == COVERED => {}
-                        count if count as u32 == COVERED + 1 => {
-                            removal.remove((count >> 32) as u32)
-                        }
-                        _ => removal.remove_all(entry.item, |_| true),
-                    },
-                }
+            open -= removal.cover(option);
+            if !users.is_empty() {
+                removal.use_secondary(matrix, option, users);
             }
             if takes_units
-                && removal.uncoverable.is_none()
-                && let Some((_, only)) = next_unit(removal.units, removal.counts)
+                && removal.uncoverable == NO_ITEM
+                && let Some((_, only)) = next_unit(removal.units, &mut removal.unit_count, removal.counts)
             {
                 option = only;
             } else {
-                (self.removed, self.open) = (removal.removed, open);
-                return removal.uncoverable;
+                (self.removed, self.unit_count, self.open) = (removal.removed, removal.unit_count, open);
+                return Some(removal.uncoverable).filter(|&item| item != NO_ITEM);
             }
         }
     }
@@ -215,27 +206,25 @@ impl Sparse {
             self.date_least(index, removed as usize);
         }
         let (live, counts) = (&mut self.live[..], &mut self.counts[..]);
-        for &option in &self.trail[removed as usize..self.removed] {
+        for &entry in &self.trail[removed as usize..self.removed] {
+            let option = entry & !COVERED;
             live[option as usize] = true;
+            let change = share(option).wrapping_sub((entry & COVERED).into());
             for items in index.primaries(option) {
                 for item in *items {
-                    counts[item as usize] = counts[item as usize].wrapping_add(share(option));
+                    counts[item as usize] = counts[item as usize].wrapping_add(change);
                 }
             }
         }
-        let (primary, users) = (matrix.primary(), &mut self.users[..]);
-        for &option in &self.chosen[depth..] {
-            for entry in matrix.row(option) {
-                match (entry.item as usize).checked_sub(primary) {
-                    Some(secondary) => users[secondary] -= 1,
-                    None => counts[entry.item as usize] ^= u64::from(COVERED),
-                }
+        if !self.users.is_empty() {
+            for &option in &self.chosen[depth..] {
+                secondary(matrix, option).for_each(|(place, _)| self.users[place] -= 1);
             }
         }
         self.chosen.truncate(depth);
         self.marks.truncate(depth);
         (self.removed, self.open) = (removed as usize, open as usize);
-        self.units.clear();
+        self.unit_count = 0;
         self.unchanged = self.unchanged.min(depth);
     }
 
@@ -248,8 +237,8 @@ impl Sparse {
             return self.least.fill(STALE);
         }
         let least = &mut self.least[..];
-        for &option in changed {
-            for items in index.primaries(option) {
+        for &entry in changed {
+            for items in index.primaries(entry & !COVERED) {
                 items.iter().for_each(|&item| least[item as usize / BLOCK] = STALE);
             }
         }
@@ -260,14 +249,14 @@ impl Sparse {
         if self.open == 0 {
             return Node::Solution;
         }
-        if let Some((item, _)) = next_unit(&mut self.units, &self.counts) {
+        if let Some((item, _)) = next_unit(&self.units, &mut self.unit_count, &self.counts) {
             return Node::Branch(item);
         }
         self.date_least(view.index, self.removed);
         let mut from = 0;
         while let Some(skipped) = position(&self.least[from..], STALE) {
             let block = from + skipped;
-            let end = self.counts.len().min((block + 1) * BLOCK);
+            let end = self.items().len().min((block + 1) * BLOCK);
             self.least[block] =
                 minimum(self.counts[block * BLOCK..end].iter().map(|&count| count as u32));
             from = block + 1;
@@ -281,14 +270,22 @@ impl Sparse {
 
 /// An item with one option left, and that option.
 #[inline(always)]
-fn next_unit(units: &mut Vec<u32>, counts: &[u64]) -> Option<(u32, u32)> {
-    while let Some(item) = units.pop() {
+fn next_unit(units: &[u32], unit_count: &mut usize, counts: &[u64]) -> Option<(u32, u32)> {
+    while let Some(&item) = units[..*unit_count].last() {
+        *unit_count -= 1;
         let count = counts[item as usize];
         if count as u32 == 1 {
             return Some((item, (count >> 32) as u32));
         }
     }
     None
+}
+
+/// The secondary items of `option`, each with its place among all those.
+#[inline(always)]
+fn secondary(matrix: &Matrix, option: u32) -> impl Iterator<Item = (usize, Entry)> {
+    let placed = |&entry: &Entry| Some(((entry.item as usize).checked_sub(matrix.primary())?, entry));
+    matrix.row(option).iter().filter_map(placed)
 }
 
 /// The parts of a [`Sparse`] that removing options changes.
@@ -298,11 +295,47 @@ struct Removal<'a> {
     counts: &'a mut [u64],
     trail: &'a mut [u32],
     removed: usize,
-    units: &'a mut Vec<u32>,
-    uncoverable: Option<u32>,
+    units: &'a mut [u32],
+    unit_count: usize,
+    uncoverable: u32,
 }
 
 impl Removal<'_> {
+    /// Covers the primary items of `option`, removes all their options, and says how many they are.
+    #[inline(always)]
+    fn cover(&mut self, option: u32) -> usize {
+        (self.live[option as usize], self.trail[self.removed]) = (false, option | COVERED);
+        self.removed += 1;
+        let (pairs, change) = (self.index.primaries(option), share(option).wrapping_sub(COVERED.into()));
+        for items in pairs {
+            for item in *items {
+                self.counts[item as usize] = self.counts[item as usize].wrapping_sub(change);
+            }
+        }
+        let items = pairs.as_flattened();
+        let is_padded = items.last() == Some(&(self.counts.len() as u32 - 1));
+        let items = &items[..items.len() - usize::from(is_padded)];
+        for &item in items {
+            match self.counts[item as usize] {
+                count if count as u32 == COVERED => {}
+                count if count as u32 == COVERED + 1 => self.remove((count >> 32) as u32),
+                _ => self.remove_all(item, |_| true),
+            }
+        }
+        items.len()
+    }
+
+    /// Removes the options that clash with `option` in a secondary item.
+    #[inline(always)]
+    fn use_secondary(&mut self, matrix: &Matrix, option: u32, users: &mut [u32]) {
+        for (place, entry) in secondary(matrix, option) {
+            users[place] += 1;
+            if users[place] == 1 {
+                self.remove_all(entry.item, |key| key != entry.key || !entry.is_coloured());
+            }
+        }
+    }
+
     #[inline(always)]
     fn remove(&mut self, option: u32) {
         (self.live[option as usize], self.trail[self.removed]) = (false, option);
@@ -311,12 +344,10 @@ impl Removal<'_> {
             for item in *items {
                 let count = self.counts[item as usize].wrapping_sub(share(option));
                 self.counts[item as usize] = count;
-                if count as u32 <= 1 {
-                    match count & 1 {
-                        0 => self.uncoverable = Some(item),
-                        _ => self.units.push(item),
-                    }
-                }
+                // Which items run low follows no pattern, so they are noted without a branch.
+                self.units[self.unit_count] = item;
+                self.unit_count += usize::from(count as u32 == 1);
+                self.uncoverable = select_unpredictable(count as u32 == 0, item, self.uncoverable);
             }
         }
     }

@@ -8,6 +8,7 @@ use std::ops::ControlFlow::{self, Continue};
 use super::Walk;
 use super::lanes::{COVERED, Kernel, LANES, Lanes, Vectors};
 use super::squeeze::Subproblem;
+use crate::simd::ones;
 
 pub const MAX_OPTIONS: usize = 64;
 pub const MAX_ITEMS: usize = LANES;
@@ -75,13 +76,14 @@ impl Word {
     fn load(&mut self, vectors: impl Vectors, walk: &mut Walk<'_>, rest: &Subproblem) {
         let (matrix, columns) = (walk.view.matrix, &mut walk.scratch.word_columns[..]);
         (0..).zip(&rest.items).for_each(|(lane, &item)| columns[item as usize].lane = lane);
+        let primary = matrix.primary();
         for (local, &option) in rest.options.iter().enumerate() {
             let row = &mut self.sums[local / 4 % 16][1 << (local % 4)];
             *row = Lanes::ZERO;
             for entry in matrix.row(option) {
                 let column = &mut columns[entry.item as usize];
                 column.options |= 1 << local;
-                if (entry.item as usize) < matrix.primary() {
+                if (entry.item as usize) < primary {
                     row.0[usize::from(column.lane) % MAX_ITEMS] = 1;
                 } else {
                     columns[entry.key as usize].options |= 1 << local;
@@ -125,7 +127,10 @@ impl Word {
         self.load(vectors, walk, rest);
         let place = |option: &u32| rest.options.partition_point(|other| other < option);
         let mut options = rest.first.iter().fold(0_u64, |bits, option| bits | 1 << place(option));
-        let mut live = u64::MAX >> (MAX_OPTIONS - rest.options.len());
+        let mut live = self.columns[..rest.items.len()].iter().fold(0, |live, column| live | column);
+        // Without secondary items, options that are each the last of all their items cannot clash.
+        let matrix = walk.view.matrix;
+        let settled = if matrix.items() == matrix.primary() { 1 } else { COVERED };
         let (mut covered, mut depth, mut top) = (Lanes::open(rest.items.len()), depth as u32, 0);
         loop {
             let children = u64::from(options.count_ones());
@@ -155,12 +160,18 @@ impl Word {
             let frame = &self.stack[top % STACK];
             walk.scratch.path[frame.depth as usize] = rest.options[frame.option as usize];
             (live, covered, depth) = (frame.live, vectors.emptied(frame.counts), frame.depth + 1);
-            match vectors.least([frame.counts; 2]) {
-                COVERED => walk.record(depth as usize),
-                least => {
-                    let lane = vectors.equal_to(frame.counts, least).trailing_zeros() as usize;
-                    options = live & self.columns[lane % MAX_ITEMS];
+            let is_covered = vectors.equal_to(frame.counts, COVERED);
+            if is_covered | vectors.equal_to(frame.counts, settled) == u32::MAX {
+                walk.tally.nodes += u64::from(live.count_ones());
+                if walk.keep > 0 {
+                    let path = walk.scratch.path[depth as usize..].iter_mut();
+                    path.zip(ones(live)).for_each(|(step, option)| *step = rest.options[option]);
                 }
+                walk.record((depth + live.count_ones()) as usize);
+            } else {
+                let least = vectors.least([frame.counts; 2]);
+                let lane = vectors.equal_to(frame.counts, least).trailing_zeros() as usize;
+                options = live & self.columns[lane % MAX_ITEMS];
             }
         }
     }

@@ -262,9 +262,14 @@ impl<'a> Round<'a> {
                 }
             }
             agenda.replace(id, tally, leftovers);
-            if self.threads > 1 {
-                self.changed.notify_all();
-            }
+            self.wake_others();
+        }
+    }
+
+    fn wake_others(&self) {
+        // It is a system call even if none waits.
+        if self.threads > 1 {
+            self.changed.notify_all();
         }
     }
 
@@ -316,6 +321,6 @@ impl Drop for Ending<'_, '_> {
     fn drop(&mut self) {
         let _agenda = self.0.agenda.lock();
         self.0.is_over.store(true, Relaxed);
-        self.0.changed.notify_all();
+        self.0.wake_others();
     }
 }

@@ -72,6 +72,17 @@ fn rows_that_hardly_moved_and_zeros_that_stayed_cost_little() {
 }
 
 #[test]
+fn signed_integers_are_not_taken_for_f16() {
+    let mut random = Random::new(1);
+    let old: Vec<i16> = (0..50_000).map(|_| random.below(8000) as i16 - 4000).collect();
+    let new: Vec<_> =
+        old.iter().flat_map(|old| (old + random.below(3) as i16).to_le_bytes()).collect();
+    let old: Vec<_> = old.iter().flat_map(|old| old.to_le_bytes()).collect();
+    let delta = check(&new, &Options::new().element(Element::Bits16).base(base("old", &old)));
+    assert!(delta.len() < new.len() * 16 / 100, "{}", delta.len());
+}
+
+#[test]
 fn tensors_are_matched_across_order_shards_and_compression() {
     let tensor = |name, shape, seed| (name, "F32", shape, weights(20_000, 4, seed));
     let [a, b, c] =

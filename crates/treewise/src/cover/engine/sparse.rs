@@ -177,8 +177,16 @@ impl Sparse {
     ) -> Option<u32> {
         let Self { live, counts, users, trail, units, chosen, marks, .. } = self;
         let (removed, unit_count, mut open) = (self.removed, self.unit_count, self.open);
-        let mut removal =
-            Removal { index, live, counts, trail, removed, units, unit_count, uncoverable: NO_ITEM };
+        let mut removal = Removal {
+            index,
+            live,
+            counts,
+            trail,
+            removed,
+            units,
+            unit_count,
+            uncoverable: NO_ITEM,
+        };
         loop {
             chosen.push(option);
             marks.push((removal.removed as u32, open as u32));
@@ -188,11 +196,13 @@ impl Sparse {
             }
             if takes_units
                 && removal.uncoverable == NO_ITEM
-                && let Some((_, only)) = next_unit(removal.units, &mut removal.unit_count, removal.counts)
+                && let Some((_, only)) =
+                    next_unit(removal.units, &mut removal.unit_count, removal.counts)
             {
                 option = only;
             } else {
-                (self.removed, self.unit_count, self.open) = (removal.removed, removal.unit_count, open);
+                (self.removed, self.unit_count, self.open) =
+                    (removal.removed, removal.unit_count, open);
                 return Some(removal.uncoverable).filter(|&item| item != NO_ITEM);
             }
         }
@@ -284,7 +294,8 @@ fn next_unit(units: &[u32], unit_count: &mut usize, counts: &[u64]) -> Option<(u
 /// The secondary items of `option`, each with its place among all those.
 #[inline(always)]
 fn secondary(matrix: &Matrix, option: u32) -> impl Iterator<Item = (usize, Entry)> {
-    let placed = |&entry: &Entry| Some(((entry.item as usize).checked_sub(matrix.primary())?, entry));
+    let placed =
+        |&entry: &Entry| Some(((entry.item as usize).checked_sub(matrix.primary())?, entry));
     matrix.row(option).iter().filter_map(placed)
 }
 
@@ -306,7 +317,8 @@ impl Removal<'_> {
     fn cover(&mut self, option: u32) -> usize {
         (self.live[option as usize], self.trail[self.removed]) = (false, option | COVERED);
         self.removed += 1;
-        let (pairs, change) = (self.index.primaries(option), share(option).wrapping_sub(COVERED.into()));
+        let (pairs, change) =
+            (self.index.primaries(option), share(option).wrapping_sub(COVERED.into()));
         for items in pairs {
             for item in *items {
                 self.counts[item as usize] = self.counts[item as usize].wrapping_sub(change);

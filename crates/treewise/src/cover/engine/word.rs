@@ -127,7 +127,8 @@ impl Word {
         self.load(vectors, walk, rest);
         let place = |option: &u32| rest.options.partition_point(|other| other < option);
         let mut options = rest.first.iter().fold(0_u64, |bits, option| bits | 1 << place(option));
-        let mut live = self.columns[..rest.items.len()].iter().fold(0, |live, column| live | column);
+        let mut live =
+            self.columns[..rest.items.len()].iter().fold(0, |live, column| live | column);
         // Without secondary items, options that are each the last of all their items cannot clash.
         let matrix = walk.view.matrix;
         let settled = if matrix.items() == matrix.primary() { 1 } else { COVERED };

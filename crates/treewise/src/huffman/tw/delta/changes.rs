@@ -29,7 +29,8 @@ impl Classes {
         let stride = (base.len() / SAMPLE - 1) | 1;
         let mut sample: [u8; SAMPLE] = std::array::from_fn(|at| magnitude(base[at * stride]));
         sample.sort_unstable();
-        Self([65, 25, 8].map(|percent| sample[SAMPLE * percent / 100]))
+        // The zeros of pruned weights stay, so they are kept apart.
+        Self([65, 25, 8].map(|percent| sample[SAMPLE * percent / 100].max(1)))
     }
 
     /// A bitmap of each class in `tile`.

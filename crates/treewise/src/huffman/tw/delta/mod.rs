@@ -13,9 +13,10 @@ use super::spare::Spare;
 use crate::Result;
 use crate::simd::Simd;
 
-/// The first byte of a delta: every element is stored, or a bitmap and those that changed.
-const ALL: u8 = 0;
-const CHANGED: u8 = 1;
+/// In the first byte of a delta: a bitmap comes first, and only what it marks is stored.
+const HAS_BITMAP: u8 = 1;
+/// Likewise: the elements are not taken as floats.
+const HAS_DIFFERENCES: u8 = 2;
 
 /// Writes whole elements against as many of a base. Where they are the same, it writes nothing.
 pub fn encode(
@@ -28,47 +29,49 @@ pub fn encode(
         return Some(());
     }
     let (simd, width) = (Simd::active(), element.width());
-    if !by_width!(width, bitmap_pays(values, base)) {
-        blocks.put(&[ALL])?;
-        return encode_moves(simd, element, values, base, 1, blocks);
+    let has_bitmap = by_width!(width, bitmap_pays(values, base));
+    let floats = Some(element).filter(|&element| are_floats(element, base));
+    blocks
+        .put(&[HAS_BITMAP * u8::from(has_bitmap) + HAS_DIFFERENCES * u8::from(floats.is_none())])?;
+    let moves = |values: &[u8], base: &[u8], fineness, blocks: &mut BlockWriter<'_>| match floats {
+        None => by_width!(width, differences::encode(simd, element, values, base, blocks)),
+        Some(Element::Bf16) => Floats::<2, 7>::encode(simd, values, base, fineness, blocks),
+        Some(Element::F32) => Floats::<4, 23>::encode(simd, values, base, fineness, blocks),
+        Some(_) => Floats::<2, 10>::encode(simd, values, base, fineness, blocks),
+    };
+    if !has_bitmap {
+        return moves(values, base, 1, blocks);
     }
-    blocks.put(&[CHANGED])?;
     let mut changed = Spare::new(values.len() + OVERSHOOT);
     let changes = by_width!(width, Changes::encode(simd, values, base, &mut changed, blocks))?;
     // Rounding makes the moves that remain look larger than they were, so their grid is finer.
-    encode_moves(simd, element, &changed[..changes.base().len()], changes.base(), 2, blocks)
+    moves(&changed[..changes.base().len()], changes.base(), 2, blocks)
+}
+
+/// A few hundred of `elements`, in short runs.
+fn sample<const W: usize>(elements: &[u8]) -> impl Iterator<Item = &[u8; W]> {
+    const RUN: usize = 16;
+    const RUNS: usize = 32;
+    let elements = elements.as_chunks().0;
+    elements.chunks((elements.len() / RUNS).max(RUN)).flat_map(|stretch| stretch.iter().take(RUN))
 }
 
 /// Whether a sample has enough elements that stayed the same.
 fn bitmap_pays<const W: usize>(values: &[u8], base: &[u8]) -> bool {
-    const RUN: usize = 16;
-    const RUNS: usize = 32;
-    let (values, base) = (values.as_chunks::<W>().0, base.as_chunks::<W>().0);
-    let (mut sampled, mut weight) = (0, 0);
-    for start in (0..values.len()).step_by((values.len() / RUNS).max(RUN)) {
-        for (value, base) in values[start..].iter().zip(&base[start..]).take(RUN) {
-            // Without a bitmap, a wide element or a zero takes many bits to say that it stayed.
-            let is_costly = W > 2 || W == 2 && value[0] | value[W - 1] << 1 == 0;
-            weight += usize::from(value == base) * if is_costly { 32 } else { 1 };
-            sampled += 1;
-        }
-    }
-    4 * weight > sampled
+    let weight = |(value, base): (&[u8; W], _)| {
+        // Without a bitmap, a wide element or a zero takes many bits to say that it stayed.
+        let is_costly = W > 2 || W == 2 && value[0] | value[W - 1] << 1 == 0;
+        i32::from(value == base) * if is_costly { 32 } else { 1 }
+    };
+    sample(values).zip(sample(base)).map(|pair| 4 * weight(pair) - 1).sum::<i32>() > 0
 }
 
-fn encode_moves(
-    simd: Simd,
-    element: Element,
-    values: &[u8],
-    base: &[u8],
-    fineness: u32,
-    blocks: &mut BlockWriter<'_>,
-) -> Option<()> {
+fn are_floats(element: Element, base: &[u8]) -> bool {
     match element {
-        Element::Bf16 => Floats::<2, 7>::encode(simd, values, base, fineness, blocks),
-        Element::Bits16 => Floats::<2, 10>::encode(simd, values, base, fineness, blocks),
-        Element::F32 => Floats::<4, 23>::encode(simd, values, base, fineness, blocks),
-        _ => by_width!(element.width(), differences::encode(simd, element, values, base, blocks)),
+        Element::Bf16 | Element::F32 => true,
+        // As f16, a small negative integer is not a number.
+        Element::Bits16 => sample::<2>(base).all(|value| u16::from_le_bytes(*value) <= 0xfc00),
+        _ => false,
     }
 }
 
@@ -87,14 +90,29 @@ pub fn decode(
         return Ok(());
     }
     let (simd, width) = (Simd::active(), element.width());
-    let changes = match blocks.take_array()? {
-        [ALL] => return decode_moves(simd, element, blocks, base, values, seen),
-        [CHANGED] => by_width!(width, Changes::decode(simd, blocks, base))?,
-        _ => return Err(invalid("a delta is of no known kind")),
+    let [kind] = blocks.take_array()?;
+    let moves = |blocks: &mut BlockReader<'_, '_>,
+                 base: &[u8],
+                 values: &mut [u8],
+                 seen: &mut dyn FnMut(&[u8])| {
+        match (kind & !HAS_BITMAP, element) {
+            (0, Element::Bf16) => Floats::<2, 7>::decode(simd, blocks, base, values, seen),
+            (0, Element::Bits16) => Floats::<2, 10>::decode(simd, blocks, base, values, seen),
+            (0, Element::F32) => Floats::<4, 23>::decode(simd, blocks, base, values, seen),
+            (HAS_DIFFERENCES, _) => {
+                by_width!(width, differences::decode(simd, element, blocks, base, values))
+                    .map(|()| seen(values))
+            }
+            _ => Err(invalid("a delta is of no known kind")),
+        }
     };
+    if kind & HAS_BITMAP == 0 {
+        return moves(blocks, base, values, seen);
+    }
+    let changes = by_width!(width, Changes::decode(simd, blocks, base))?;
     let mut changed = Spare::new(changes.base().len() + OVERSHOOT);
     let list = &mut changed[..changes.base().len()];
-    decode_moves(simd, element, blocks, changes.base(), list, &mut |_| {})?;
+    moves(blocks, changes.base(), list, &mut |_| {})?;
     let (mut unread, bitmaps) = (&changed[..], changes.bitmap().chunks(SPAN / width / 64));
     for ((span, base), bitmap) in values.chunks_mut(SPAN).zip(base.chunks(SPAN)).zip(bitmaps) {
         unread =
@@ -102,21 +120,4 @@ pub fn decode(
         seen(span);
     }
     Ok(())
-}
-
-fn decode_moves(
-    simd: Simd,
-    element: Element,
-    blocks: &mut BlockReader<'_, '_>,
-    base: &[u8],
-    values: &mut [u8],
-    seen: &mut dyn FnMut(&[u8]),
-) -> Result<()> {
-    match element {
-        Element::Bf16 => Floats::<2, 7>::decode(simd, blocks, base, values, seen),
-        Element::Bits16 => Floats::<2, 10>::decode(simd, blocks, base, values, seen),
-        Element::F32 => Floats::<4, 23>::decode(simd, blocks, base, values, seen),
-        _ => by_width!(element.width(), differences::decode(simd, element, blocks, base, values))
-            .map(|()| seen(values)),
-    }
 }

@@ -1,6 +1,7 @@
 //! Bytes into and out of Python without copying.
 
 use pyo3::buffer::PyUntypedBuffer;
+use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
@@ -51,7 +52,8 @@ impl AsRef<[u8]> for Buffer {
     }
 }
 
-/// A `bytes` of what `fill` writes into `room` bytes. It returns how many it used.
+/// A `bytes` of what `fill` writes into `room` bytes, which are not cleared first. It returns how
+/// many it used, and must have written all of those.
 pub fn new_bytes<'py>(
     py: Python<'py>,
     room: usize,
@@ -62,9 +64,16 @@ pub fn new_bytes<'py>(
         let used = fill(&mut scratch)?;
         return Ok(PyBytes::new(py, &scratch[..used]).into_any());
     }
-    // `bytes(n)` gets untouched zero pages, where `PyBytes::new_with` would write to them all.
-    let bytes = py.get_type::<PyBytes>().call1((room,))?;
-    // SAFETY: this is a new `bytes` of `room` bytes, which nothing else has seen.
+    // `bytes(n)` and `PyBytes::new_with` would clear it, which adds a quarter to decoding.
+    let len = isize::try_from(room).map_err(|_| PyMemoryError::new_err(()))?;
+    // SAFETY: given no source, Python makes a `bytes` for the caller to fill, or sets an error.
+    let bytes = unsafe {
+        Bound::from_owned_ptr_or_err(
+            py,
+            pyo3::ffi::PyBytes_FromStringAndSize(std::ptr::null(), len),
+        )?
+    };
+    // SAFETY: nothing else has seen these `room` bytes, and `fill` writes each before it reads it.
     let content = unsafe {
         std::slice::from_raw_parts_mut(pyo3::ffi::PyBytes_AsString(bytes.as_ptr()).cast(), room)
     };

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use constriction::symbol::huffman::{DecoderHuffmanTree, EncoderHuffmanTree};
 use constriction::symbol::{QueueEncoder, ReadBitStream, WriteBitStream};
-use treewise::huffman::code::{Bits, ByteCode, Code, Codebook, Decimal, Method};
+use treewise::huffman::code::{Bits, ByteCode, Code, Codebook, Decimal, Method, Symbol};
 use treewise::{Control, Random};
 use treewise_bench::{
     best, best_process, measure_for, path, python, python_rows, survey, treewise, wanted,
@@ -97,7 +97,7 @@ fn build_by_command(folder: &Path, count: usize) -> Seconds {
         zipf(count).iter().zip(0..).map(|(weight, at)| format!("w{at},{weight}\n")).collect();
     let (seconds, printed) =
         both_commands(&["code", "--json", "--weights-from", &written(folder, "weights", rows)]);
-    let [ours, theirs] = printed.map(|json| Codebook::load(&json).unwrap().wpl().clone());
+    let [ours, theirs] = printed.map(|json| Codebook::<Symbol>::load(&json).unwrap().wpl().clone());
     assert_eq!(ours, theirs);
     seconds
 }

@@ -171,7 +171,7 @@ fn saved_code(path: &Path, bytes: bool, message_is_piped: bool) -> Result<Codebo
         !(code_is_piped && message_is_piped),
         "the code and the input cannot both be standard input"
     );
-    let book = input::parse(Some(path), MAX_SAVED_BYTES, Codebook::load)?;
+    let book = input::parse(Some(path), MAX_SAVED_BYTES, Codebook::<Symbol>::load)?;
     let fits = !bytes || book.is_over_bytes() || book.symbols().is_empty();
     ensure!(fits, "{}: this code was not made with --bytes", input::label(Some(path)));
     Ok(book)

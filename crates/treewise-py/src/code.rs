@@ -312,7 +312,7 @@ impl fmt::Debug for Stored {
 #[pyfunction]
 fn read_saved_code(py: Python<'_>, path: PathBuf) -> Result<String> {
     let load = |file: Vec<u8>| {
-        let book = code::Codebook::<Stored>::from_saved(&file)?;
+        let book = code::Codebook::<Stored>::load(&file)?;
         if book.symbols().iter().any(|symbol| symbol.0.get().starts_with('[')) {
             return Err(InputKind::Malformed.because("not a saved code: a symbol is an array"));
         }

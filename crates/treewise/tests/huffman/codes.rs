@@ -1,7 +1,7 @@
 //! Known codes, and random ones against slow ways to the same answer.
 
 use treewise::huffman::code::{
-    Bits, ByteCode, Code, Codebook, Decimal, Left, Method, Tree, parse_weights,
+    Bits, ByteCode, Code, Codebook, Decimal, Left, Method, Symbol, Tree, parse_weights,
 };
 use treewise::{Control, Error, Random, UBig};
 
@@ -205,7 +205,7 @@ fn each_limit_is_refused_as_one() {
         (canonical(130, None).map(drop), "at most 128 bits"),
         (canonical(300, Some(200)).map(drop), "at most 128 bits"),
         (Code::from_weights(&powers(16_400), Method::Textbook).map(drop), "bits in all"),
-        (Codebook::load(long_word.as_bytes()).map(drop), "inner nodes"),
+        (Codebook::<Symbol>::load(long_word.as_bytes()).map(drop), "inner nodes"),
         (Codebook::new((0_u32..).zip(0_u32..), Method::Textbook).map(drop), "2097152 symbols"),
         (parse_weights(b"a,1\nb,1e400").map(drop), "line 2: the weight"),
         (parse_weights(&[b"1", &[b','; 9 << 20][..], b"2"].concat()).map(drop), "4194304 cells"),

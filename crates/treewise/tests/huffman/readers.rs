@@ -92,9 +92,9 @@ fn decimals_print_in_their_shortest_form() {
 fn a_code_saved_by_version_1_loads_and_is_saved_the_same() {
     let weighted = parse_weights(r#"a=.5,"\n"=2,树=9007199254740993"#.as_bytes()).unwrap();
     let book = Codebook::new(weighted, Method::Textbook).unwrap();
-    assert_eq!(Codebook::load(SAVED.as_bytes()).unwrap(), book);
+    assert_eq!(Codebook::<Symbol>::load(SAVED.as_bytes()).unwrap(), book);
     assert_eq!(serde_json::to_string(&book).unwrap(), SAVED);
-    let bare = Codebook::load(br#"{"codes": [{"symbol": 255, "code": "1"}]}"#).unwrap();
+    let bare = Codebook::<Symbol>::load(br#"{"codes": [{"symbol": 255, "code": "1"}]}"#).unwrap();
     assert_eq!(bare.word(&Symbol::Byte(255)), Some("1"));
 }
 
@@ -102,7 +102,7 @@ fn a_code_saved_by_version_1_loads_and_is_saved_the_same() {
 fn a_symbol_may_be_called_code() {
     let saved =
         br#"{"codes": [{"symbol": "code", "code" : "1"}, {"code": "0", "symbol": "\"code\":"}]}"#;
-    assert_eq!(Codebook::load(saved).unwrap().word(&"code".into()), Some("1"));
+    assert_eq!(Codebook::<Symbol>::load(saved).unwrap().word(&"code".into()), Some("1"));
 }
 
 #[test]
@@ -114,7 +114,8 @@ fn a_damaged_saved_code_is_refused() {
         ("0.5", "-1", "is negative"),
         ("\"a\"", "256", "a byte from 0 to 255"),
     ] {
-        let message = Codebook::load(SAVED.replace(from, to).as_bytes()).unwrap_err().to_string();
+        let message =
+            Codebook::<Symbol>::load(SAVED.replace(from, to).as_bytes()).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
 }
@@ -131,7 +132,7 @@ fn mutated_files_are_refused_or_give_a_code_that_works() {
         }
         let listed =
             parse_weights(&file).and_then(|weighted| Codebook::new(weighted, Method::Textbook));
-        for book in [listed, Codebook::load(&file)].into_iter().flatten() {
+        for book in [listed, Codebook::<Symbol>::load(&file)].into_iter().flatten() {
             let bits = book.encode(book.symbols(), &control).unwrap();
             assert_eq!(book.decode(&bits, &control).unwrap(), book.symbols());
             accepted += 1;

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::prefix::{check_bits, check_symbols};
-use super::{Code, Codebook, Decimal, Symbol};
+use super::{Code, Codebook, Decimal};
 use crate::{Error, InputKind, Result};
 
 const VERSION: u64 = 1;
@@ -83,17 +83,9 @@ fn check_size(json: &[u8]) -> Result<()> {
 }
 
 #[doc(hidden)]
-impl Codebook<Symbol> {
-    /// [`from_saved`](Self::from_saved), over the command's symbols.
-    pub fn load(file: &[u8]) -> Result<Self> {
-        Self::from_saved(file)
-    }
-}
-
-#[doc(hidden)]
 impl<S: de::DeserializeOwned + Clone + Eq + Hash + Debug> Codebook<S> {
     /// Reads and checks a saved code, which is JSON. O(n).
-    pub fn from_saved(file: &[u8]) -> Result<Self> {
+    pub fn load(file: &[u8]) -> Result<Self> {
         let text = crate::text::decode(file)?;
         check_size(text.as_bytes())?;
         let invalid = |cause: &dyn Display| {

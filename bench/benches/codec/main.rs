@@ -136,7 +136,9 @@ fn survey_of(
         let input = sample(len);
         let ours = with_threads(1, || measure(&mut Treewise(Control::new()), &input, input.len()));
         let theirs = measure(peer, &input, block);
-        assert!(ours.size <= theirs.size + theirs.size / 50);
+        // The peer has no index, which counts on the smallest input.
+        let most = theirs.size + theirs.size / 50 + 64;
+        assert!(ours.size <= most, "{name}, {len} bytes: {} against {}", ours.size, theirs.size);
         [(ours.encode, theirs.encode), (ours.decode, theirs.decode)]
     });
     for (way, verb) in ["compress", "decompress"].into_iter().enumerate() {

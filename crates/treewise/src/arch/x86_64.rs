@@ -71,6 +71,19 @@ pub fn materialize(word: &mut u64, pointer: &mut *mut u8) {
     }
 }
 
+/// For each byte, how many bytes of its half are `marked`, up to and with itself.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub fn running_counts(marked: __m256i) -> __m256i {
+    const NONE: u8 = 0x80;
+    let from_fourth = bytemuck::cast([[[NONE; 4], [3; 4], [NONE; 4], [11; 4]]; 2]);
+    let from_eighth = bytemuck::cast([[[NONE; 8], [7; 8]]; 2]);
+    // This counts within four bytes: a mark is 255, and 255 times the factor is 0x01010101.
+    let counts = _mm256_mullo_epi32(marked, _mm256_set1_epi32(-0x0403_0201));
+    let counts = _mm256_add_epi8(counts, _mm256_shuffle_epi8(counts, from_fourth));
+    _mm256_add_epi8(counts, _mm256_shuffle_epi8(counts, from_eighth))
+}
+
 /// The entry of a `table` of 256 bytes for each byte of `keys`.
 #[inline]
 #[target_feature(enable = "avx512bw,avx512vbmi")]

@@ -5,7 +5,7 @@ use twox_hash::XxHash3_64;
 use super::Element;
 use super::frame::{read_field, write_field};
 use super::planes::{self, MAX_PLANES};
-use super::sample::{common_value, find_noise, is_sparse};
+use super::sample::{Threshold, common_value, find_noise};
 use super::select::{self, Background, OVERSHOOT, by_width, mark, pack, unpack};
 use super::spare::Spare;
 use crate::huffman::block::{Decoder, Encoder, Layout};
@@ -82,7 +82,7 @@ impl<'a> BlockWriter<'a> {
         if values.is_empty() {
             return Some(());
         }
-        if element != Element::Byte && !self.sparse(element, values)? {
+        if element != Element::Byte && !self.sparse(element, values, Threshold::WIDE)? {
             return self.planes(element, values, seen);
         }
         if element == Element::Byte {
@@ -93,7 +93,16 @@ impl<'a> BlockWriter<'a> {
     }
 
     pub fn bytes(&mut self, values: &[u8]) -> Option<()> {
-        if values.is_empty() || self.sparse(Element::Byte, values)? {
+        self.sparse_or_coded(values, Threshold::BYTES)
+    }
+
+    /// Adds `bits` as an array of bytes.
+    pub fn bitmap(&mut self, bits: &[u8]) -> Option<()> {
+        self.sparse_or_coded(bits, Threshold::BITMAP)
+    }
+
+    fn sparse_or_coded(&mut self, values: &[u8], threshold: Threshold) -> Option<()> {
+        if values.is_empty() || self.sparse(Element::Byte, values, threshold)? {
             return Some(());
         }
         let encoder = &mut self.encoder;
@@ -139,9 +148,9 @@ impl<'a> BlockWriter<'a> {
     }
 
     /// Adds `values` as a sparse array if that pays, and says whether it did.
-    fn sparse(&mut self, element: Element, values: &[u8]) -> Option<bool> {
+    fn sparse(&mut self, element: Element, values: &[u8], threshold: Threshold) -> Option<bool> {
         let (simd, width) = (Simd::active(), element.width());
-        let Some(fill) = common_value(width, values).filter(|_| self.nesting > 0) else {
+        let Some(fill) = common_value(width, values, threshold).filter(|_| self.nesting > 0) else {
             return Some(false);
         };
         let (fill, len) = (&fill[..width], values.len() / width);
@@ -149,14 +158,14 @@ impl<'a> BlockWriter<'a> {
         let words = bitmap.as_chunks_mut().0;
         by_width!(width, mark(simd, values, Background::filled(fill, &mut [0; _]), words));
         let others = select::count(simd, words);
-        if !is_sparse(width, len, len - others) || width == 1 && others == 0 {
+        if !threshold.is_met(len, len - others) || width == 1 && others == 0 {
             return Some(false);
         }
         let mut list = Spare::new(others * width + OVERSHOOT);
         by_width!(width, pack(simd, values, words, &mut list));
         self.block(SPARSE + width as u8, width)?.copy_from_slice(fill);
         self.nesting -= 1;
-        self.bytes(&bitmap[..len.div_ceil(8)])?;
+        self.bitmap(&bitmap[..len.div_ceil(8)])?;
         self.array(element, &list[..others * width], &mut |_| {})?;
         self.nesting += 1;
         Some(true)

@@ -5,18 +5,29 @@ use super::planes::{self, MAX_PLANES};
 use super::select::by_width;
 use crate::simd::Simd;
 
-/// Whether a bitmap pays where `common` of `len` elements are equal. Wide elements gain early, as
-/// each plane would mark them anew. Bytes gain only what lies under a Huffman code's one bit.
-pub fn is_sparse(width: usize, len: usize, common: usize) -> bool {
-    if width == 1 { 4 * common >= 3 * len } else { 16 * common >= len }
+/// The sixteenths of an array that must be equal for it to be sparse.
+#[derive(Clone, Copy)]
+pub struct Threshold(usize);
+
+impl Threshold {
+    /// Wide elements gain early, as each plane would mark them anew.
+    pub const WIDE: Self = Self(1);
+    /// Bytes gain only what lies under a Huffman code's one bit, and take thrice the time.
+    pub const BYTES: Self = Self(14);
+    /// A bitmap is small beside its content, so that time hardly counts.
+    pub const BITMAP: Self = Self(12);
+
+    pub fn is_met(self, len: usize, common: usize) -> bool {
+        16 * common >= self.0 * len
+    }
 }
 
-/// A value that fills enough of `values` for [`is_sparse`], in its first `width` bytes.
-pub fn common_value(width: usize, values: &[u8]) -> Option<[u8; 8]> {
-    by_width!(width, common_value_of(values))
+/// A value that fills enough of `values`, in its first `width` bytes.
+pub fn common_value(width: usize, values: &[u8], threshold: Threshold) -> Option<[u8; 8]> {
+    by_width!(width, common_value_of(values, threshold))
 }
 
-fn common_value_of<const W: usize>(values: &[u8]) -> Option<[u8; 8]> {
+fn common_value_of<const W: usize>(values: &[u8], threshold: Threshold) -> Option<[u8; 8]> {
     const RUN: usize = 32;
     const RUNS: usize = 16;
     let values = values.as_chunks::<W>().0;
@@ -36,7 +47,8 @@ fn common_value_of<const W: usize>(values: &[u8]) -> Option<[u8; 8]> {
         }
     }
     // Any value but a zero must prevail, or small numbers would be peeled off one by one.
-    let pays = |index: usize| is_sparse(if index == 2 { 1 } else { W }, runs * RUN, counts[index]);
+    let meets = |threshold: Threshold, index: usize| threshold.is_met(runs * RUN, counts[index]);
+    let pays = |index| meets(threshold, index) && (index < 2 || meets(Threshold::BITMAP, index));
     let mut fill = [0; 8];
     fill[..W].copy_from_slice(&candidates[(0..3).find(|&index| pays(index))?]);
     Some(fill)

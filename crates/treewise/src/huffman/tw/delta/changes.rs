@@ -112,7 +112,7 @@ impl Changes {
         blocks.put(&classes.0)?;
         for (room, len) in rooms.iter().zip(lens) {
             blocks.field(len)?;
-            blocks.bytes(&room[..len])?;
+            blocks.bitmap(&room[..len])?;
         }
         Some(changes)
     }

@@ -8,6 +8,7 @@ use std::arch::x86_64::*;
 use bytemuck::{bytes_of, pod_read_unaligned};
 
 use super::{Background, OVERSHOOT, Word};
+use crate::arch::running_counts;
 use crate::memory::prefetch_later;
 
 /// For each byte of a bitmap, where each lane of a vector comes from. A lane is a byte, or for
@@ -93,8 +94,8 @@ pub fn unpack<const W: usize>(
             break;
         }
         prefetch_later(group);
-        let (others, part) = (&background.at::<W>(words)[..64 * W], if W == 1 { 8 } else { 32 });
-        let parts = group.chunks_exact_mut(part).zip(others.chunks_exact(part));
+        let others = &background.at::<W>(words)[..64 * W];
+        let parts = group.chunks_exact_mut(32).zip(others.chunks_exact(32));
         let mut next = |bits: u8| {
             let source = list.as_ptr().wrapping_add(len);
             len += bits.count_ones() as usize * W;
@@ -104,11 +105,13 @@ pub fn unpack<const W: usize>(
         unsafe {
             match W {
                 1 => {
-                    for ((part, others), &bits) in parts.zip(word) {
-                        let (source, shuffle) = next(bits);
-                        let spread = _mm_shuffle_epi8(_mm_loadu_si128(source.cast()), shuffle);
-                        let merged = _mm_blendv_epi8(spread, load(others), shuffle);
-                        part.copy_from_slice(&bytes_of(&merged)[..8]);
+                    for (parts, &bits) in parts.zip(word.as_chunks().0) {
+                        let (bits, low) = (u32::from_le_bytes(bits), list.as_ptr().add(len));
+                        let high = low.add((bits as u16).count_ones() as usize);
+                        len += bits.count_ones() as usize;
+                        let (packed, shuffle) =
+                            (_mm256_loadu2_m128i(high.cast(), low.cast()), byte_shuffle(bits));
+                        merge(_mm256_shuffle_epi8(packed, shuffle), shuffle, parts);
                     }
                 }
                 2 => {
@@ -132,6 +135,17 @@ pub fn unpack<const W: usize>(
         words += 1;
     }
     (words, len)
+}
+
+/// The shuffle that unpacks 16 bytes in each half. For bytes, that is quicker than four look-ups.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn byte_shuffle(bits: u32) -> __m256i {
+    let own_byte = bytemuck::cast([[0_u8; 8], [1; 8], [2; 8], [3; 8]]);
+    let own_bit = bytemuck::cast([[1_u8, 2, 4, 8, 16, 32, 64, 128]; 4]);
+    let bytes = _mm256_shuffle_epi8(_mm256_set1_epi32(bits as i32), own_byte);
+    let marked = _mm256_cmpeq_epi8(_mm256_and_si256(bytes, own_bit), own_bit);
+    _mm256_add_epi8(_mm256_and_si256(running_counts(marked), marked), _mm256_set1_epi8(-1))
 }
 
 /// Fills `part` with the bytes of `spread` that `shuffle` selected, and else those of `others`.

@@ -4,6 +4,7 @@ use std::arch::x86_64::*;
 use std::sync::LazyLock;
 
 use super::{GROUP, Job, Kernels, Lane, OVERSHOOT, eights, packing, portable, words_by_byte};
+use crate::arch::running_counts;
 use crate::huffman::block::bits::{Reader, Writer};
 use crate::huffman::block::code::{Code, NARROW, WIDE};
 use crate::simd::{Level, Simd, with_avx2};
@@ -51,20 +52,6 @@ impl<const PDEP: bool> Avx2<PDEP> {
     #[inline(always)]
     fn row(self, row: &[u8; 16]) -> __m256i {
         avx2!(_mm256_broadcastsi128_si256(bytemuck::cast(*row)))
-    }
-
-    /// For each byte, how many bytes of its half are `marked`, up to and with itself.
-    #[inline(always)]
-    fn running_counts(self, marked: __m256i) -> __m256i {
-        const NONE: u8 = 0x80;
-        let from_fourth = bytemuck::cast([[NONE; 4], [3; 4], [NONE; 4], [11; 4]]);
-        let from_eighth = bytemuck::cast([[NONE; 8], [7; 8]]);
-        avx2! {
-            // This counts within four bytes: a mark is 255, and 255 times the factor is 0x01010101.
-            let counts = _mm256_mullo_epi32(marked, _mm256_set1_epi32(-0x0403_0201));
-            let counts = _mm256_add_epi8(counts, _mm256_shuffle_epi8(counts, self.row(&from_fourth)));
-            _mm256_add_epi8(counts, _mm256_shuffle_epi8(counts, self.row(&from_eighth)))
-        }
     }
 }
 
@@ -272,7 +259,7 @@ impl<const PDEP: bool> Kernels for Avx2<PDEP> {
                     let low = window.as_ptr().add(count);
                     let high = low.add((marks & 0xffff).count_ones() as usize);
                     let next = _mm256_loadu2_m128i(high.cast(), low.cast());
-                    let before = _mm256_add_epi8(self.running_counts(escaped), escaped);
+                    let before = _mm256_add_epi8(running_counts(escaped), escaped);
                     let spread = _mm256_shuffle_epi8(next, before);
                     self.store(_mm256_blendv_epi8(bytes, spread, escaped), lane);
                     count += marks.count_ones() as usize;

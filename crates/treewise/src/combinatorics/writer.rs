@@ -154,15 +154,21 @@ impl<'a> Writer<'a> {
         let blocks = |axis: &Axis| Vec::from_iter(axis.prepared.iter().map(|w| Block::<N>::new(w)));
         let words: Vec<_> = self.axes.iter().map(blocks).collect();
         if let [words] = &words[..] {
+            let words = words.as_slice();
             return self.list_lines::<N>(
                 cursor,
                 send,
                 #[inline(always)]
-                |arrangement, page, mut end| {
+                move |arrangement, page, mut end| {
                     let (fours, rest) = arrangement.as_chunks::<4>();
-                    let mut put = |&item: &u32| end = words[item as usize].put(page, end);
-                    fours.iter().for_each(|four| four.iter().for_each(&mut put));
-                    rest.iter().for_each(put);
+                    for four in fours {
+                        for &item in four {
+                            end = words[item as usize].put(page, end);
+                        }
+                    }
+                    for &item in rest {
+                        end = words[item as usize].put(page, end);
+                    }
                     end
                 },
             );

@@ -121,9 +121,10 @@ fn read_rows(rows: &[Row<'_>], text: &str) -> Result<Pair> {
         let (start, goal) = (read(one)?, read(other)?);
         (start.tiles.len() == goal.tiles.len()).then_some((start, goal))
     };
+    let alone = Written::of(rows);
     // Each board has the same words, or one of them takes a single row.
     let found = match rows {
-        [] => None,
+        _ if rows.is_empty() || alone.as_ref().is_ok_and(Written::is_complete) => None,
         [Row { words, .. }] => {
             let (one, other) = words.split_at(words.len() / 2);
             let row = |words: &[_]| [Row { words: words.to_vec(), is_bracketed: false }];
@@ -143,7 +144,7 @@ fn read_rows(rows: &[Row<'_>], text: &str) -> Result<Pair> {
             }),
     };
     let Some((start, goal)) = found else {
-        let mut start = Written::of(rows)?;
+        let mut start = alone?;
         let brackets = String::from_iter(text.matches(['[', ']', '(', ')']).take(5));
         if rows.len() == 1 && brackets.len() == 4 && text.starts_with(['[', '(']) {
             start.size = Some(Size::new(1, start.tiles.len())?);

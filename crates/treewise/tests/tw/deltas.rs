@@ -72,6 +72,15 @@ fn rows_that_hardly_moved_and_zeros_that_stayed_cost_little() {
 }
 
 #[test]
+fn weight_decay_alone_takes_about_a_bit_for_each_float() {
+    let old = weights(50_000, 4, 1);
+    let decayed = |value: &[u8; 4]| (f32::from_le_bytes(*value) * (1.0 - 2e-7)).to_le_bytes();
+    let new: Vec<_> = old.as_chunks().0.iter().flat_map(decayed).collect();
+    let delta = check(&new, &Options::new().element(Element::F32).base(base("old", &old)));
+    assert!(delta.len() < new.len() * 2 / 32, "{}", delta.len());
+}
+
+#[test]
 fn signed_integers_are_not_taken_for_f16() {
     let mut random = Random::new(1);
     let old: Vec<i16> = (0..50_000).map(|_| random.below(8000) as i16 - 4000).collect();

@@ -42,12 +42,17 @@ impl<const W: usize, const M: u32> Floats<W, M> {
     pub fn pitch(values: &Tile<W>, base: &Tile<W>, fineness: u32) -> u8 {
         const RUN: usize = 16;
         // The order of the additions is fixed, so every CPU gets the same sum.
-        let mut sums = [0.0_f32; RUN];
+        let (mut sums, mut floats_apart) = ([0.0_f32; RUN], 0);
         for start in [0, TILE - RUN] {
             for (at, sum) in (start..).zip(&mut sums) {
                 let moved = (Self::as_f32(values[at]) - Self::as_f32(base[at])).abs();
                 *sum += if moved < 1e30 { moved } else { 0.0 };
+                floats_apart |= Self::widened(values[at]).abs_diff(Self::widened(base[at]));
             }
+        }
+        // Weight decay alone moves each f32 by a few floats, whatever its size.
+        if W == 4 && floats_apart < 16 {
+            return 1;
         }
         for half in [8, 4, 2, 1] {
             (0..half).for_each(|lane| sums[lane] += sums[lane + half]);

@@ -122,10 +122,6 @@ impl Index<usize> for Row<'_> {
     }
 }
 
-fn after_byte_order_marks(text: &str, start: usize) -> usize {
-    text.len() - text[start..].trim_start_matches('\u{feff}').len()
-}
-
 fn trimmed(cell: &str) -> &str {
     cell.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
 }
@@ -146,7 +142,7 @@ pub(super) fn is_rule(line: &str) -> bool {
 pub struct Rows<'a> {
     text: &'a str,
     separator: Separator,
-    /// From the first row with a quote on, with the byte of the text at which its input starts.
+    /// With the byte of the text at which its input starts.
     csv: Option<(csv::Reader<Take<&'a [u8]>>, usize)>,
     record: csv::ByteRecord,
     /// Where the text after the current row starts.
@@ -161,7 +157,16 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     /// The rows from byte `start` on.
     pub fn new(text: &'a str, start: usize, separator: Separator) -> Self {
-        let (start, csv) = (after_byte_order_marks(text, start), None);
+        // The csv crate would skip a byte order mark without counting it as a cell's.
+        let start = text.len() - text[start..].trim_start_matches('\u{feff}').len();
+        let csv = match separator {
+            Separator::Byte(byte) => {
+                let mut builder = csv::ReaderBuilder::new();
+                builder.delimiter(byte).has_headers(false).flexible(true);
+                Some((builder.from_reader(text.as_bytes()[start..].take(0)), start))
+            }
+            _ => None,
+        };
         let (record, row, counted) = Default::default();
         let (header, repeated_header) = (None, None);
         Self { text, separator, csv, record, rest: start, row, header, repeated_header, counted }
@@ -169,7 +174,7 @@ impl<'a> Rows<'a> {
 
     /// The same, but a cell of nothing but white space keeps it, as a symbol may be a space.
     pub fn keeping_blanks(mut self) -> Self {
-        self.row.keeps_blanks = matches!(self.separator, Separator::Byte(_));
+        self.row.keeps_blanks = self.csv.is_some();
         self
     }
 
@@ -193,11 +198,7 @@ impl<'a> Rows<'a> {
             if start == self.text.len() {
                 return Ok(false);
             }
-            match self.separator {
-                Separator::Byte(byte) if self.csv.is_none() => self.split_plain(byte),
-                Separator::Byte(_) => self.split_record(),
-                _ => self.split_line(),
-            }?;
+            if self.csv.is_some() { self.split_record() } else { self.split_line() }?;
             self.rest = self.row.span.end;
             let width = self.row.width();
             if width == 0 || width == 1 && is_comment(self.raw()) && self.row.written() == 1 {
@@ -214,35 +215,6 @@ impl<'a> Rows<'a> {
                 _ => return Ok(true),
             }
         }
-    }
-
-    /// Without quotes, a row is a line and needs no parser. The first quote starts one.
-    #[inline]
-    fn split_plain(&mut self, separator: u8) -> Result<()> {
-        // The csv crate would skip a byte order mark without counting it as a cell's.
-        let first = after_byte_order_marks(self.text, self.row.span.start);
-        let rest = &self.text[first..];
-        self.row.span = first..first;
-        let end = memchr::memchr3(b'\n', b'\r', b'"', rest.as_bytes()).unwrap_or(rest.len());
-        if rest[end..].starts_with('"') || end >= MAX_ROW_CELLS {
-            self.start_parser(separator);
-            return self.split_record();
-        }
-        let mut start = 0;
-        for cell in rest.as_bytes()[..end].split(|&byte| byte == separator) {
-            self.row.push(&rest[start..start + cell.len()]);
-            start += cell.len() + 1;
-        }
-        self.row.span.end += end;
-        Ok(())
-    }
-
-    #[cold]
-    fn start_parser(&mut self, separator: u8) {
-        let start = self.row.span.start;
-        let mut builder = csv::ReaderBuilder::new();
-        builder.delimiter(separator).has_headers(false).flexible(true);
-        self.csv = Some((builder.from_reader(self.text.as_bytes()[start..].take(0)), start));
     }
 
     /// The csv crate finds the cells. They are then located in the text, which spares copies and
@@ -395,28 +367,13 @@ fn split_quoted(text: &str) -> Option<(&str, &str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Random;
-
-    fn read(text: &str) -> Vec<(usize, Vec<String>)> {
-        let (mut rows, mut all) = (Rows::new(text, 0, Separator::Byte(b';')), Vec::new());
-        while rows.advance().unwrap() {
-            all.push((rows.line(), rows.iter().map(String::from).collect()));
-        }
-        all
-    }
 
     #[test]
-    fn rows_are_the_same_before_and_after_the_first_quote() {
-        let mut random = Random::new(1);
-        let parts = ["a", "é", " ", ";", ";", "\n", "\r\n", "\r", "\n\u{feff}"];
-        for _ in 0..2000 {
-            let text: String = (0..random.below(16)).map(|_| parts[random.below(9)]).collect();
-            let [plain, quoted] = ["q", "\"q\""].map(|first| read(&format!("{first}\n{text}")));
-            assert_eq!(plain, quoted, "{text:?}");
-            let after = read(&format!("{text}\n\u{feff}\"x;\ny\";z"));
-            assert_eq!(after.last().unwrap().1, ["x;\ny", "z"], "{text:?}");
+    fn a_quote_counts_after_the_byte_order_mark_of_a_joined_file() {
+        let text = "\u{feff}\"a\";\"b\"\n".repeat(2);
+        let mut rows = Rows::new(&text, 0, Separator::Byte(b';'));
+        for _ in 0..2 {
+            assert!(rows.advance().unwrap() && rows.iter().eq(["a", "b"]));
         }
-        // Two files, joined end to end.
-        assert_eq!(read(&"\u{feff}\"a\";\"b\"\n".repeat(2))[1].1, ["a", "b"]);
     }
 }

@@ -324,7 +324,7 @@ impl<'a, 'o> BlockReader<'a, 'o> {
     }
 
     /// The bytes that follow their length.
-    pub fn next(&mut self) -> Result<&'a [u8]> {
+    fn next(&mut self) -> Result<&'a [u8]> {
         self.left = self.left.map(|left| left - 1);
         let len = match self.left {
             Some(0) => self.rest.len(),

@@ -1,4 +1,5 @@
 //! One shuffle, looked up by a byte of the bitmap, moves eight elements of up to four bytes.
+//! Single bytes are unpacked 32 at a time, by a shuffle that is computed.
 //!
 //! The kernels stop before a word whose vectors would not fit. They return how many words they
 //! did, and how many bytes of the list.

@@ -15,7 +15,7 @@ use crate::huffman::block::{MASKED, MaskedReader, MaskedWriter};
 use crate::huffman::tw::array::{BlockReader, BlockWriter, SPAN, invalid};
 use crate::huffman::tw::spare::Spare;
 use crate::memory::prefetch_later;
-use crate::simd::Simd;
+use crate::simd::{Simd, compiled_for};
 
 /// The floats that are worked on at a time.
 type Batch = [u8; MASKED];
@@ -83,7 +83,7 @@ impl<const W: usize, const M: u32> Floats<W, M> {
     ) {
         let (values, base, masks) = (tiles(values), tiles(base), tiles_mut(masks));
         let steps = steps.as_chunks_mut().0;
-        crate::simd::compiled_for(
+        compiled_for(
             simd,
             #[inline(always)]
             || {
